@@ -1,0 +1,161 @@
+//! The engine as an embedder sees it: a position and limits in, a move out.
+
+mod limits;
+mod memory;
+mod report;
+#[cfg(test)]
+mod tests;
+
+use std::{borrow::Cow, num::NonZero, thread, time::Instant};
+
+pub use limits::Limits;
+use memory::Plan;
+pub use report::{Assessment, Report};
+
+use crate::{
+    evaluation::Weights,
+    game::{Error, Position, Rule, Verdict},
+    search::{Choice, Score, Stop, Table, Task, Team, Tuning},
+};
+
+/// A player. It remembers what it learnt on earlier moves, and shares nothing with other engines.
+pub struct Engine {
+    threads: usize,
+    memory_limit: Option<u64>,
+    tuning: Tuning,
+    weights_file: Cow<'static, [u8]>,
+    /// These are set up by the first search that needs them.
+    weights: Option<(Rule, Weights)>,
+    team: Option<(Plan, Team)>,
+    table: Table,
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Engine {
+    /// An engine that searches on the caller's thread alone.
+    pub fn new() -> Self {
+        Self {
+            threads: 1,
+            memory_limit: None,
+            tuning: Tuning::default(),
+            weights_file: Weights::BUILT_IN.into(),
+            weights: None,
+            team: None,
+            table: Table::new(0),
+        }
+    }
+
+    /// Sets how many threads search; 0 means one for each core. There are never more than there
+    /// are cores, or than the memory limit has room for.
+    pub fn set_threads(&mut self, threads: usize) {
+        let cores = || thread::available_parallelism().map_or(1, NonZero::get);
+        self.threads = match threads {
+            0 => cores(),
+            1 => 1,
+            _ => threads.min(cores()),
+        };
+    }
+
+    /// Sets the most memory that a process holding just this engine may use, in bytes. Without a
+    /// limit, the tables stay within 512 MB.
+    pub fn set_memory_limit(&mut self, bytes: Option<u64>) {
+        self.memory_limit = bytes;
+    }
+
+    /// Forgets all earlier searches.
+    pub fn clear(&mut self) {
+        self.table.clear();
+        if let Some((_, team)) = &mut self.team {
+            team.clear();
+        }
+    }
+
+    /// Chooses a move for the side to move.
+    ///
+    /// # Errors
+    /// [`Error::BoardFull`] or [`Error::TooLittleMemory`].
+    pub fn search(&mut self, position: &Position, limits: &Limits) -> Result<Report, Error> {
+        self.search_with(position, limits, &Stop::new(), |_| {})
+    }
+
+    /// Like [`Self::search`], but ends early on `stop`, and calls `progress` after each iteration.
+    ///
+    /// The move is legal whenever a legal move exists. That holds even after a panic in a search
+    /// thread or in `progress`, which ends that thread's search and is not passed on.
+    ///
+    /// # Errors
+    /// [`Error::BoardFull`] or [`Error::TooLittleMemory`].
+    pub fn search_with(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        stop: &Stop,
+        mut progress: impl FnMut(&Report),
+    ) -> Result<Report, Error> {
+        let started = Instant::now();
+        let plan = Plan::new(self.memory_limit, self.threads)?;
+        let empty_points = position.empty_points().count();
+        if empty_points == 0 {
+            return Err(Error::BoardFull);
+        }
+        if position.occupied().is_empty() {
+            return Ok(Report::unsearched(position.centre(), Score::DRAW, started));
+        }
+
+        let budget = limits.budget(started, empty_points);
+        self.refit(plan, position.rule(), plan.table_bytes(&budget));
+        let (_, team) =
+            self.team.get_or_insert_with(|| (plan, Team::new(plan.threads, plan.prover_bytes)));
+        let (_, weights) = self.weights.get_or_insert_with(|| {
+            let weights = Weights::from_file(&self.weights_file, position.rule());
+            (position.rule(), weights.expect("the file was checked"))
+        });
+        let task = Task { position, weights, tuning: &self.tuning, table: &self.table };
+        let report = |choice: &Choice, nodes| Report::new(choice, nodes, started);
+        let (choice, nodes) =
+            team.search(task, budget, stop, &mut |choice, nodes| progress(&report(choice, nodes)));
+
+        // The referee has the last word, so that no fault above it can cost a game.
+        let legal = |choice: &Choice| {
+            matches!(position.judge(choice.cell().point()), Ok(Verdict::Legal | Verdict::Wins))
+        };
+        Ok(choice
+            .filter(legal)
+            .map_or_else(|| last_resort(position, started), |choice| report(&choice, nodes)))
+    }
+
+    /// Drops what does not suit this search. A table only grows, unless it breaks the limit.
+    fn refit(&mut self, plan: Plan, rule: Rule, table_bytes: usize) {
+        self.team.take_if(|(planned, _)| *planned != plan);
+        self.weights.take_if(|(loaded, _)| *loaded != rule);
+        if self.table.bytes() <= table_bytes / 2 || self.table.bytes() > plan.most_table_bytes {
+            self.table = Table::new(table_bytes);
+        }
+        self.table.age();
+    }
+}
+
+/// An engine with other weights or search numbers, for the training tools.
+#[cfg(feature = "internals")]
+pub fn custom_engine(weights_file: &[u8], tuning: Tuning) -> anyhow::Result<Engine> {
+    Weights::from_file(weights_file, Rule::default())?;
+    Ok(Engine { weights_file: weights_file.to_vec().into(), tuning, ..Engine::new() })
+}
+
+/// A move by the referee alone: a five, else a block, else any legal point, else a forbidden one.
+fn last_resort(position: &Position, started: Instant) -> Report {
+    let mut opponent = position.clone();
+    opponent.set_to_move(!position.to_move());
+    let rated = position.empty_points().map(|point| match position.judge(point) {
+        Ok(Verdict::Wins) => (Score::win_in(1), false, point),
+        Ok(Verdict::Legal) => (Score::DRAW, opponent.judge(point) == Ok(Verdict::Wins), point),
+        _ => (Score::loss_in(1), false, point),
+    });
+    let (score, _, point) = rated.max().expect("the board is not full");
+    Report::unsearched(point, score, started)
+}

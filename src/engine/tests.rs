@@ -1,0 +1,122 @@
+//! The whole search against exhaustive play, and against its promises.
+
+use fastrand::Rng;
+
+use super::*;
+use crate::{
+    game::parse_points,
+    testing::{after, forces_win, legal_moves, random_position, wins_within},
+};
+
+fn nodes(nodes: u64) -> Limits {
+    Limits { nodes: Some(nodes), ..Limits::default() }
+}
+
+fn quiet_position() -> Position {
+    let start = Position::new(Rule::Freestyle, 15).unwrap();
+    parse_points("e6c8b5f5h7")
+        .unwrap()
+        .into_iter()
+        .fold(start, |position, point| after(&position, point))
+}
+
+#[test]
+fn claimed_wins_and_losses_hold_against_exhaustive_play() {
+    let mut rng = Rng::with_seed(1);
+    let mut engine = Engine::new();
+    engine.set_threads(2);
+    let (mut long_wins, mut long_losses) = (0, 0);
+    for rule in Rule::ALL.repeat(1200) {
+        let position = random_position(&mut rng, rule, 6, 22);
+        let report = engine.search(&position, &nodes(1500)).unwrap();
+        match report.assessment {
+            Assessment::Win(plies @ ..=7) => {
+                let in_time = |next: &_| wins_within(next, plies - 2);
+                assert!(forces_win(&position, report.best, in_time), "{report:?} in {position:?}");
+                long_wins += usize::from(plies > 5);
+            }
+            Assessment::Loss(plies @ ..=6) => {
+                let loses = |point| wins_within(&after(&position, point), plies - 1);
+                assert!(legal_moves(&position).all(loses), "{report:?} in {position:?}");
+                long_losses += usize::from(plies > 4);
+            }
+            _ => {}
+        }
+    }
+    assert!(long_wins >= 10 && long_losses >= 10, "{long_wins} and {long_losses}");
+}
+
+#[test]
+fn every_rule_and_size_gets_a_legal_move_and_a_playable_line() {
+    let mut rng = Rng::with_seed(2);
+    let mut engine = Engine::new();
+    for size in 5..=22 {
+        for rule in Rule::ALL.repeat(4) {
+            let stones = rng.usize(1..usize::from(size).pow(2) / 3);
+            let mut position = random_position(&mut rng, rule, size, stones);
+            let report = engine.search(&position, &nodes(3000)).unwrap();
+            // The referee's own choice is a last resort, and would hide a fault of the search.
+            assert!(report.nodes > 0 || !matches!(report.assessment, Assessment::Estimate(_)));
+            assert_eq!(report.line[0], report.best);
+            for point in report.line {
+                assert!(matches!(position.play(point), Ok(Verdict::Legal | Verdict::Wins)));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_node_limit_on_one_thread_is_reproducible_also_after_clearing() {
+    let mut used = Engine::new();
+    let search = |engine: &mut Engine| {
+        let report = engine.search(&quiet_position(), &nodes(60_000)).unwrap();
+        (report.line, report.assessment, report.depth, report.nodes)
+    };
+    let first = search(&mut used);
+    assert_eq!(search(&mut Engine::new()), first);
+    assert!((60_000..60_200).contains(&first.3));
+    assert_ne!(search(&mut used), first, "the table is kept between moves");
+    used.clear();
+    assert_eq!(search(&mut used), first);
+}
+
+#[test]
+fn a_panic_in_the_search_still_gives_its_last_move() {
+    for threads in [1, 2] {
+        let mut engine = Engine::new();
+        engine.set_threads(threads);
+        let fail = |report: &Report| assert!(report.depth < 3, "a deliberate fault");
+        let report =
+            engine.search_with(&quiet_position(), &Limits::default(), &Stop::new(), fail).unwrap();
+        assert_eq!(quiet_position().judge(report.best), Ok(Verdict::Legal));
+        assert!(report.depth >= 3);
+        assert!(engine.search(&quiet_position(), &nodes(5000)).unwrap().depth > 3);
+    }
+}
+
+#[test]
+fn the_last_resort_makes_five_or_else_blocks() {
+    let mut position = Position::new(Rule::Renju, 15).unwrap();
+    for point in parse_points("a1 c3 a2 c4 a3 c5 h8 c6 c2").unwrap() {
+        position.play(point).unwrap();
+    }
+    let choice = |position: &Position| last_resort(position, Instant::now()).best.to_string();
+    assert_eq!(choice(&position), "c7");
+    position.set_to_move(!position.to_move());
+    assert_eq!(choice(&position), "c7");
+    position.place("a4".parse().unwrap(), position.to_move()).unwrap();
+    assert_eq!(choice(&position), "a5");
+}
+
+#[test]
+fn a_stop_ends_a_search_without_limits() {
+    let stop = Stop::new();
+    let progress = |report: &Report| {
+        if report.depth == 5 {
+            stop.stop();
+        }
+    };
+    let report =
+        Engine::new().search_with(&quiet_position(), &Limits::default(), &stop, progress).unwrap();
+    assert!((5..=7).contains(&report.depth));
+}

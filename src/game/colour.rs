@@ -1,0 +1,42 @@
+use std::ops::{Index, IndexMut, Not};
+
+/// One of the two players. `!colour` is the opponent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Colour {
+    /// Moves first, and is the one whom Renju restricts.
+    Black,
+    /// Moves second.
+    White,
+}
+
+impl Colour {
+    pub(crate) const BOTH: [Self; 2] = [Self::Black, Self::White];
+}
+
+impl Not for Colour {
+    type Output = Self;
+
+    #[inline]
+    fn not(self) -> Self {
+        match self {
+            Self::Black => Self::White,
+            Self::White => Self::Black,
+        }
+    }
+}
+
+impl<T> Index<Colour> for [T; 2] {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, colour: Colour) -> &T {
+        &self[colour as usize]
+    }
+}
+
+impl<T> IndexMut<Colour> for [T; 2] {
+    #[inline]
+    fn index_mut(&mut self, colour: Colour) -> &mut T {
+        &mut self[colour as usize]
+    }
+}

@@ -1,0 +1,46 @@
+use std::fmt;
+
+use super::{MAX_SIZE, MIN_SIZE, Point};
+
+/// Why a request was refused. A refused request changes nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// A side of the board is shorter than 5 or longer than 22.
+    UnsupportedSize(usize),
+    /// The point lies outside the board.
+    OffBoard(Point),
+    /// The point already holds a stone.
+    Occupied(Point),
+    /// The point holds no stone to remove.
+    Vacant(Point),
+    /// This text is not a point such as `h8`.
+    BadNotation(String),
+    /// There is no empty point to play on.
+    BoardFull,
+    /// The memory limit is too low to search in.
+    TooLittleMemory {
+        /// The lowest limit that works, in bytes.
+        needed: u64,
+    },
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::UnsupportedSize(size) => {
+                write!(f, "size {size} is not supported, only {MIN_SIZE} to {MAX_SIZE}")
+            }
+            Self::OffBoard(p) => write!(f, "point {},{} is off the board", p.x, p.y),
+            Self::Occupied(p) => write!(f, "point {},{} is occupied", p.x, p.y),
+            Self::Vacant(p) => write!(f, "point {},{} holds no stone", p.x, p.y),
+            Self::BadNotation(text) => write!(f, "{text:?} is not a point such as h8"),
+            Self::BoardFull => write!(f, "the board is full"),
+            Self::TooLittleMemory { needed } => {
+                write!(f, "the memory limit is too low: {needed} bytes are needed")
+            }
+        }
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,138 @@
+//! Wins and fouls, straight from the rules' definitions.
+
+use std::fmt;
+
+use super::{Colour, Direction, Error, Point, Position, Row};
+
+/// What a move does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It is legal and does not win.
+    Legal,
+    /// It completes a winning row.
+    Wins,
+    /// Renju forbids it, so it loses.
+    Forbidden(Foul),
+}
+
+/// Why Renju forbids Black a point. Where several reasons apply, the first is named.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Foul {
+    /// Six or more in a row.
+    Overline,
+    /// Two fours at once, possibly in one line.
+    DoubleFour,
+    /// Two threes at once, each of which can legally become a straight four.
+    DoubleThree,
+}
+
+impl fmt::Display for Foul {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Overline => "overline",
+            Self::DoubleFour => "double four",
+            Self::DoubleThree => "double three",
+        })
+    }
+}
+
+impl Position {
+    /// What `point` would do for the side to move.
+    ///
+    /// # Errors
+    /// [`Error::OffBoard`] or [`Error::Occupied`].
+    pub fn judge(&self, point: Point) -> Result<Verdict, Error> {
+        self.require_empty(point)?;
+        Ok(Trial { position: self, colour: self.to_move(), point, earlier: None }.verdict())
+    }
+}
+
+/// A stone imagined on `point`, on top of the position and of the stones imagined before it.
+struct Trial<'a> {
+    position: &'a Position,
+    colour: Colour,
+    point: Point,
+    earlier: Option<&'a Trial<'a>>,
+}
+
+impl Trial<'_> {
+    fn verdict(&self) -> Verdict {
+        let rule = self.position.rule();
+        let rows = Direction::ALL.map(|direction| self.row(direction).0);
+        if rows.iter().any(|&row| rule.wins(self.colour, row)) {
+            Verdict::Wins
+        } else if !rule.restricts(self.colour) {
+            Verdict::Legal
+        } else if rows.iter().any(|row| row.length > 5) {
+            Verdict::Forbidden(Foul::Overline)
+        } else if Direction::ALL.iter().map(|&direction| self.fours(direction)).sum::<usize>() > 1 {
+            Verdict::Forbidden(Foul::DoubleFour)
+        } else if self.is_double_three() {
+            Verdict::Forbidden(Foul::DoubleThree)
+        } else {
+            Verdict::Legal
+        }
+    }
+
+    /// A straight four has two ways to five, but is one four.
+    fn fours(&self, direction: Direction) -> usize {
+        if self.is_straight_four(direction) { 1 } else { self.ways_to_five(direction) }
+    }
+
+    fn is_straight_four(&self, direction: Direction) -> bool {
+        self.row(direction).0.length == 4 && self.ways_to_five(direction) == 2
+    }
+
+    fn ways_to_five(&self, direction: Direction) -> usize {
+        self.extensions(direction).filter(|next| next.row(direction).0.length == 5).count()
+    }
+
+    /// A three counts only if the stone that makes it a straight four is neither a foul nor a five.
+    fn is_double_three(&self) -> bool {
+        let straight_fours = |direction| {
+            self.extensions(direction).filter(move |next| next.is_straight_four(direction))
+        };
+        let looks_like_three = |&direction: &Direction| straight_fours(direction).next().is_some();
+        let is_three = |&direction: &Direction| {
+            straight_fours(direction).any(|next| next.verdict() == Verdict::Legal)
+        };
+        // The first count spares the recursion where it cannot matter.
+        Direction::ALL.into_iter().filter(looks_like_three).count() > 1
+            && Direction::ALL.into_iter().filter(is_three).count() > 1
+    }
+
+    /// One more stone on either end of the row, where there is room.
+    fn extensions(&self, direction: Direction) -> impl Iterator<Item = Trial<'_>> {
+        let ends = self.row(direction).1.into_iter();
+        ends.filter(|&end| self.position.require_empty(end).is_ok()).map(|point| Trial {
+            position: self.position,
+            colour: self.colour,
+            point,
+            earlier: Some(self),
+        })
+    }
+
+    /// The unbroken row through the stone, and the two points just beyond it.
+    fn row(&self, direction: Direction) -> (Row, [Point; 2]) {
+        let mut length = 1;
+        let ends = [-1, 1].map(|sign| {
+            let mut end = self.point.step(direction, sign);
+            while self.owns(end) {
+                length += 1;
+                end = end.step(direction, sign);
+            }
+            end
+        });
+        let boxed_in = ends.iter().all(|&end| self.position.colour_at(end) == Some(!self.colour));
+        (Row { length, boxed_in }, ends)
+    }
+
+    fn owns(&self, point: Point) -> bool {
+        point == self.point
+            || match self.earlier {
+                Some(earlier) => earlier.owns(point),
+                None => self.position.colour_at(point) == Some(self.colour),
+            }
+    }
+}

@@ -1,0 +1,33 @@
+//! Shisan, a Gomoku and Renju engine.
+//!
+//! Set up a [`Position`], [judge](Position::judge) moves in it, and ask an [`Engine`] for the best
+//! one within some [`Limits`]. A [`Stop`] ends a search from another thread.
+//!
+//! ```
+#![doc = include_str!("../examples/embed.rs")]
+//! ```
+
+// The layers, lowest first. Each imports only from those above it in this list.
+mod game;
+
+mod patterns;
+
+mod evaluation;
+mod threats;
+
+mod search;
+
+mod engine;
+
+mod protocol;
+
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;
+#[cfg(test)]
+mod testing;
+
+pub use engine::{Assessment, Engine, Limits, Report};
+pub use game::{Colour, Error, Foul, Point, Position, Rule, Verdict, parse_points};
+pub use protocol::run_brain;
+pub use search::Stop;

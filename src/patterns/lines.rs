@@ -1,0 +1,58 @@
+use super::{Cell, Content, Window, cell::STRIDE};
+use crate::game::Direction;
+
+/// Every row, column and diagonal of the padded grid as one word, two bits a cell.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Lines([[u64; 2 * STRIDE]; 4]);
+
+/// One line, seen from one of its cells.
+#[derive(Clone, Copy)]
+pub struct Line {
+    bits: u64,
+    place: i32,
+}
+
+impl Lines {
+    pub const ALL_WALL: Self = Self([[0; 2 * STRIDE]; 4]);
+
+    #[inline]
+    pub fn set(&mut self, cell: Cell, content: impl Into<Content>) {
+        let content = content.into() as u64;
+        for direction in Direction::ALL {
+            let (line, place) = locate(cell, direction);
+            let bits = &mut self.0[direction as usize][line];
+            *bits = *bits & !(3 << (2 * place)) | content << (2 * place);
+        }
+    }
+
+    #[inline]
+    pub fn through(&self, cell: Cell, direction: Direction) -> Line {
+        let (line, place) = locate(cell, direction);
+        Line { bits: self.0[direction as usize][line], place: place as i32 }
+    }
+
+    #[inline]
+    pub fn window(&self, cell: Cell, direction: Direction) -> Window {
+        self.through(cell, direction).window(0)
+    }
+}
+
+impl Line {
+    /// The window of the cell `offset` steps away, which must be on the board.
+    #[inline]
+    pub fn window(self, offset: i32) -> Window {
+        Window::new(self.bits >> (2 * (self.place + offset - Window::REACH)))
+    }
+}
+
+/// Which line of this direction holds the cell, and where. A step forward adds one to the place.
+#[inline]
+fn locate(cell: Cell, direction: Direction) -> (usize, usize) {
+    let (x, y) = (cell.column(), cell.row());
+    match direction {
+        Direction::Across => (y, x),
+        Direction::Down => (x, y),
+        Direction::Falling => (x + STRIDE - y, x),
+        Direction::Rising => (x + y, x),
+    }
+}

@@ -1,0 +1,26 @@
+//! The fast board: what a stone of either colour would make on every empty point.
+//!
+//! A [`Window`] of one line gives a [`Shape`]. The four shapes of a point give a [`Combination`],
+//! which carries the point's [`Threat`] and indexes its weights. [`Board`] keeps all of this up
+//! to date as moves are played and taken back.
+
+mod board;
+mod cell;
+mod cell_set;
+mod classify;
+mod combination;
+mod foul;
+mod lines;
+mod shape;
+mod shape_table;
+#[cfg(test)]
+mod tests;
+mod window;
+mod zobrist;
+
+pub use board::Board;
+pub use cell::Cell;
+pub use cell_set::CellSet;
+pub use combination::{Combination, Threat};
+pub use shape::{Shape, Shapes};
+pub use window::{Content, Window};

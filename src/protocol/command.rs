@@ -1,0 +1,181 @@
+//! The commands, and how their text is read.
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::settings::Setting;
+use crate::game::{MAX_SIZE, Point};
+
+/// The most of a user's text that an error repeats.
+const MOST_QUOTED: usize = 24;
+
+/// Whose stone a `BOARD` line describes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owner {
+    Brain,
+    Opponent,
+    Nobody,
+}
+
+pub type Stones = Vec<(Point, Owner)>;
+
+#[derive(Debug)]
+pub enum Command {
+    Start {
+        width: usize,
+        height: usize,
+    },
+    Restart,
+    Begin,
+    Turn(Point),
+    Board(Stones),
+    /// `yxboard`: like `BOARD`, but it asks for no move.
+    SetUp(Stones),
+    Play(Point),
+    Takeback(Point),
+    ShowForbidden,
+    /// `INFO` with a key that we know. A bad value is reported later.
+    Info(&'static str, Result<Setting>),
+    About,
+    Stop,
+    End,
+    Unknown(String),
+}
+
+impl Command {
+    pub fn asks_for_move(&self) -> bool {
+        matches!(self, Self::Begin | Self::Turn(_) | Self::Board(_))
+    }
+}
+
+/// Turns lines into commands. A command that takes a block of lines comes out at its `DONE`.
+#[derive(Default)]
+pub struct Parser {
+    block: Option<Block>,
+}
+
+struct Block {
+    command: fn(Stones) -> Command,
+    lines: usize,
+    /// The first error stands, and the rest of the block is skipped.
+    stones: Result<Stones>,
+}
+
+impl Parser {
+    /// `whole` is false if `line` is only the start of an overlong line.
+    pub fn feed(&mut self, line: &str, whole: bool) -> Option<Result<Command>> {
+        let line = line.trim_start_matches('\u{feff}').trim();
+        let (word, rest) = split_word(line);
+        let word = word.to_ascii_uppercase();
+        match (word.as_str(), &mut self.block) {
+            ("", _) if whole => None,
+            ("END", _) => Some(Ok(Command::End)),
+            // INFO never gets a reply, however long. A folder may well be.
+            ("INFO", _) => {
+                Setting::parse(rest, whole).map(|(key, value)| Ok(Command::Info(key, value)))
+            }
+            ("DONE", Some(_)) => self.block.take().map(|block| block.stones.map(block.command)),
+            (_, Some(block)) => {
+                block.add(line, whole);
+                None
+            }
+            _ if !whole => Some(Err(anyhow::anyhow!("the line is too long"))),
+            ("BOARD", None) => self.open(Command::Board, rest),
+            ("YXBOARD", None) => self.open(Command::SetUp, rest),
+            (word, None) => Some(single_line(word, rest)),
+        }
+    }
+
+    /// What to say if the input ends here.
+    pub fn finish(self) -> Option<Result<Command>> {
+        self.block.map(|_| bail!("the input ended before DONE"))
+    }
+
+    fn open(&mut self, command: fn(Stones) -> Command, rest: &str) -> Option<Result<Command>> {
+        let stones = nothing_more(rest).map(|()| Vec::new());
+        self.block = Some(Block { command, lines: 0, stones });
+        None
+    }
+}
+
+impl Block {
+    fn add(&mut self, line: &str, whole: bool) {
+        let Ok(stones) = &mut self.stones else { return };
+        self.lines += 1;
+        let mut add = || {
+            ensure!(whole, "the line is too long");
+            ensure!(stones.len() < MAX_SIZE * MAX_SIZE, "more stones than any board has points");
+            stones.push(stone(line)?);
+            Ok(())
+        };
+        if let Err(error) = add() {
+            self.stones = Err(error.context(format!("board line {}", self.lines)));
+        }
+    }
+}
+
+fn single_line(word: &str, rest: &str) -> Result<Command> {
+    let bare = |command| nothing_more(rest).map(|()| command);
+    match word {
+        "START" => {
+            numbers(rest, "a board size").map(|[size]| Command::Start { width: size, height: size })
+        }
+        "RECTSTART" => {
+            numbers(rest, "width,height").map(|[width, height]| Command::Start { width, height })
+        }
+        "RESTART" => bare(Command::Restart),
+        "BEGIN" => bare(Command::Begin),
+        "TURN" => point(rest).map(Command::Turn),
+        "PLAY" => point(rest).map(Command::Play),
+        "TAKEBACK" => point(rest).map(Command::Takeback),
+        "YXSHOWFORBID" => bare(Command::ShowForbidden),
+        "ABOUT" => bare(Command::About),
+        "STOP" | "YXSTOP" => Ok(Command::Stop),
+        _ => Ok(Command::Unknown(quote(word))),
+    }
+}
+
+fn nothing_more(rest: &str) -> Result<()> {
+    ensure!(rest.is_empty(), "unexpected {} after the command", quote(rest));
+    Ok(())
+}
+
+fn point(text: &str) -> Result<Point> {
+    let [x, y] = numbers(text, "x,y")?;
+    on_some_board(x, y)
+}
+
+fn stone(text: &str) -> Result<(Point, Owner)> {
+    let [x, y, field] = numbers(text, "x,y,field")?;
+    let owner = match field {
+        1 => Owner::Brain,
+        2 => Owner::Opponent,
+        3 => Owner::Nobody,
+        _ => bail!("field {field} is not 1, 2 or 3"),
+    };
+    Ok((on_some_board(x, y)?, owner))
+}
+
+fn on_some_board(x: i64, y: i64) -> Result<Point> {
+    let point = x.try_into().ok().zip(y.try_into().ok()).map(|(x, y)| Point::new(x, y));
+    point.with_context(|| format!("point {x},{y} is off the board"))
+}
+
+fn numbers<T: std::str::FromStr, const N: usize>(text: &str, form: &str) -> Result<[T; N]> {
+    let parsed: Option<Vec<T>> = text.split(',').map(|part| part.trim().parse().ok()).collect();
+    parsed
+        .and_then(|all| all.try_into().ok())
+        .with_context(|| format!("expected {form}, got {}", quote(text)))
+}
+
+pub fn split_word(text: &str) -> (&str, &str) {
+    text.split_once(char::is_whitespace)
+        .map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
+}
+
+/// A user's text, made short and harmless enough for a reply line.
+pub fn quote(text: &str) -> String {
+    let plain = |c: char| if c.is_ascii_graphic() || c == ' ' { c } else { '?' };
+    let start: String = text.chars().take(MOST_QUOTED).map(plain).collect();
+    let cut = if text.chars().nth(MOST_QUOTED).is_some() { "..." } else { "" };
+    format!("'{start}{cut}'")
+}

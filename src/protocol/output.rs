@@ -1,0 +1,95 @@
+//! Everything that the brain writes.
+//!
+//! Piskvork reads standard error as if it were standard output and forfeits a line that it does not
+//! know, and qpiskvork does not rejoin a line that arrives in pieces. So every line has a known
+//! prefix and leaves in one write.
+
+use std::{
+    fmt::Display,
+    io::{self, Write},
+};
+
+use crate::{
+    engine::{Assessment, Report},
+    game::{Point, Position, Verdict},
+};
+
+/// Keeps a search line short enough for any manager's buffer.
+const MOST_LINE_MOVES: usize = 30;
+
+pub fn line(text: impl Display) {
+    let mut stdout = io::stdout().lock();
+    // If the manager is gone there is nobody to tell, and the end of input will follow.
+    let _ = stdout.write_all(format!("{text}\n").as_bytes()).and_then(|()| stdout.flush());
+}
+
+pub fn point(point: Point) {
+    line(format_args!("{},{}", point.x, point.y));
+}
+
+/// The points forbidden to the side to move, as Yixin-Board wants them.
+pub fn forbidden(position: &Position) {
+    let is_forbidden = |&point: &Point| matches!(position.judge(point), Ok(Verdict::Forbidden(_)));
+    let digits = |point: Point| format!("{:02}{:02}", point.x, point.y);
+    let points: String = position.empty_points().filter(is_forbidden).map(digits).collect();
+    line(format_args!("FORBID {points}."));
+}
+
+/// A search's progress, in the form that pygomo reads.
+pub fn report(report: &Report) {
+    let Report { depth, selective_depth, nodes, elapsed, .. } = report;
+    let score = match report.assessment {
+        Assessment::Estimate(score) => score.to_string(),
+        Assessment::Win(plies) => format!("+M{plies}"),
+        Assessment::Loss(plies) => format!("-M{plies}"),
+    };
+    let speed = u128::from(*nodes) * 1000 / elapsed.as_micros().max(1);
+    let moves: Vec<_> = report.line.iter().take(MOST_LINE_MOVES).map(ToString::to_string).collect();
+    line(format_args!(
+        "MESSAGE depth {depth}-{selective_depth} ev {score} n {nodes} n/ms {speed} tm {} pv {}",
+        elapsed.as_millis(),
+        moves.join(" ")
+    ));
+}
+
+/// Makes logs and panic messages leave as `DEBUG` lines.
+pub fn capture_diagnostics() {
+    std::panic::set_hook(Box::new(|panic| debug(panic)));
+    let mut logger = env_logger::Builder::new();
+    logger.format(|_, record| {
+        debug(format_args!("{} {}", record.level(), record.args()));
+        Ok(())
+    });
+    logger.filter_level(log::LevelFilter::Off);
+    // env_logger would complain of a bad filter on standard error, so it gets only good ones.
+    for directive in std::env::var("RUST_LOG").unwrap_or_default().split(',').map(str::trim) {
+        let (module, level) =
+            directive.rsplit_once('=').map_or((None, directive), |(m, l)| (Some(m), l));
+        match (module, level.parse()) {
+            (_, Ok(level)) => _ = logger.filter(module, level),
+            (None, Err(_)) if directive.is_empty() => {}
+            (None, Err(_)) => _ = logger.filter_module(directive, log::LevelFilter::Trace),
+            (Some(_), Err(_)) => debug(format_args!("RUST_LOG: {level:?} is not a log level")),
+        }
+    }
+    // An embedder's own logger, if there is one, stays.
+    let _ = logger.try_init();
+}
+
+fn debug(text: impl Display) {
+    debug_lines(&text.to_string()).for_each(line);
+}
+
+fn debug_lines(text: &str) -> impl Iterator<Item = String> {
+    text.split(['\r', '\n']).filter(|part| !part.is_empty()).map(|part| format!("DEBUG {part}"))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_line_of_a_panic_message_gets_the_prefix() {
+        let lines: Vec<_> =
+            super::debug_lines("panicked at a.rs:1:\r\n7,7\n\nleft\rright").collect();
+        assert_eq!(lines, ["DEBUG panicked at a.rs:1:", "DEBUG 7,7", "DEBUG left", "DEBUG right"]);
+    }
+}

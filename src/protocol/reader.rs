@@ -1,0 +1,77 @@
+//! Reads the input while the session works, and decides what interrupts a search.
+
+use std::{
+    io::{BufRead, Read},
+    sync::mpsc::SyncSender,
+    time::{Duration, Instant},
+};
+
+use anyhow::Result;
+
+use super::{
+    command::{Command, Parser},
+    settings::Setting,
+};
+use crate::search::Stop;
+
+/// The rest of a longer line is skipped.
+const MOST_LINE_BYTES: u64 = 4096;
+/// What follows a move request this closely was written with it, by a script that has not seen
+/// the reply. It is then no interruption, and waits its turn.
+const SAME_BREATH: Duration = Duration::from_millis(20);
+
+/// A command, and the flags that the reader may raise while it waits or runs.
+pub struct Request {
+    pub command: Result<Command>,
+    pub move_now: Stop,
+    /// The manager has said `END` in the middle of a search, and wants no move.
+    pub abandon: Stop,
+}
+
+/// Passes commands on until `END`, the end of the input, or the end of the session.
+pub fn run(mut input: impl BufRead, session: &SyncSender<Request>) {
+    let mut parser = Parser::default();
+    let (mut move_now, abandon) = (Stop::new(), Stop::new());
+    // Only time spent waiting for input counts, not time spent waiting for room in the queue.
+    let mut since_move_request = Duration::ZERO;
+    loop {
+        let waiting = Instant::now();
+        let Some((line, whole)) = read_line(&mut input) else { break };
+        since_move_request += waiting.elapsed();
+        let Some(command) = parser.feed(&line, whole) else { continue };
+
+        let late = since_move_request > SAME_BREATH;
+        let is_end = matches!(command, Ok(Command::End));
+        match &command {
+            Ok(Command::Stop) => std::mem::take(&mut move_now).stop(),
+            Ok(Command::Info(_, Ok(Setting::TurnTime(Duration::ZERO)))) if late => {
+                std::mem::take(&mut move_now).stop()
+            }
+            Ok(Command::End) if late => {
+                abandon.stop();
+                move_now.stop();
+            }
+            Ok(command) if command.asks_for_move() => since_move_request = Duration::ZERO,
+            _ => {}
+        }
+        let request = Request { command, move_now: move_now.clone(), abandon: abandon.clone() };
+        if session.send(request).is_err() || is_end {
+            return;
+        }
+    }
+    if let Some(command) = parser.finish() {
+        // The session may be gone, and then there is nobody to tell.
+        let _ = session.send(Request { command, move_now, abandon });
+    }
+}
+
+/// The next line or its start, and whether that is all of it. `None` once the input ends or fails.
+fn read_line(input: &mut impl BufRead) -> Option<(String, bool)> {
+    let mut bytes = Vec::new();
+    let length = input.take(MOST_LINE_BYTES).read_until(b'\n', &mut bytes).ok()?;
+    let whole = bytes.ends_with(b"\n") || (length as u64) < MOST_LINE_BYTES;
+    if !whole {
+        input.skip_until(b'\n').ok()?;
+    }
+    (length > 0).then(|| (String::from_utf8_lossy(&bytes).into_owned(), whole))
+}

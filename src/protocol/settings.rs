@@ -1,0 +1,216 @@
+//! What `INFO` lines have set. Settings last until they are set again.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::command::{quote, split_word};
+use crate::{engine::Limits, game::Rule};
+
+/// The turn limit when no limit of any kind is given.
+const DEFAULT_TURN_TIME: Duration = Duration::from_secs(5);
+/// The `time_left` that managers send for "no limit".
+const ENDLESS_MS: i64 = i32::MAX as i64;
+/// The bit of `INFO rule` for a continuous game, which needs nothing but dead stones in `BOARD`.
+const CONTINUOUS: i64 = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Setting {
+    TurnTime(Duration),
+    MatchTime(Option<Duration>),
+    TimeLeft(Option<Duration>),
+    MaxMemory(Option<u64>),
+    AgainstPerson(bool),
+    Rule(Rule),
+    Threads(usize),
+    MaxDepth(Option<u32>),
+    MaxNodes(Option<u64>),
+}
+
+type Reading = fn(i64) -> Result<Setting>;
+
+const KEYS: [(&str, Reading); 9] = [
+    ("timeout_turn", |ms| Ok(Setting::TurnTime(duration(ms)))),
+    ("timeout_match", |ms| Ok(Setting::MatchTime(zero_is_none(ms)?.map(Duration::from_millis)))),
+    ("time_left", |ms| Ok(Setting::TimeLeft((ms < ENDLESS_MS).then(|| duration(ms))))),
+    ("max_memory", |bytes| Ok(Setting::MaxMemory(zero_is_none(bytes)?))),
+    ("game_type", |kind| Ok(Setting::AgainstPerson(zero_is_none(kind)?.is_none()))),
+    ("rule", |number| Ok(Setting::Rule(rule(number)?))),
+    ("thread_num", |count| Ok(Setting::Threads(zero_is_none(count)?.unwrap_or(0).try_into()?))),
+    ("max_depth", |plies| {
+        Ok(Setting::MaxDepth(optional_limit(plies)?.map(u32::try_from).transpose()?))
+    }),
+    ("max_node", |nodes| Ok(Setting::MaxNodes(optional_limit(nodes)?))),
+];
+
+impl Setting {
+    /// Reads what follows `INFO`, which may be cut short. `None` if the key is not ours.
+    pub fn parse(text: &str, whole: bool) -> Option<(&'static str, Result<Self>)> {
+        let (key, value) = split_word(text);
+        let &(key, read) = KEYS.iter().find(|(known, _)| known.eq_ignore_ascii_case(key))?;
+        let number = value.parse().ok().filter(|_| whole).context("not a whole number in range");
+        Some((key, number.and_then(read).with_context(|| format!("INFO {key} {}", quote(value)))))
+    }
+}
+
+fn duration(ms: i64) -> Duration {
+    Duration::from_millis(ms.max(0).unsigned_abs())
+}
+
+fn zero_is_none(number: i64) -> Result<Option<u64>> {
+    ensure!(number >= 0, "must not be negative");
+    Ok((number > 0).then_some(number.unsigned_abs()))
+}
+
+/// Yixin-Board says -1 for "no limit".
+fn optional_limit(number: i64) -> Result<Option<u64>> {
+    zero_is_none(if number == -1 { 0 } else { number })
+}
+
+fn rule(number: i64) -> Result<Rule> {
+    Ok(match number & !CONTINUOUS {
+        0 => Rule::Freestyle,
+        1 => Rule::ExactFive,
+        4 | 5 => Rule::Renju,
+        8 => Rule::Caro,
+        9 => Rule::CaroExact,
+        _ => bail!("unsupported rule"),
+    })
+}
+
+/// A time that the manager gave, if it is limited, and what our moves have taken of it.
+#[derive(Clone, Copy, Default)]
+struct Clock {
+    given: Option<Duration>,
+    spent: Duration,
+}
+
+impl Clock {
+    fn left(self) -> Option<Duration> {
+        self.given.map(|given| given.saturating_sub(self.spent))
+    }
+}
+
+#[derive(Default)]
+pub struct Settings {
+    pub rule: Rule,
+    pub max_memory: Option<u64>,
+    turn_time: Option<Duration>,
+    match_clock: Clock,
+    /// The `time_left` last given, which overrides our own reckoning of the match clock.
+    time_left: Option<Clock>,
+    against_person: bool,
+    threads: Option<usize>,
+    max_depth: Option<u32>,
+    max_nodes: Option<u64>,
+    /// Bad values that were neither reported nor corrected yet, at most one for each key.
+    complaints: Vec<(&'static str, anyhow::Error)>,
+}
+
+impl Settings {
+    pub fn apply(&mut self, key: &'static str, value: Result<Setting>) {
+        self.complaints.retain(|&(other, _)| other != key);
+        match value {
+            Err(error) => self.complaints.push((key, error)),
+            Ok(Setting::TurnTime(time)) => self.turn_time = Some(time),
+            Ok(Setting::MatchTime(time)) => self.match_clock.given = time,
+            Ok(Setting::TimeLeft(given)) => {
+                self.time_left = Some(Clock { given, spent: Duration::ZERO })
+            }
+            Ok(Setting::MaxMemory(bytes)) => self.max_memory = bytes,
+            Ok(Setting::AgainstPerson(person)) => self.against_person = person,
+            Ok(Setting::Rule(rule)) => self.rule = rule,
+            Ok(Setting::Threads(threads)) => self.threads = Some(threads),
+            Ok(Setting::MaxDepth(plies)) => self.max_depth = plies,
+            Ok(Setting::MaxNodes(nodes)) => self.max_nodes = nodes,
+        }
+    }
+
+    /// Fails once for the bad values since the last move request.
+    pub fn take_complaints(&mut self) -> Result<()> {
+        let causes: Vec<_> =
+            self.complaints.drain(..).map(|(_, error)| format!("{error:#}")).collect();
+        ensure!(causes.is_empty(), causes.join("; "));
+        Ok(())
+    }
+
+    /// 0 means one for each core.
+    pub fn threads(&self) -> usize {
+        self.threads.unwrap_or(usize::from(!self.against_person))
+    }
+
+    pub fn limits(&self) -> Limits {
+        let mut limits = Limits {
+            turn_time: self.turn_time,
+            time_left: self.time_left.unwrap_or(self.match_clock).left(),
+            depth: self.max_depth,
+            nodes: self.max_nodes,
+        };
+        if limits == Limits::default() {
+            limits.turn_time = Some(DEFAULT_TURN_TIME);
+        }
+        limits
+    }
+
+    /// Keeps the match clock running for a manager that does not send `time_left`.
+    pub fn charge(&mut self, time: Duration) {
+        self.clocks().for_each(|clock| clock.spent += time);
+    }
+
+    pub fn start_game(&mut self) {
+        self.clocks().for_each(|clock| clock.spent = Duration::ZERO);
+    }
+
+    fn clocks(&mut self) -> impl Iterator<Item = &mut Clock> {
+        self.time_left.iter_mut().chain([&mut self.match_clock])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn after(lines: &[&str]) -> Settings {
+        let mut settings = Settings::default();
+        for (key, value) in lines.iter().filter_map(|line| Setting::parse(line, true)) {
+            settings.apply(key, value);
+        }
+        settings
+    }
+
+    #[test]
+    fn five_seconds_apply_only_when_nothing_else_limits_the_search() {
+        let turn_time = |lines: &[&str]| after(lines).limits().turn_time;
+        for unlimited in ["time_left 2147483647", "timeout_match 0", "max_node -1", "max_depth 0"] {
+            assert_eq!(turn_time(&[unlimited]), Some(Duration::from_secs(5)), "{unlimited}");
+        }
+        for limit in ["time_left 900000", "timeout_match 900000", "max_node 1", "MAX_DEPTH 9"] {
+            assert_eq!(turn_time(&[limit]), None, "{limit}");
+        }
+    }
+
+    #[test]
+    fn the_match_clock_runs_on_without_time_left_and_restarts_with_the_game() {
+        let mut settings = after(&["timeout_match 9000"]);
+        settings.charge(Duration::from_secs(2));
+        assert_eq!(settings.limits().time_left, Some(Duration::from_secs(7)));
+        settings.start_game();
+        assert_eq!(settings.limits().time_left, Some(Duration::from_secs(9)));
+    }
+
+    #[test]
+    fn time_left_counts_whether_it_comes_before_or_after_timeout_match() {
+        for lines in [["time_left -5", "timeout_match 9000"], ["timeout_match 9000", "time_left 0"]]
+        {
+            assert_eq!(after(&lines).limits().time_left, Some(Duration::ZERO));
+        }
+    }
+
+    #[test]
+    fn all_cores_are_for_a_person_unless_thread_num_says_otherwise() {
+        assert_eq!(after(&[]).threads(), 1);
+        assert_eq!(after(&["game_type 3"]).threads(), 1);
+        assert_eq!(after(&["game_type 0"]).threads(), 0);
+        assert_eq!(after(&["thread_num 1", "game_type 0"]).threads(), 1);
+    }
+}

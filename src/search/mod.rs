@@ -1,0 +1,27 @@
+//! Chooses a move: iterative-deepening principal variation search, with the prover at the root.
+//!
+//! The pruning is heuristic, but a win or a loss is never a guess: a side counts as lost only once
+//! all of its legal moves are accounted for.
+
+mod control;
+mod depth;
+mod history;
+mod node;
+mod parallel;
+mod picker;
+mod proofs;
+mod pruning;
+mod root;
+mod root_moves;
+mod score;
+mod searcher;
+mod table;
+mod tuning;
+
+pub use control::{Budget, Stop};
+pub use parallel::Team;
+pub use root::Choice;
+pub use score::Score;
+pub use searcher::Task;
+pub use table::Table;
+pub use tuning::Tuning;

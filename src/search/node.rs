@@ -1,0 +1,315 @@
+//! The search of one position below the root.
+
+use super::{
+    Score,
+    depth::Depth,
+    picker::{Pick, Picker},
+    searcher::{MAX_PLY, Searcher},
+    table::{Bound, Entry},
+};
+use crate::{
+    patterns::Cell,
+    threats::{self, Blocks, Defences, Outlook, Win},
+};
+
+/// What is expected of a position.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// It may be on the principal variation, and has an open window.
+    Pv,
+    /// One move will reach beta.
+    Cut,
+    /// No move will beat alpha.
+    All,
+}
+
+/// The question put to a position.
+#[derive(Clone, Copy)]
+pub struct Node {
+    pub alpha: Score,
+    pub beta: Score,
+    pub depth: Depth,
+    pub kind: Kind,
+}
+
+impl Node {
+    /// The same question after the move that is expected to be best.
+    #[inline]
+    fn child(&self, depth: Depth) -> Self {
+        let kind = match self.kind {
+            Kind::Pv => Kind::Pv,
+            Kind::Cut => Kind::All,
+            Kind::All => Kind::Cut,
+        };
+        Self { alpha: -self.beta, beta: -self.alpha, depth, kind }
+    }
+
+    /// Asks only whether a move beats alpha, expecting that it does not.
+    #[inline]
+    fn scout(&self, depth: Depth) -> Self {
+        Self { alpha: -self.alpha - 1, beta: -self.alpha, depth, kind: Kind::Cut }
+    }
+}
+
+/// How many of the moves that failed before a cut-off lose history.
+const BLAMED_MOVES: usize = 16;
+
+impl Searcher<'_> {
+    /// The score of the current position, exact inside the window and a bound outside it.
+    fn search(&mut self, node: Node) -> Score {
+        let ply = self.ply();
+        if node.kind == Kind::Pv {
+            self.lines[ply].clear();
+            self.deepest_ply = self.deepest_ply.max(ply);
+        }
+        if self.meter.check(self.board.nodes()) || self.board.empty_cells().is_empty() {
+            return Score::DRAW;
+        }
+        match threats::outlook(&self.board) {
+            Outlook::Win(win) => self.won(&node, win),
+            Outlook::Lost => Score::loss_in(ply + 2),
+            _ if ply == MAX_PLY => self.evaluate(),
+            // Neither side can make five at once, so nothing here can beat a quicker win.
+            _ if node.alpha >= Score::win_in(ply + 3) => Score::win_in(ply + 3),
+            _ if node.beta <= Score::loss_in(ply + 4) => Score::loss_in(ply + 4),
+            Outlook::Block(blocks) => self.block(node, blocks),
+            Outlook::Open if node.depth <= Depth::ZERO => self.leaf(&node, self.evaluate()),
+            Outlook::Open => self.branch(node),
+        }
+    }
+
+    fn won(&mut self, node: &Node, win: Win) -> Score {
+        let ply = self.ply();
+        if node.kind == Kind::Pv {
+            self.lines[ply].push(win.first);
+        }
+        Score::win_in(ply + usize::from(win.plies))
+    }
+
+    /// The reply to a four is forced, and costs no depth.
+    fn block(&mut self, mut node: Node, blocks: Blocks) -> Score {
+        let mut best = -Score::INFINITE;
+        for cell in blocks.iter() {
+            best = best.max(self.try_move(&node, cell, node.depth, None));
+            self.raise_alpha(&mut node, cell, best);
+            if best >= node.beta {
+                break;
+            }
+        }
+        best
+    }
+
+    /// Stands on the value, unless a win by fours beats it.
+    #[inline]
+    fn leaf(&mut self, node: &Node, value: Score) -> Score {
+        if value >= node.beta {
+            return value;
+        }
+        match threats::vcf(&mut self.board, self.tuning.leaf_nodes as u64) {
+            Some(win) => self.won(node, win),
+            None => value,
+        }
+    }
+
+    /// A position with a real choice of moves.
+    fn branch(&mut self, mut node: Node) -> Score {
+        let (key, ply) = (self.board.key(), self.ply());
+
+        // 1. The table may know the answer. A proof holds at any depth.
+        let known = self.table.probe(key, ply);
+        if let Some(entry) = known {
+            let (deep_enough, cuts) =
+                (entry.depth >= node.depth, entry.cuts(node.alpha, node.beta));
+            if entry.is_proof() && (deep_enough || cuts)
+                || deep_enough && cuts && node.kind != Kind::Pv
+            {
+                return entry.score;
+            }
+        }
+
+        // 2. Off the principal variation, a value far outside the window is believed.
+        let defences = threats::defences(&self.board);
+        if node.kind != Kind::Pv {
+            let value = self.evaluate();
+            let cornered = defences.as_ref().is_some_and(|defences| defences.cells.is_empty());
+            if !cornered && self.tuning.is_futile(&node, value, defences.is_some()) {
+                return value;
+            }
+            if !cornered && self.tuning.is_hopeless(&node, value) {
+                return self.leaf(&node, value);
+            }
+        }
+
+        // 3. Without a move from the table the order is poor, so a full search is not yet worth it.
+        let hint = known.map_or(Cell::NOWHERE, |entry| entry.best);
+        if hint == Cell::NOWHERE && node.kind != Kind::All && node.depth >= Depth::plies(4) {
+            node.depth = node.depth - Depth(self.tuning.reduce_unknown);
+        }
+
+        // 4. The table's move is extended if no other comes close.
+        let singular = known.is_some_and(|entry| self.is_singular(&node, entry, defences.as_ref()));
+        let first = match singular {
+            true => First::Extended(hint),
+            false => First::Tried(hint),
+        };
+
+        // 5. Try the moves, and store what they showed.
+        let (best, mut score) = self.try_moves(node, first, defences.as_ref());
+        if self.meter.stopped() {
+            return Score::DRAW;
+        }
+        let bound = match score {
+            _ if score >= node.beta => Bound::AtLeast,
+            _ if score > node.alpha => Bound::Exact,
+            _ => Bound::AtMost,
+        };
+        self.table.store(key, ply, Entry { best, score, depth: node.depth, bound });
+        // Pruning may have hidden what was proved before.
+        if let Some(proof) = known.filter(Entry::is_proof) {
+            score =
+                if proof.score.is_win() { score.max(proof.score) } else { score.min(proof.score) };
+        }
+        score
+    }
+
+    fn is_singular(&mut self, node: &Node, entry: Entry, defences: Option<&Defences>) -> bool {
+        let reliable = node.depth >= Depth(self.tuning.singular_depth)
+            && entry.depth + Depth::plies(3) >= node.depth
+            && entry.bound != Bound::AtMost
+            && !entry.score.is_decided();
+        reliable && {
+            let beta = entry.score - node.depth.times(self.tuning.singular_per_ply);
+            let test =
+                Node { alpha: beta - 1, beta, depth: Depth(node.depth.0 / 2), kind: Kind::All };
+            self.try_moves(test, First::Skipped(entry.best), defences).1 < beta
+        }
+    }
+
+    /// The best move, or [`Cell::NOWHERE`] if none beats alpha, and the score.
+    fn try_moves(
+        &mut self,
+        mut node: Node,
+        first: First,
+        defences: Option<&Defences>,
+    ) -> (Cell, Score) {
+        let (us, defending) = (self.board.to_move(), defences.is_some());
+        // This stands if there is no move to try: then Black has only forbidden points, or the
+        // threat cannot be met.
+        let mut best_score =
+            Score::loss_in(self.ply() + defences.map_or(4, |d| d.plies_otherwise.into()));
+        let mut best = Cell::NOWHERE;
+        let mut failed = [Cell::NOWHERE; BLAMED_MOVES];
+        let mut tried = 0;
+
+        let width = self.tuning.width(node.depth);
+        let mut picker =
+            Picker::new(self, first.cell(), defences, self.tuning.widest_gap(node.depth));
+        while (tried < width || best_score.is_loss())
+            && let Some(pick) = picker.next(self, best_score.is_loss())
+        {
+            let extension = match first {
+                First::Skipped(cell) if cell == pick.cell => continue,
+                First::Extended(cell) if cell == pick.cell => Depth(self.tuning.singular_extension),
+                _ => Depth::ZERO,
+            };
+            let score = self.try_pick(&node, pick, tried, defending, extension);
+            if self.meter.stopped() {
+                break;
+            }
+            best_score = best_score.max(score);
+            if self.raise_alpha(&mut node, pick.cell, score) {
+                best = pick.cell;
+            }
+            if score >= node.beta {
+                let history = &mut self.memory.history;
+                history.reward(us, defending, node.depth, best, &failed[..tried.min(BLAMED_MOVES)]);
+                history.set_counter(us, self.board.last_moves()[0], best);
+                break;
+            }
+            if best == pick.cell && node.depth > Depth::plies(3) && !score.is_decided() {
+                node.depth = node.depth - Depth(self.tuning.reduce_improved);
+            }
+            if let Some(slot) = failed.get_mut(tried) {
+                *slot = pick.cell;
+            }
+            tried += 1;
+        }
+        picker.finish(self);
+        (best, best_score)
+    }
+
+    #[inline]
+    fn raise_alpha(&mut self, node: &mut Node, cell: Cell, score: Score) -> bool {
+        let raised = score > node.alpha;
+        if raised {
+            node.alpha = score;
+            if node.kind == Kind::Pv {
+                self.extend_line(cell);
+            }
+        }
+        raised
+    }
+
+    /// Searches a move as deep as its kind and its rank deserve, after `tried` others.
+    #[inline]
+    pub(super) fn try_pick(
+        &mut self,
+        node: &Node,
+        pick: Pick,
+        tried: usize,
+        defending: bool,
+        extension: Depth,
+    ) -> Score {
+        let threat = self.board.combination(pick.cell, self.board.to_move()).threat();
+        let depth = node.depth + extension - self.tuning.cost(threat, defending);
+        let reduction = (tried > 0).then(|| self.tuning.reduction(node, pick, threat, tried));
+        self.try_move(node, pick.cell, depth, reduction)
+    }
+
+    /// Without a `reduction` the move gets the whole window. With one it must earn a closer look
+    /// by beating alpha.
+    #[inline]
+    fn try_move(
+        &mut self,
+        node: &Node,
+        cell: Cell,
+        depth: Depth,
+        reduction: Option<Depth>,
+    ) -> Score {
+        if depth - reduction.unwrap_or(Depth::ZERO) > Depth::ZERO {
+            self.table.prefetch(self.board.key_after(cell));
+        }
+        self.play(cell);
+        let score = match reduction {
+            None => -self.search(node.child(depth)),
+            Some(reduction) => {
+                let mut score = -self.search(node.scout(depth - reduction));
+                if score > node.alpha && reduction > Depth::ZERO && depth > Depth::ZERO {
+                    let kind = if node.kind == Kind::Cut { Kind::All } else { Kind::Cut };
+                    score = -self.search(Node { kind, ..node.scout(depth) });
+                }
+                if score > node.alpha && node.kind == Kind::Pv {
+                    score = -self.search(node.child(depth));
+                }
+                score
+            }
+        };
+        self.board.undo();
+        score
+    }
+}
+
+/// What becomes of the table's move.
+#[derive(Clone, Copy)]
+enum First {
+    Tried(Cell),
+    Extended(Cell),
+    Skipped(Cell),
+}
+
+impl First {
+    fn cell(self) -> Cell {
+        let (Self::Tried(cell) | Self::Extended(cell) | Self::Skipped(cell)) = self;
+        cell
+    }
+}

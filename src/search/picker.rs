@@ -1,0 +1,183 @@
+//! Hands out a position's moves, most promising first, doing no more work than is asked for.
+
+use super::searcher::Searcher;
+use crate::{
+    patterns::{Cell, CellSet},
+    threats::Defences,
+};
+
+/// A move and its score in one integer that compares by score.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Ranked(i32);
+
+impl Ranked {
+    #[inline]
+    fn new(cell: Cell, score: i32) -> Self {
+        Self(score << Cell::BITS | cell.index() as i32)
+    }
+
+    #[inline]
+    fn cell(self) -> Cell {
+        Cell::from_index(self.0 as usize)
+    }
+
+    #[inline]
+    fn score(self) -> i32 {
+        self.0 >> Cell::BITS
+    }
+}
+
+/// A move to try.
+#[derive(Clone, Copy)]
+pub struct Pick {
+    pub cell: Cell,
+    /// How far its score trails the best one.
+    pub gap: i32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Hint,
+    Generate,
+    /// The moves within the widest gap.
+    Likely,
+    /// From here on, only while every move so far has lost.
+    Unlikely,
+    Distant,
+}
+
+pub struct Picker<'a> {
+    stage: Stage,
+    hint: Cell,
+    defences: Option<&'a Defences>,
+    widest_gap: i32,
+    best_score: i32,
+    /// This picker's part of the shared move list starts here.
+    start: usize,
+    /// The moves of the present stage that are still to come.
+    next: usize,
+    end: usize,
+}
+
+impl<'a> Picker<'a> {
+    /// `hint` comes first, if it is a move here at all.
+    #[inline]
+    pub fn new(
+        searcher: &Searcher,
+        hint: Cell,
+        defences: Option<&'a Defences>,
+        widest_gap: i32,
+    ) -> Self {
+        let start = searcher.memory.moves.len();
+        Self {
+            stage: Stage::Hint,
+            hint,
+            defences,
+            widest_gap,
+            best_score: 0,
+            start,
+            next: start,
+            end: start,
+        }
+    }
+
+    /// The next legal move. While `desperate`, no move that could hold is left out.
+    #[inline]
+    pub fn next(&mut self, searcher: &mut Searcher, desperate: bool) -> Option<Pick> {
+        loop {
+            let pick = self.next_empty(searcher, desperate)?;
+            if !searcher.board.is_forbidden(pick.cell) {
+                return Some(pick);
+            }
+        }
+    }
+
+    /// Gives the shared move list back to the parent.
+    #[inline]
+    pub fn finish(self, searcher: &mut Searcher) {
+        searcher.memory.moves.truncate(self.start);
+    }
+
+    #[inline]
+    fn next_empty(&mut self, searcher: &mut Searcher, desperate: bool) -> Option<Pick> {
+        loop {
+            match self.stage {
+                Stage::Hint => {
+                    self.stage = Stage::Generate;
+                    let moves = self.defences.map_or(searcher.board.empty_cells(), |d| &d.cells);
+                    if moves.contains(self.hint) {
+                        return Some(Pick { cell: self.hint, gap: 0 });
+                    }
+                }
+                Stage::Generate => {
+                    self.stage = Stage::Likely;
+                    match self.defences {
+                        Some(defences) => self.list(searcher, &defences.cells),
+                        None => self.list(searcher, &searcher.board.near_cells()),
+                    }
+                    self.bring_likely_forward(&mut searcher.memory.moves);
+                }
+                Stage::Unlikely | Stage::Distant if !desperate => return None,
+                _ if self.next < self.end => {
+                    let best = self.take_best(&mut searcher.memory.moves);
+                    if best.cell() != self.hint {
+                        return Some(Pick {
+                            cell: best.cell(),
+                            gap: self.best_score - best.score(),
+                        });
+                    }
+                }
+                Stage::Likely => {
+                    self.stage = Stage::Unlikely;
+                    self.end = searcher.memory.moves.len();
+                }
+                Stage::Unlikely if self.defences.is_none() => {
+                    self.stage = Stage::Distant;
+                    let board = &searcher.board;
+                    self.list(searcher, &board.empty_cells().without(&board.near_cells()));
+                    self.end = searcher.memory.moves.len();
+                }
+                Stage::Unlikely | Stage::Distant => return None,
+            }
+        }
+    }
+
+    fn list(&self, searcher: &mut Searcher, cells: &CellSet) {
+        let Searcher { board, evaluator, memory, tuning, .. } = searcher;
+        let (us, defending) = (board.to_move(), self.defences.is_some());
+        let policy = evaluator.policy(board, defending);
+        let success = memory.history.success(us, defending);
+        let counter = memory.history.counter(us, board.last_moves()[0]);
+        memory.moves.extend(cells.iter().map(|cell| {
+            let history = (i32::from(success[cell]) * tuning.history_weight) >> 10;
+            let bonus = if cell == counter { tuning.counter_bonus } else { 0 };
+            Ranked::new(cell, policy(cell) + history + bonus)
+        }));
+    }
+
+    /// Few moves are likely, so that picking among them alone is cheap.
+    fn bring_likely_forward(&mut self, moves: &mut [Ranked]) {
+        let moves = &mut moves[self.start..];
+        self.best_score = moves.iter().copied().max().map_or(0, Ranked::score);
+        let least = Ranked::new(Cell::NOWHERE, self.best_score - self.widest_gap);
+        let mut likely = 0;
+        for at in 0..moves.len() {
+            // Swapping every time avoids a branch that cannot be predicted.
+            let is_likely = moves[at] >= least;
+            moves.swap(likely, at);
+            likely += usize::from(is_likely);
+        }
+        self.end = self.start + likely;
+    }
+
+    #[inline]
+    fn take_best(&mut self, moves: &mut [Ranked]) -> Ranked {
+        let left = &mut moves[self.next..self.end];
+        let mut best = left[0];
+        for other in &mut left[1..] {
+            (best, *other) = (best.max(*other), best.min(*other));
+        }
+        self.next += 1;
+        best
+    }
+}

@@ -1,0 +1,74 @@
+//! The selectivity: which positions and moves get less than the full depth.
+
+use super::{
+    Score, Tuning,
+    depth::Depth,
+    node::{Kind, Node},
+    picker::Pick,
+};
+use crate::patterns::Threat;
+
+impl Tuning {
+    /// The value is so far above beta that searching is unlikely to bring it down.
+    #[inline]
+    pub(super) fn is_futile(&self, node: &Node, value: Score, defending: bool) -> bool {
+        let margin = self.futility_base
+            + node.depth.times(self.futility_per_ply)
+            + if defending { self.futility_defending } else { 0 };
+        // Against a lost beta the question is how fast we lose, which the value cannot tell.
+        value - margin >= node.beta && !node.beta.is_loss()
+    }
+
+    /// The value is so far below alpha that only a win by fours is worth looking for.
+    #[inline]
+    pub(super) fn is_hopeless(&self, node: &Node, value: Score) -> bool {
+        value + self.razor_base + node.depth.times(self.razor_per_ply) <= node.alpha
+            && !node.alpha.is_win()
+    }
+
+    /// How many moves are tried, unless all of them lose.
+    #[inline]
+    pub(super) fn width(&self, depth: Depth) -> usize {
+        ((self.width_base + depth.times(self.width_per_ply)) / 100).max(1) as usize
+    }
+
+    /// How far a move's score may trail the best, unless all better ones lose.
+    #[inline]
+    pub(super) fn widest_gap(&self, depth: Depth) -> i32 {
+        self.gap_base + depth.times(self.gap_per_ply)
+    }
+
+    /// The depth that a move uses up. Forced sequences are narrow, so they come cheaper.
+    #[inline]
+    pub(super) fn cost(&self, threat: Threat, defending: bool) -> Depth {
+        match (threat >= Threat::Four, defending) {
+            (true, true) => Depth(self.delay_cost),
+            (true, false) => Depth(self.four_cost),
+            (false, true) => Depth(self.defence_cost),
+            (false, false) => Depth::PLY,
+        }
+    }
+
+    /// How much shallower the first look at a move is, after `tried` others.
+    #[inline]
+    pub(super) fn reduction(&self, node: &Node, pick: Pick, threat: Threat, tried: usize) -> Depth {
+        let lateness =
+            log2(node.depth.times(1) + 1) * log2(tried as i32 + 1) * self.reduce_late / 256;
+        let by_kind = match node.kind {
+            Kind::Pv => -self.reduce_pv,
+            Kind::Cut => self.reduce_cut,
+            Kind::All => 0,
+        };
+        let is_three = matches!(threat, Threat::Three | Threat::DoubleThree);
+        let by_threat = if is_three { -self.reduce_three } else { 0 };
+        Depth((lateness + pick.gap * self.reduce_gap / 100 + by_kind + by_threat).max(0))
+    }
+}
+
+/// The logarithm in sixteenths, linear between powers of two.
+#[inline]
+fn log2(number: i32) -> i32 {
+    let number = number.max(1);
+    let whole = number.ilog2() as i32;
+    16 * whole + (16 * number >> whole) - 16
+}

@@ -1,0 +1,205 @@
+//! Iterative deepening.
+
+use super::{
+    Score,
+    depth::Depth,
+    node::{Kind, Node},
+    proofs::Findings,
+    root_moves::RootMoves,
+    searcher::Searcher,
+};
+use crate::{
+    patterns::Cell,
+    threats::{self, Outlook},
+};
+
+/// Once the result is proved, this many more iterations look for a quicker win or a slower loss.
+const ITERATIONS_AFTER_PROOF: u32 = 5;
+
+/// The move to play, and why.
+#[derive(Clone, Debug)]
+pub struct Choice {
+    /// Never empty.
+    pub line: Vec<Cell>,
+    pub score: Score,
+    /// The last iteration that was completed.
+    pub depth: u32,
+    pub deepest_ply: usize,
+}
+
+impl Choice {
+    pub fn cell(&self) -> Cell {
+        self.line[0]
+    }
+
+    fn unsearched(cell: Cell, score: Score) -> Self {
+        Self { line: vec![cell], score, depth: 1, deepest_ply: 1 }
+    }
+}
+
+impl Searcher<'_> {
+    /// Deepens until the budget is spent or the choice is clear, passing each iteration's result
+    /// and the node count to `report`. `None` if there is no legal move.
+    pub(super) fn choose(&mut self, report: &mut dyn FnMut(&Choice, u64)) -> Option<Choice> {
+        if let Outlook::Win(win) = threats::outlook(&self.board) {
+            return Some(Choice::unsearched(win.first, Score::win_in(win.plies.into())));
+        }
+        let mut root = RootMoves::new(self);
+        let safest = root.safest()?;
+        let mut choice =
+            Choice::unsearched(safest.pick.cell, safest.loss.unwrap_or(self.evaluate()));
+        if safest.loss.is_some() {
+            return Some(choice);
+        }
+
+        let budget = self.meter.control.budget;
+        let mut pace = Pace::new(&choice);
+        // Every other helper runs a ply ahead, so that the threads do not all search alike.
+        let mut depth = (1 + self.seat.index as u32 % 2).min(budget.depth);
+        while depth <= budget.depth {
+            self.iterate(&mut root, &mut choice, depth);
+            if !choice.score.is_win() && !self.meter.stopped() {
+                self.attack();
+                self.veto_best(&mut root);
+            }
+            let overruled = self.apply_proofs(&root, &mut choice);
+            if self.meter.check(self.board.nodes()) {
+                break;
+            }
+            if overruled {
+                continue;
+            }
+            choice.depth = depth;
+            report(&choice, self.meter.report(self.board.nodes()));
+            pace.update(&choice);
+            let forced = root.standing().count() == 1 && !choice.score.is_decided();
+            if self.seat.index == 0 && (forced || pace.is_enough(&budget)) {
+                break;
+            }
+            depth += 1;
+        }
+        Some(choice)
+    }
+
+    /// Corrects the choice by what is proved. Returns whether that left it an unsearched move.
+    fn apply_proofs(&self, root: &RootMoves, choice: &mut Choice) -> bool {
+        if let Some((score, line)) = &Findings::lock(self.findings).win
+            && *score > choice.score
+        {
+            (choice.score, choice.line) = (*score, line.clone());
+        }
+        let (Some(loss), Some(safest)) = (root.loss_of(choice.cell()), root.safest()) else {
+            return false;
+        };
+        if safest.loss == Some(loss) {
+            choice.score = loss;
+        } else {
+            choice.score = safest.loss.unwrap_or(self.evaluate());
+            choice.line = vec![safest.pick.cell];
+        }
+        safest.loss.is_none()
+    }
+
+    /// One iteration: a narrow window around the last score, widened until the score falls inside.
+    fn iterate(&mut self, root: &mut RootMoves, choice: &mut Choice, depth: u32) {
+        let mut node = Node {
+            alpha: -Score::INFINITE,
+            beta: Score::INFINITE,
+            depth: Depth::plies(depth as i32),
+            kind: Kind::Pv,
+        };
+        let mut margin = self.tuning.aspiration.max(1);
+        if depth >= 4 && !choice.score.is_decided() {
+            (node.alpha, node.beta) = (choice.score - margin, choice.score + margin);
+        }
+        loop {
+            let score = self.search_root(root, choice, node);
+            margin *= 2;
+            let widened =
+                |bound: Score, open| if score.is_decided() || margin > 1000 { open } else { bound };
+            match score {
+                _ if self.meter.stopped() => return,
+                _ if score <= node.alpha => node.alpha = widened(score - margin, -Score::INFINITE),
+                _ if score >= node.beta => node.beta = widened(score + margin, Score::INFINITE),
+                _ => return,
+            }
+        }
+    }
+
+    /// Tries the root moves, and updates the choice whenever one beats alpha.
+    fn search_root(&mut self, root: &mut RootMoves, choice: &mut Choice, mut node: Node) -> Score {
+        let all_lost = root.standing().next().is_none();
+        let mut best = -Score::INFINITE;
+        let mut tried = 0;
+        for index in 0..root.moves.len() {
+            let candidate = root.moves[index];
+            let cell = candidate.pick.cell;
+            if let Some(loss) = candidate.loss
+                && (!all_lost || loss <= node.alpha)
+            {
+                best = best.max(loss);
+                continue;
+            }
+            let mut score =
+                self.try_pick(&node, candidate.pick, tried, root.defending, Depth::ZERO);
+            if self.meter.stopped() {
+                break;
+            }
+            tried += 1;
+
+            let mut loss = (score.is_loss() && score < node.beta).then_some(score);
+            if score > node.alpha && !score.is_decided() && !all_lost && cell != choice.cell() {
+                loss = self.veto(cell);
+            }
+            if let Some(loss) = loss {
+                root.refute(cell, loss);
+            }
+            score = score.min(root.moves[index].loss.unwrap_or(Score::INFINITE));
+            best = best.max(score);
+            if score > node.alpha {
+                node.alpha = score;
+                root.promote(index);
+                // A win stays chosen until a quicker one is found.
+                if !choice.score.is_win() || score >= choice.score {
+                    self.extend_line(cell);
+                    choice.line = self.lines[0].iter().rev().copied().collect();
+                    (choice.score, choice.deepest_ply) = (score, self.deepest_ply);
+                }
+            }
+            if score >= node.beta {
+                break;
+            }
+        }
+        best
+    }
+}
+
+/// Judges from the iterations so far whether another one is worth its time.
+struct Pace {
+    cell: Cell,
+    score: Score,
+    /// The share of the usual time to spend, in percent. It rises with doubt, then settles.
+    percent: u32,
+    iterations_since_proof: u32,
+}
+
+impl Pace {
+    fn new(choice: &Choice) -> Self {
+        Self { cell: choice.cell(), score: choice.score, percent: 100, iterations_since_proof: 0 }
+    }
+
+    fn update(&mut self, choice: &Choice) {
+        let changed = if choice.cell() == self.cell { 0 } else { 50 };
+        let dropped = (self.score - choice.score).clamp(0, 60).unsigned_abs();
+        self.percent = (2 * self.percent + 50) / 3 + changed + dropped;
+        (self.cell, self.score) = (choice.cell(), choice.score);
+        self.iterations_since_proof += u32::from(choice.score.is_decided());
+    }
+
+    fn is_enough(&self, budget: &super::Budget) -> bool {
+        self.iterations_since_proof > ITERATIONS_AFTER_PROOF
+            || budget
+                .usual_time
+                .is_some_and(|usual| budget.started.elapsed() >= usual * self.percent / 100)
+    }
+}

@@ -1,0 +1,111 @@
+//! Players, openings and games at fixed nodes, for all the subcommands.
+
+use std::{fs, path::Path};
+
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+use fastrand::Rng;
+use shisan::{
+    Assessment, Engine, Limits, Point, Position, Report, Rule, Verdict,
+    internals::{Tuning, Weights, custom_engine},
+};
+
+use crate::record::Game;
+
+/// A game this long is all but drawn, and teaches little.
+pub const MOST_TURNS: usize = 120;
+/// An opening is level if a short search scores it within this.
+const LEVEL: i32 = 120;
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum League {
+    Freestyle15,
+    Freestyle20,
+    Standard15,
+    Renju15,
+    Caro15,
+}
+
+impl League {
+    pub const DEFAULT: &str = "freestyle15,freestyle20,standard15,renju15";
+
+    fn rule_and_size(self) -> (Rule, u8) {
+        match self {
+            Self::Freestyle15 => (Rule::Freestyle, 15),
+            Self::Freestyle20 => (Rule::Freestyle, 20),
+            Self::Standard15 => (Rule::ExactFive, 15),
+            Self::Renju15 => (Rule::Renju, 15),
+            Self::Caro15 => (Rule::CaroExact, 15),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Player {
+    pub weights: Vec<u8>,
+    pub tuning: Tuning,
+    pub nodes: u64,
+}
+
+impl Player {
+    /// With the built-in weights unless `weights` names a file.
+    pub fn new(weights: Option<&Path>, nodes: u64) -> Result<Self> {
+        let read =
+            |path: &Path| fs::read(path).with_context(|| format!("cannot read {}", path.display()));
+        let weights = weights.map_or(Ok(Weights::BUILT_IN.to_vec()), read)?;
+        Ok(Self { weights, tuning: Tuning::default(), nodes })
+    }
+
+    /// A fresh engine, as a function from a position to its search.
+    pub fn sit_down(&self) -> Result<impl FnMut(&Position) -> Result<Report> + use<>> {
+        let mut engine: Engine = custom_engine(&self.weights, self.tuning.clone())?;
+        // The least memory that holds a short search, since each game pays for setting it up.
+        engine.set_memory_limit(Some((17 << 20) + 32 * self.nodes));
+        let mut limits = Limits::default();
+        limits.nodes = Some(self.nodes);
+        Ok(move |position: &Position| Ok(engine.search(position, &limits)?))
+    }
+
+    /// A few stones scattered around a random spot, redrawn until they are about level.
+    pub fn level_opening(&self, league: League, rng: &mut Rng) -> Result<Game> {
+        let (rule, size) = league.rule_and_size();
+        let mut search = Self { nodes: 1500, ..self.clone() }.sit_down()?;
+        loop {
+            let radius = rng.u8(2..=4);
+            let middle = [(); 2].map(|()| rng.u8(2..size - 2));
+            let mut game = Game { rule, size, opening: Vec::new(), turns: Vec::new() };
+            for _ in 0..rng.u8(2..=9) {
+                let [x, y] =
+                    middle.map(|at| rng.u8(at.saturating_sub(radius)..size.min(at + radius + 1)));
+                if game.start()?.judge(Point::new(x, y)) == Ok(Verdict::Legal) {
+                    game.opening.push(Point::new(x, y));
+                }
+            }
+            if matches!(search(&game.start()?)?.assessment, Assessment::Estimate(score) if score.abs() <= LEVEL)
+            {
+                return Ok(game);
+            }
+        }
+    }
+}
+
+/// Both colours of one opening, numbered by `seed`: the first player's points, from 0 to 4.
+pub fn play_pair(players: [&Player; 2], leagues: &[League], seed: u64) -> Result<usize> {
+    let league = leagues[seed as usize % leagues.len()];
+    let start = players[1].level_opening(league, &mut Rng::with_seed(seed))?.start()?;
+    Ok(play_game(players, start.clone())? + 2 - play_game([players[1], players[0]], start)?)
+}
+
+/// The points of the player who moves first: 2 for a win and 1 for a draw. Proofs are believed.
+fn play_game(players: [&Player; 2], mut position: Position) -> Result<usize> {
+    let mut searches = [players[0].sit_down()?, players[1].sit_down()?];
+    for mover in [0, 1].into_iter().cycle().take(MOST_TURNS) {
+        let report = searches[mover](&position)?;
+        match report.assessment {
+            Assessment::Win(_) => return Ok(2 * (1 - mover)),
+            Assessment::Loss(_) => return Ok(2 * mover),
+            _ => position.play(report.best)?,
+        };
+    }
+    Ok(1)
+}
