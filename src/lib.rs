@@ -7,6 +7,9 @@
 #![doc = include_str!("../examples/embed.rs")]
 //! ```
 
+// `internals` exposes items that were never meant for users.
+#![cfg_attr(not(feature = "internals"), warn(missing_docs))]
+
 // The layers, lowest first. Each imports only from those above it in this list.
 mod game;
 

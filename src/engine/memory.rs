@@ -50,7 +50,7 @@ impl Plan {
             let ms = u64::try_from(time.as_millis()).unwrap_or(u64::MAX);
             ms.saturating_mul(NODES_PER_MS * self.threads as u64)
         });
-        let by_depth = 1_u64.checked_shl(budget.depth + 8).unwrap_or(u64::MAX);
+        let by_depth = 1_u64.checked_shl(budget.depth + 4).unwrap_or(u64::MAX);
         let wanted = budget.nodes.min(by_time).min(by_depth).saturating_mul(TABLE_BYTES_PER_NODE);
         wanted.clamp(LEAST_TABLE_BYTES as u64, self.most_table_bytes as u64) as usize
     }

@@ -3,6 +3,7 @@
 mod limits;
 mod memory;
 mod report;
+mod swap2;
 #[cfg(test)]
 mod tests;
 
@@ -11,11 +12,12 @@ use std::{borrow::Cow, num::NonZero, thread, time::Instant};
 pub use limits::Limits;
 use memory::Plan;
 pub use report::{Assessment, Report};
+pub use swap2::Swap2;
 
 use crate::{
     evaluation::Weights,
     game::{Error, Position, Rule, Verdict},
-    search::{Choice, Score, Stop, Table, Task, Team, Tuning},
+    search::{Budget, Choice, Score, Stop, Table, Task, Team, Tuning},
 };
 
 /// A player. It remembers what it learnt on earlier moves, and shares nothing with other engines.
@@ -95,19 +97,28 @@ impl Engine {
         position: &Position,
         limits: &Limits,
         stop: &Stop,
+        progress: impl FnMut(&Report),
+    ) -> Result<Report, Error> {
+        let budget = limits.budget(Instant::now(), position.empty_points().count());
+        self.search_within(position, budget, stop, progress)
+    }
+
+    fn search_within(
+        &mut self,
+        position: &Position,
+        budget: Budget,
+        stop: &Stop,
         mut progress: impl FnMut(&Report),
     ) -> Result<Report, Error> {
-        let started = Instant::now();
+        let started = budget.started;
         let plan = Plan::new(self.memory_limit, self.threads)?;
-        let empty_points = position.empty_points().count();
-        if empty_points == 0 {
+        if position.empty_points().next().is_none() {
             return Err(Error::BoardFull);
         }
         if position.occupied().is_empty() {
             return Ok(Report::unsearched(position.centre(), Score::DRAW, started));
         }
 
-        let budget = limits.budget(started, empty_points);
         self.refit(plan, position.rule(), plan.table_bytes(&budget));
         let (_, team) =
             self.team.get_or_insert_with(|| (plan, Team::new(plan.threads, plan.prover_bytes)));

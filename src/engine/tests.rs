@@ -13,11 +13,9 @@ fn nodes(nodes: u64) -> Limits {
 }
 
 fn quiet_position() -> Position {
-    let start = Position::new(Rule::Freestyle, 15).unwrap();
-    parse_points("e6c8b5f5h7")
-        .unwrap()
-        .into_iter()
-        .fold(start, |position, point| after(&position, point))
+    let mut position = Position::new(Rule::Freestyle, 15).unwrap();
+    position.play_all(&parse_points("e6c8b5f5h7").unwrap()).unwrap();
+    position
 }
 
 #[test]
@@ -97,9 +95,7 @@ fn a_panic_in_the_search_still_gives_its_last_move() {
 #[test]
 fn the_last_resort_makes_five_or_else_blocks() {
     let mut position = Position::new(Rule::Renju, 15).unwrap();
-    for point in parse_points("a1 c3 a2 c4 a3 c5 h8 c6 c2").unwrap() {
-        position.play(point).unwrap();
-    }
+    position.play_all(&parse_points("a1 c3 a2 c4 a3 c5 h8 c6 c2").unwrap()).unwrap();
     let choice = |position: &Position| last_resort(position, Instant::now()).best.to_string();
     assert_eq!(choice(&position), "c7");
     position.set_to_move(!position.to_move());

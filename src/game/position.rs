@@ -109,6 +109,10 @@ impl Position {
         }
     }
 
+    pub(crate) fn play_all(&mut self, points: &[Point]) -> Result<(), Error> {
+        points.iter().try_for_each(|&point| self.play(point).map(drop))
+    }
+
     pub(crate) fn put(&mut self, point: Point, stone: Stone) -> Result<(), Error> {
         self.require_empty(point)?;
         self.grid[usize::from(point.y)][usize::from(point.x)] = Some(stone);

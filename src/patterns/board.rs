@@ -1,5 +1,5 @@
 use super::{
-    Cell, CellSet, Combination, Content, Shape, Shapes, Threat, Window,
+    Cell, CellSet, Combination, Content, Cpu, Shape, Shapes, Threat, Window,
     combination::CombinationTable, foul::FoulJudge, lines::Lines, shape_table::ShapeTable, zobrist,
 };
 use crate::game::{Colour, Direction, Position, Rule, Stone};
@@ -12,28 +12,30 @@ struct Spot {
     combinations: [Combination; 2],
 }
 
-/// A move rewrites its own cell and at most ten more in each direction.
-const MOST_CHANGES: usize = 41;
+/// A move rewrites its own cell and at most ten more in each direction. This is the next power
+/// of two, which spares bounds checks.
+const RECORD_ROOM: usize = 64;
 
 /// One move, and all that is needed to take it back.
 #[derive(Clone)]
 struct Record {
     /// The cells rewritten, starting with the one played, and what they were before.
-    cells: [Cell; MOST_CHANGES],
-    before: [Spot; MOST_CHANGES],
+    cells: [Cell; RECORD_ROOM],
+    before: [Spot; RECORD_ROOM],
     len: usize,
-    /// One bit for each of `cells` that moved from one threat set to another.
-    reclassed: u64,
+    /// By colour: one bit for each of `cells` that moved from one threat set to another.
+    reclassed: [u64; 2],
 }
 
 /// A position with the patterns of every empty cell, kept up to date move by move.
 pub struct Board {
     rule: Rule,
+    cpu: Cpu,
     shape_table: &'static ShapeTable,
     combination_tables: [&'static CombinationTable; 2],
     lines: Lines,
     spots: Box<[Spot; Cell::COUNT]>,
-    /// By colour and [`Threat`].
+    /// By colour and [`Threat`]. The set for no threat only spares a branch, and means nothing.
     threats: [[CellSet; 7]; 2],
     suspects: CellSet,
     empty: CellSet,
@@ -54,6 +56,7 @@ impl Board {
         let mut newest = position.occupied().iter().rev().map(|&point| Cell::from(point));
         let mut board = Self {
             rule,
+            cpu: Cpu::detect(),
             shape_table: ShapeTable::of(rule),
             combination_tables: Colour::BOTH.map(|colour| CombinationTable::of(rule, colour)),
             lines: Lines::ALL_WALL,
@@ -81,7 +84,7 @@ impl Board {
                 spot = board.reshaped(spot, direction, board.window(cell, direction));
             }
             board.spots[cell] = spot;
-            board.reclass(cell, Spot::default(), spot);
+            Colour::BOTH.into_iter().for_each(|c| board.reclass(cell, c, Combination::DEAD));
         }
         board
     }
@@ -103,6 +106,22 @@ impl Board {
 
     /// Plays the empty `cell` for the side to move.
     pub fn play(&mut self, cell: Cell) {
+        self.cpu.run(
+            #[inline(always)]
+            || self.play_inline(cell),
+        );
+    }
+
+    /// Takes back the last move played.
+    pub fn undo(&mut self) {
+        self.cpu.run(
+            #[inline(always)]
+            || self.undo_inline(),
+        );
+    }
+
+    #[inline(always)]
+    fn play_inline(&mut self, cell: Cell) {
         debug_assert!(self.empty.contains(cell));
         self.lines.set(cell, self.to_move);
         self.key = self.key_after(cell);
@@ -117,31 +136,20 @@ impl Board {
             records.push(Record::BLANK);
         }
         let record = &mut records[self.height];
-        let (mut len, mut reclassed) = (1, 1);
-        record.cells[0] = cell;
-        record.before[0] = std::mem::take(&mut self.spots[cell]);
-        let mut rewrite_line = |direction| {
-            let line = self.lines.through(cell, direction);
-            for offset in self.shape_table.in_sight(line.window(0)) {
-                let neighbour = cell.step(direction, offset);
-                let before = self.spots[neighbour];
-                let after = self.reshaped(before, direction, line.window(offset));
-                self.spots[neighbour] = after;
-                record.cells[len] = neighbour;
-                record.before[len] = before;
-                reclassed |= u64::from(!before.same_classes(after)) << len;
-                len += 1;
-            }
-        };
-        Direction::ALL.into_iter().for_each(&mut rewrite_line);
-        (record.len, record.reclassed) = (len, reclassed);
+        (record.len, record.reclassed) = (0, [0; 2]);
+        self.rewrite(record, cell, Spot::default());
+        // Spelt out, so that each direction's shifts and strides are constants.
+        self.rewrite_line(record, cell, Direction::Across);
+        self.rewrite_line(record, cell, Direction::Down);
+        self.rewrite_line(record, cell, Direction::Falling);
+        self.rewrite_line(record, cell, Direction::Rising);
         self.reclass_all(record);
         self.records = records;
         self.height += 1;
     }
 
-    /// Takes back the last move played.
-    pub fn undo(&mut self) {
+    #[inline(always)]
+    fn undo_inline(&mut self) {
         self.height -= 1;
         let records = std::mem::take(&mut self.records);
         let record = &records[self.height];
@@ -159,10 +167,36 @@ impl Board {
         self.stones.toggle(cell);
     }
 
-    #[inline]
+    #[inline(always)]
+    fn rewrite_line(&mut self, record: &mut Record, cell: Cell, direction: Direction) {
+        let line = self.lines.through(cell, direction);
+        for offset in self.shape_table.in_sight(line.window(0)) {
+            let neighbour = cell.step(direction, offset);
+            let spot = self.reshaped(self.spots[neighbour], direction, line.window(offset));
+            self.rewrite(record, neighbour, spot);
+        }
+    }
+
+    /// Has no branch on what changed, since none could be predicted.
+    #[inline(always)]
+    fn rewrite(&mut self, record: &mut Record, cell: Cell, spot: Spot) {
+        let at = record.len % RECORD_ROOM;
+        let before = std::mem::replace(&mut self.spots[cell], spot);
+        (record.cells[at], record.before[at]) = (cell, before);
+        for colour in Colour::BOTH {
+            let same = before.combinations[colour].same_class(spot.combinations[colour]);
+            record.reclassed[colour] |= u64::from(!same) << at;
+        }
+        record.len = at + 1;
+    }
+
+    #[inline(always)]
     fn reshaped(&self, spot: Spot, direction: Direction, window: Window) -> Spot {
-        let seen = self.shape_table.shapes(window);
-        let shapes = Colour::BOTH.map(|colour| spot.shapes[colour].with(direction, seen[colour]));
+        let seen = self.shape_table.packed(window);
+        let shapes = [
+            spot.shapes[0].with_bits(direction, seen & 15),
+            spot.shapes[1].with_bits(direction, seen >> 4),
+        ];
         Spot {
             shapes,
             combinations: Colour::BOTH.map(|colour| self.combine(shapes[colour], colour)),
@@ -170,26 +204,25 @@ impl Board {
     }
 
     /// Toggling is its own inverse, so this serves both to play a move and to take it back.
-    #[inline]
+    #[inline(always)]
     fn reclass_all(&mut self, record: &Record) {
-        let mut left = record.reclassed;
-        while left != 0 {
-            let at = left.trailing_zeros() as usize;
-            left &= left - 1;
-            let cell = record.cells[at];
-            self.reclass(cell, record.before[at], self.spots[cell]);
+        for colour in Colour::BOTH {
+            let mut left = record.reclassed[colour];
+            while left != 0 {
+                let at = left.trailing_zeros() as usize;
+                left &= left - 1;
+                self.reclass(record.cells[at], colour, record.before[at].combinations[colour]);
+            }
         }
     }
 
-    #[inline]
-    fn reclass(&mut self, cell: Cell, before: Spot, after: Spot) {
-        for colour in Colour::BOTH {
-            for spot in [before, after] {
-                self.threats[colour][spot.combinations[colour].threat() as usize].toggle(cell);
-            }
-        }
-        let suspect = |spot: Spot| spot.combinations[Colour::Black].is_suspect();
-        if suspect(before) != suspect(after) {
+    /// Moves a cell between the sets of its present combination and of `other`.
+    #[inline(always)]
+    fn reclass(&mut self, cell: Cell, colour: Colour, other: Combination) {
+        let present = self.combination(cell, colour);
+        self.threats[colour][other.threat() as usize].toggle(cell);
+        self.threats[colour][present.threat() as usize].toggle(cell);
+        if other.is_suspect() != present.is_suspect() {
             self.suspects.toggle(cell);
         }
     }
@@ -317,21 +350,12 @@ impl Board {
     }
 }
 
-impl Spot {
-    #[inline]
-    fn same_classes(self, other: Self) -> bool {
-        let same =
-            |colour: Colour| self.combinations[colour].same_class(other.combinations[colour]);
-        same(Colour::Black) & same(Colour::White)
-    }
-}
-
 impl Record {
     const BLANK: Self = Self {
-        cells: [Cell::NOWHERE; MOST_CHANGES],
+        cells: [Cell::NOWHERE; RECORD_ROOM],
         before: [Spot { shapes: [Shapes(0); 2], combinations: [Combination::DEAD; 2] };
-            MOST_CHANGES],
+            RECORD_ROOM],
         len: 0,
-        reclassed: 0,
+        reclassed: [0; 2],
     };
 }

@@ -11,7 +11,6 @@ use crate::game::{Colour, Row, Rule};
 /// matters. That leaves at most 172 kinds of half, and a table that stays in the cache.
 pub struct ShapeTable {
     halves: HalfIndex,
-    /// Black's shape in the low four bits, White's in the high ones.
     shapes: Box<[[u8; 256]; 256]>,
     /// For each side and kind of half: the empty cells that can see the centre.
     in_sight: [[Offsets; 256]; 2],
@@ -47,9 +46,15 @@ impl ShapeTable {
     /// What a stone of each colour would make on the window's centre.
     #[inline]
     pub fn shapes(&self, window: Window) -> [Shape; 2] {
-        let [before, after] = self.halves.numbers(window);
-        let both = usize::from(self.shapes[before][after]);
+        let both = usize::from(self.packed(window));
         [Shape::from_bits(both), Shape::from_bits(both >> 4)]
+    }
+
+    /// The same, with Black's shape in the low four bits and White's in the high ones.
+    #[inline]
+    pub fn packed(&self, window: Window) -> u8 {
+        let [before, after] = self.halves.numbers(window);
+        self.shapes[before][after]
     }
 
     /// The empty cells whose shapes can depend on what the window's centre holds.

@@ -66,7 +66,7 @@ impl Window {
     /// The offsets of the empty cells around the centre.
     #[inline]
     pub fn gaps(self) -> Offsets {
-        const LOW_BITS_BUT_CENTRE: u32 = 0b0101010101_00_0101010101;
+        const LOW_BITS_BUT_CENTRE: u32 = 0b01_0101_0101_0001_0101_0101;
         Offsets(self.0 & self.0 >> 1 & LOW_BITS_BUT_CENTRE)
     }
 

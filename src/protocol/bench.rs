@@ -9,6 +9,7 @@ use super::output;
 use crate::{
     engine::{Engine, Limits},
     game::{Position, Rule, parse_points},
+    patterns::Cpu,
 };
 
 const DEPTH: u32 = 13;
@@ -41,9 +42,7 @@ pub fn run(threads: usize) -> Result<()> {
     let (mut nodes, mut time) = (0, Duration::ZERO);
     for (rule, size, moves) in POSITIONS {
         let mut position = Position::new(rule, size)?;
-        for point in parse_points(moves)? {
-            position.play(point)?;
-        }
+        position.play_all(&parse_points(moves)?)?;
         engine.clear();
         let report = engine.search(&position, &limits)?;
         output::line(format_args!(
@@ -53,6 +52,7 @@ pub fn run(threads: usize) -> Result<()> {
         nodes += report.nodes;
         time += report.elapsed;
     }
+    output::line(format_args!("instructions: {}", Cpu::detect().name()));
     output::line(format_args!("nodes: {nodes}"));
     output::line(format_args!("nodes/s: {:.0}", nodes as f64 / time.as_secs_f64()));
     Ok(())

@@ -30,6 +30,7 @@ pub enum Command {
     Board(Stones),
     /// `yxboard`: like `BOARD`, but it asks for no move.
     SetUp(Stones),
+    Swap2(Vec<Point>),
     Play(Point),
     Takeback(Point),
     ShowForbidden,
@@ -43,7 +44,7 @@ pub enum Command {
 
 impl Command {
     pub fn asks_for_move(&self) -> bool {
-        matches!(self, Self::Begin | Self::Turn(_) | Self::Board(_))
+        matches!(self, Self::Begin | Self::Turn(_) | Self::Board(_) | Self::Swap2(_))
     }
 }
 
@@ -54,10 +55,9 @@ pub struct Parser {
 }
 
 struct Block {
-    command: fn(Stones) -> Command,
     lines: usize,
-    /// The first error stands, and the rest of the block is skipped.
-    stones: Result<Stones>,
+    /// The command so far. The first error stands, and the rest of the block is skipped.
+    command: Result<Command>,
 }
 
 impl Parser {
@@ -73,14 +73,15 @@ impl Parser {
             ("INFO", _) => {
                 Setting::parse(rest, whole).map(|(key, value)| Ok(Command::Info(key, value)))
             }
-            ("DONE", Some(_)) => self.block.take().map(|block| block.stones.map(block.command)),
+            ("DONE", Some(_)) => self.block.take().map(|block| block.command),
             (_, Some(block)) => {
                 block.add(line, whole);
                 None
             }
             _ if !whole => Some(Err(anyhow::anyhow!("the line is too long"))),
-            ("BOARD", None) => self.open(Command::Board, rest),
-            ("YXBOARD", None) => self.open(Command::SetUp, rest),
+            ("BOARD", None) => self.open(Command::Board(Vec::new()), rest),
+            ("YXBOARD", None) => self.open(Command::SetUp(Vec::new()), rest),
+            ("SWAP2BOARD", None) => self.open(Command::Swap2(Vec::new()), rest),
             (word, None) => Some(single_line(word, rest)),
         }
     }
@@ -90,25 +91,28 @@ impl Parser {
         self.block.map(|_| bail!("the input ended before DONE"))
     }
 
-    fn open(&mut self, command: fn(Stones) -> Command, rest: &str) -> Option<Result<Command>> {
-        let stones = nothing_more(rest).map(|()| Vec::new());
-        self.block = Some(Block { command, lines: 0, stones });
+    fn open(&mut self, command: Command, rest: &str) -> Option<Result<Command>> {
+        self.block = Some(Block { lines: 0, command: nothing_more(rest).map(|()| command) });
         None
     }
 }
 
 impl Block {
     fn add(&mut self, line: &str, whole: bool) {
-        let Ok(stones) = &mut self.stones else { return };
+        let Ok(command) = &mut self.command else { return };
         self.lines += 1;
         let mut add = || {
             ensure!(whole, "the line is too long");
-            ensure!(stones.len() < MAX_SIZE * MAX_SIZE, "more stones than any board has points");
-            stones.push(stone(line)?);
+            ensure!(self.lines <= MAX_SIZE * MAX_SIZE, "more stones than any board has points");
+            match command {
+                Command::Board(stones) | Command::SetUp(stones) => stones.push(stone(line)?),
+                Command::Swap2(points) => points.push(point(line)?),
+                _ => unreachable!("only these commands open a block"),
+            }
             Ok(())
         };
         if let Err(error) = add() {
-            self.stones = Err(error.context(format!("board line {}", self.lines)));
+            self.command = Err(error.context(format!("board line {}", self.lines)));
         }
     }
 }

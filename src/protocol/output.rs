@@ -23,8 +23,8 @@ pub fn line(text: impl Display) {
     let _ = stdout.write_all(format!("{text}\n").as_bytes()).and_then(|()| stdout.flush());
 }
 
-pub fn point(point: Point) {
-    line(format_args!("{},{}", point.x, point.y));
+pub fn points(points: &[Point]) {
+    line(Vec::from_iter(points.iter().map(|point| format!("{},{}", point.x, point.y))).join(" "));
 }
 
 /// The points forbidden to the side to move, as Yixin-Board wants them.

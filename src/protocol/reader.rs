@@ -20,9 +20,14 @@ const MOST_LINE_BYTES: u64 = 4096;
 /// the reply. It is then no interruption, and waits its turn.
 const SAME_BREATH: Duration = Duration::from_millis(20);
 
-/// A command, and the flags that the reader may raise while it waits or runs.
 pub struct Request {
     pub command: Result<Command>,
+    pub interrupts: Interrupts,
+}
+
+/// The flags that the reader may raise while a command waits or runs.
+#[derive(Clone, Default)]
+pub struct Interrupts {
     pub move_now: Stop,
     /// The manager has said `END` in the middle of a search, and wants no move.
     pub abandon: Stop,
@@ -31,7 +36,7 @@ pub struct Request {
 /// Passes commands on until `END`, the end of the input, or the end of the session.
 pub fn run(mut input: impl BufRead, session: &SyncSender<Request>) {
     let mut parser = Parser::default();
-    let (mut move_now, abandon) = (Stop::new(), Stop::new());
+    let mut interrupts = Interrupts::default();
     // Only time spent waiting for input counts, not time spent waiting for room in the queue.
     let mut since_move_request = Duration::ZERO;
     loop {
@@ -43,25 +48,25 @@ pub fn run(mut input: impl BufRead, session: &SyncSender<Request>) {
         let late = since_move_request > SAME_BREATH;
         let is_end = matches!(command, Ok(Command::End));
         match &command {
-            Ok(Command::Stop) => std::mem::take(&mut move_now).stop(),
+            Ok(Command::Stop) => std::mem::take(&mut interrupts.move_now).stop(),
             Ok(Command::Info(_, Ok(Setting::TurnTime(Duration::ZERO)))) if late => {
-                std::mem::take(&mut move_now).stop()
+                std::mem::take(&mut interrupts.move_now).stop()
             }
             Ok(Command::End) if late => {
-                abandon.stop();
-                move_now.stop();
+                interrupts.abandon.stop();
+                interrupts.move_now.stop();
             }
             Ok(command) if command.asks_for_move() => since_move_request = Duration::ZERO,
             _ => {}
         }
-        let request = Request { command, move_now: move_now.clone(), abandon: abandon.clone() };
+        let request = Request { command, interrupts: interrupts.clone() };
         if session.send(request).is_err() || is_end {
             return;
         }
     }
     if let Some(command) = parser.finish() {
         // The session may be gone, and then there is nobody to tell.
-        let _ = session.send(Request { command, move_now, abandon });
+        let _ = session.send(Request { command, interrupts });
     }
 }
 

@@ -1,22 +1,18 @@
 //! Carries out commands, one after the other.
 
-use std::{
-    ops::ControlFlow,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
 use super::{
     command::{Command, Owner, Stones},
     output,
-    reader::Request,
+    reader::{Interrupts, Request},
     settings::Settings,
 };
 use crate::{
-    engine::{Engine, Report},
+    engine::{Engine, Limits, Report, Swap2},
     game::{Colour, Point, Position, Stone, Verdict},
-    search::Stop,
 };
 
 /// Iterations that end sooner are not reported, since they would flood a manager's log.
@@ -36,38 +32,39 @@ pub struct Session {
     position: Option<Position>,
 }
 
-/// The flags that can cut a search short.
-struct Interrupts<'a> {
-    move_now: &'a Stop,
-    abandon: &'a Stop,
-}
-
 impl Session {
     pub fn run(mut self, requests: impl IntoIterator<Item = Request>) {
-        for Request { command, move_now, abandon } in requests {
+        for Request { command, interrupts } in requests {
             log::debug!("{command:?}");
-            let interrupts = Interrupts { move_now: &move_now, abandon: &abandon };
-            match command.and_then(|command| self.execute(command, &interrupts)) {
-                Ok(ControlFlow::Continue(())) => {}
-                Ok(ControlFlow::Break(())) => break,
-                Err(error) => output::line(format_args!("ERROR {error:#}")),
+            let searches = command.as_ref().is_ok_and(Command::asks_for_move);
+            let ends = matches!(command, Ok(Command::End));
+            let started = Instant::now();
+            if let Err(error) = command.and_then(|command| self.execute(command, &interrupts)) {
+                output::line(format_args!("ERROR {error:#}"));
+            }
+            if ends || searches && interrupts.abandon.is_set() {
+                break;
+            }
+            if searches {
+                self.settings.charge(started.elapsed());
             }
         }
     }
 
-    fn execute(&mut self, command: Command, interrupts: &Interrupts) -> Result<ControlFlow<()>> {
+    fn execute(&mut self, command: Command, interrupts: &Interrupts) -> Result<()> {
         match command {
             Command::Start { width, height } => {
                 self.start(Position::rectangular(self.settings.rule, width, height)?);
             }
             Command::Restart => self.start(self.position()?.cleared()),
-            Command::Begin => return self.think(self.position()?, interrupts),
-            Command::Turn(point) => return self.think(self.position_after(point)?, interrupts),
-            Command::Board(stones) => return self.think(self.set_up(&stones)?, interrupts),
+            Command::Begin => self.think(self.position()?, interrupts)?,
+            Command::Turn(point) => self.think(self.position_after(point)?, interrupts)?,
+            Command::Board(stones) => self.think(self.set_up(&stones)?, interrupts)?,
+            Command::Swap2(points) => self.swap2(&points, interrupts)?,
             Command::SetUp(stones) => self.position = Some(self.set_up(&stones)?),
             Command::Play(point) => {
                 self.position = Some(self.position_after(point)?);
-                output::point(point);
+                output::points(&[point]);
             }
             Command::Takeback(point) => {
                 let mut position = self.position()?;
@@ -79,11 +76,10 @@ impl Session {
             Command::Info(key, value) => self.settings.apply(key, value),
             Command::About => output::line(ABOUT),
             Command::Unknown(word) => output::line(format_args!("UNKNOWN command {word}")),
-            // The reader has already acted on it.
-            Command::Stop => {}
-            Command::End => return Ok(ControlFlow::Break(())),
+            // The reader and `run` act on these.
+            Command::Stop | Command::End => {}
         }
-        Ok(ControlFlow::Continue(()))
+        Ok(())
     }
 
     fn start(&mut self, position: Position) {
@@ -122,40 +118,48 @@ impl Session {
         Ok(position)
     }
 
-    fn think(
-        &mut self,
-        mut position: Position,
-        interrupts: &Interrupts,
-    ) -> Result<ControlFlow<()>> {
-        let started = Instant::now();
+    /// Readies the engine for a move request, and gives the limits.
+    fn prepare(&mut self) -> Result<Limits> {
         self.settings.take_complaints()?;
         self.engine.set_threads(self.settings.threads());
         self.engine.set_memory_limit(self.settings.max_memory);
+        Ok(self.settings.limits())
+    }
+
+    fn think(&mut self, mut position: Position, interrupts: &Interrupts) -> Result<()> {
+        let limits = self.prepare()?;
         let progress = |report: &Report| {
             if report.elapsed >= QUIET_START && !interrupts.abandon.is_set() {
                 output::report(report);
             }
         };
-        let report = self.engine.search_with(
-            &position,
-            &self.settings.limits(),
-            interrupts.move_now,
-            progress,
-        )?;
-        if interrupts.abandon.is_set() {
-            return Ok(ControlFlow::Break(()));
+        let report = self.engine.search_with(&position, &limits, &interrupts.move_now, progress)?;
+        if !interrupts.abandon.is_set() {
+            output::report(&report);
+            if let Verdict::Forbidden(foul) = position.play(report.best)? {
+                output::line(format_args!("MESSAGE every point is forbidden, this one as {foul}"));
+            }
+            output::points(&[report.best]);
+            self.position = Some(position);
         }
+        Ok(())
+    }
 
-        output::report(&report);
-        if let Verdict::Forbidden(foul) = position.play(report.best)? {
-            output::line(format_args!(
-                "MESSAGE every empty point is forbidden, this one as {foul}"
-            ));
+    fn swap2(&mut self, points: &[Point], interrupts: &Interrupts) -> Result<()> {
+        let mut position = self.position()?.cleared();
+        position.play_all(points)?;
+        let limits = self.prepare()?;
+        let choice = self.engine.swap2(&position, &limits, &interrupts.move_now)?;
+        match choice {
+            _ if interrupts.abandon.is_set() => {}
+            Swap2::Swap => output::line("SWAP"),
+            Swap2::Place(points) => {
+                position.play_all(&points)?;
+                output::points(&points);
+            }
         }
-        output::point(report.best);
         self.position = Some(position);
-        self.settings.charge(started.elapsed());
-        Ok(ControlFlow::Continue(()))
+        Ok(())
     }
 }
 

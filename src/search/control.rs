@@ -40,6 +40,19 @@ pub struct Budget {
     pub depth: u32,
 }
 
+impl Budget {
+    /// For the first of `searches` that share what is left of this budget's time. Each gets the
+    /// whole of the other limits.
+    pub fn part(&self, searches: usize) -> Self {
+        let left = self.most_time.map(|most| most.saturating_sub(self.started.elapsed()));
+        Self {
+            started: Instant::now(),
+            most_time: left.map(|left| left / searches as u32),
+            ..*self
+        }
+    }
+}
+
 /// What the threads of one search share in order to stop together.
 pub struct Control<'a> {
     pub budget: Budget,
@@ -101,8 +114,9 @@ impl<'a> Meter<'a> {
         self.control.nodes.fetch_add(new, Relaxed) + new
     }
 
+    /// Like [`Self::check`], but looks at the clock now.
     #[cold]
-    fn look(&mut self, nodes: u64) {
+    pub fn look(&mut self, nodes: u64) -> bool {
         let Control { budget, stop, finished, .. } = self.control;
         let nodes_left = budget.nodes.saturating_sub(self.report(nodes));
         self.next_look = nodes + Self::INTERVAL.min(nodes_left);
@@ -110,5 +124,6 @@ impl<'a> Meter<'a> {
             || stop.is_set()
             || finished.load(Relaxed)
             || budget.most_time.is_some_and(|most| budget.started.elapsed() >= most);
+        self.stopped
     }
 }

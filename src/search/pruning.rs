@@ -70,5 +70,5 @@ impl Tuning {
 fn log2(number: i32) -> i32 {
     let number = number.max(1);
     let whole = number.ilog2() as i32;
-    16 * whole + (16 * number >> whole) - 16
+    16 * whole + ((16 * number) >> whole) - 16
 }

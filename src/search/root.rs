@@ -76,6 +76,8 @@ impl Searcher<'_> {
             if self.seat.index == 0 && (forced || pace.is_enough(&budget)) {
                 break;
             }
+            // Only now, since a forced move has no need of the table.
+            while self.table.back_some() && !self.meter.look(self.board.nodes()) {}
             depth += 1;
         }
         Some(choice)

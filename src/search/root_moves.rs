@@ -1,5 +1,7 @@
 //! The moves at the root, and what is known of each.
 
+use std::cmp::Reverse;
+
 use super::{
     Score,
     picker::{Pick, Picker},
@@ -50,6 +52,12 @@ impl RootMoves {
         if moves.is_empty() {
             let loss = plies_otherwise.map(Score::loss_in);
             moves = list(None).map(|pick| RootMove { pick, loss }).collect();
+            if loss.is_some() {
+                // All lose equally fast, but after a block the opponent must still find the win.
+                let board = &searcher.board;
+                let denied = |cell| board.combination(cell, !board.to_move()).threat();
+                moves.sort_by_key(|root| Reverse(denied(root.pick.cell)));
+            }
         }
         Self { moves, defending: plies_otherwise.is_some() }
     }

@@ -1,6 +1,6 @@
 //! The transposition table, shared by all threads without locks.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::{Score, depth::Depth};
 use crate::patterns::Cell;
@@ -78,21 +78,39 @@ pub struct Table {
     stamp: u32,
     /// Slots stamped earlier count as empty, so clearing touches no memory.
     oldest_stamp: u32,
+    /// The slots before this one have their memory.
+    backed: AtomicUsize,
 }
 
 impl Table {
-    /// The memory is not touched here: its pages arrive one by one, as the search needs them.
+    /// The memory is not touched here, so this is quick. See [`Self::back_some`].
     pub fn new(bytes: usize) -> Self {
         let buckets = (bytes / CACHE_LINE).max(1);
         let slots = Box::<[Slot]>::new_zeroed_slice((buckets + 1) * CACHE_LINE / size_of::<Slot>());
         // SAFETY: an `AtomicU64` has the representation of a `u64`, for which zero is valid.
         let slots = unsafe { slots.assume_init() };
         let first = slots.as_ptr().addr().wrapping_neg() % CACHE_LINE / size_of::<Slot>();
-        Self { slots, first, buckets, stamp: 1, oldest_stamp: 1 }
+        Self { slots, first, buckets, stamp: 1, oldest_stamp: 1, backed: AtomicUsize::new(0) }
     }
 
     pub fn bytes(&self) -> usize {
         self.buckets * CACHE_LINE
+    }
+
+    /// Has the system provide a little more of the memory, and says whether any was left.
+    ///
+    /// A page that is first read and then written faults twice, and the second fault stalls every
+    /// other thread. Writing first avoids that, and small steps keep an eye on the clock.
+    pub fn back_some(&self) -> bool {
+        const SLOTS_PER_PAGE: usize = 4096 / size_of::<Slot>();
+        const STEP: usize = 64 * SLOTS_PER_PAGE;
+        let claim = |start| (start < self.slots.len()).then_some(start + STEP);
+        let Ok(start) = self.backed.fetch_update(Relaxed, Relaxed, claim) else { return false };
+        for slot in self.slots[start..].iter().take(STEP).step_by(SLOTS_PER_PAGE) {
+            // A write that cannot lose what another thread has stored.
+            let _ = slot[0].compare_exchange(0, 0, Relaxed, Relaxed);
+        }
+        true
     }
 
     /// Makes what is stored one search older.

@@ -42,7 +42,7 @@ pub fn outlook(board: &Board) -> Outlook {
     if let Some(five) = board.cells(!us, Threat::Five).first() {
         return blocks(board, five).map_or(Outlook::Lost, Outlook::Block);
     }
-    if let Some(four) = board.cells(us, Threat::OpenFour).first().or_else(|| trap(board)) {
+    if let Some(four) = board.cells(us, Threat::OpenFour).first().or_else(|| suspect_win(board)) {
         return win(four, 3);
     }
     let mut four_threes = board.cells(us, Threat::FourThree).iter();
@@ -70,12 +70,26 @@ fn blocks(board: &Board, five: Cell) -> Option<Blocks> {
     Some(Blocks(replies.next()?, replies.next()))
 }
 
-/// A four of White's whose block Renju forbids.
+/// A win in three plies that hinges on one of Renju's suspect points.
 #[inline]
-fn trap(board: &Board) -> Option<Cell> {
-    if board.to_move() != Colour::White {
-        return None;
+fn suspect_win(board: &Board) -> Option<Cell> {
+    match board.to_move() {
+        _ if board.suspects().is_empty() => None,
+        Colour::Black => false_double_three(board),
+        Colour::White => trap(board),
     }
+}
+
+/// An open four of Black's that only seems to be forbidden.
+fn false_double_three(board: &Board) -> Option<Cell> {
+    board.suspects().iter().find(|&cell| {
+        board.shapes(cell, Colour::Black).count_at_least(Shape::OpenFour) > 0
+            && !board.is_forbidden(cell)
+    })
+}
+
+/// A four of White's whose block is forbidden.
+fn trap(board: &Board) -> Option<Cell> {
     // Either of the two stones that a five lacks makes a four, so start from the block.
     board.suspects().iter().find_map(|block| {
         let shapes = board.shapes(block, Colour::White);

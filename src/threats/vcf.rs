@@ -44,7 +44,7 @@ impl Vcf<'_> {
             let line = cell.steps_to(previous).map(|(direction, _)| shapes.along(direction));
             line.is_some_and(|shape| shape >= Shape::BlockedThree)
         };
-        // A suspect four may hide an open four, and a plain one may push Black towards a foul.
+        // In Renju even a plain four may push Black towards a foul.
         (builds || !self.board.suspects().is_empty()) && previous.is_none_or(follows)
     }
 

@@ -1,0 +1,11 @@
+//! The real binary, driven the way that managers and people drive it.
+//!
+//! Nothing here depends on how fast the machine is: a search either has a node limit, or is so
+//! long that only the interruption under test can end it.
+
+mod bad_input;
+mod driver;
+mod interrupts;
+mod managers;
+mod modes;
+mod program;
