@@ -130,13 +130,12 @@ fn slow_shape(position: &Position, point: Point, direction: Direction) -> Option
         four(line) && gaps(line).into_iter().all(|gap| four(&with(line, gap, !us)))
     };
     let three = |line: &Position| gaps(line).into_iter().any(|gap| open_four(&with(line, gap, us)));
-    let tests: [(&dyn Fn(&Position) -> bool, _); 4] = [
-        (&five, Shape::Five),
-        (&open_four, Shape::OpenFour),
-        (&four, Shape::Four),
-        (&three, Shape::SplitThree),
-    ];
-    tests.into_iter().find(|(test, _)| test(&line)).map(|(_, shape)| shape)
+    match () {
+        () if five(&line) => Some(Shape::Five),
+        () if open_four(&line) => Some(Shape::OpenFour),
+        () if four(&line) => Some(Shape::Four),
+        () => three(&line).then_some(Shape::SplitThree),
+    }
 }
 
 #[test]
