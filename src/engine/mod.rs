@@ -7,7 +7,12 @@ mod swap2;
 #[cfg(test)]
 mod tests;
 
-use std::{borrow::Cow, num::NonZero, thread, time::Instant};
+use std::{
+    borrow::Cow,
+    num::NonZero,
+    thread,
+    time::{Duration, Instant},
+};
 
 pub use limits::Limits;
 use memory::Plan;
@@ -19,6 +24,8 @@ use crate::{
     game::{Error, Position, Rule, Verdict},
     search::{Budget, Choice, Score, Stop, Table, Task, Team, Tuning},
 };
+
+const TIME_TO_FREE_A_TABLE: Duration = Duration::from_millis(250);
 
 /// A player. It remembers what it learnt on earlier moves, and shares nothing with other engines.
 pub struct Engine {
@@ -119,7 +126,7 @@ impl Engine {
             return Ok(Report::unsearched(position.centre(), Score::DRAW, started));
         }
 
-        self.refit(plan, position.rule(), plan.table_bytes(&budget));
+        self.refit(plan, position.rule(), &budget);
         let (_, team) =
             self.team.get_or_insert_with(|| (plan, Team::new(plan.threads, plan.prover_bytes)));
         let (_, weights) = self.weights.get_or_insert_with(|| {
@@ -131,6 +138,12 @@ impl Engine {
         let (choice, nodes) =
             team.search(task, budget, stop, &mut |choice, nodes| progress(&report(choice, nodes)));
 
+        if self.table.bytes() > plan.most_table_bytes {
+            // There was no time to free it before the search, and the move must not wait now.
+            let old = std::mem::replace(&mut self.table, Table::new(0));
+            let _ = thread::Builder::new().spawn(move || drop(old));
+        }
+
         // The referee has the last word, so that no fault above it can cost a game.
         let legal = |choice: &Choice| {
             matches!(position.judge(choice.cell().point()), Ok(Verdict::Legal | Verdict::Wins))
@@ -141,11 +154,15 @@ impl Engine {
     }
 
     /// Drops what does not suit this search. A table only grows, unless it breaks the limit.
-    fn refit(&mut self, plan: Plan, rule: Rule, table_bytes: usize) {
+    fn refit(&mut self, plan: Plan, rule: Rule, budget: &Budget) {
         self.team.take_if(|(planned, _)| *planned != plan);
         self.weights.take_if(|(loaded, _)| *loaded != rule);
-        if self.table.bytes() <= table_bytes / 2 || self.table.bytes() > plan.most_table_bytes {
-            self.table = Table::new(table_bytes);
+        let wanted = plan.table_bytes(budget);
+        let unhurried = budget.most_time.is_none_or(|time| time > TIME_TO_FREE_A_TABLE);
+        if self.table.bytes() <= wanted / 2
+            || self.table.bytes() > plan.most_table_bytes && unhurried
+        {
+            self.table = Table::new(wanted);
         }
         self.table.age();
     }

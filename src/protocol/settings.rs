@@ -83,6 +83,8 @@ fn rule(number: i64) -> Result<Rule> {
 struct Clock {
     given: Option<Duration>,
     spent: Duration,
+    /// It was given before this game began, so a new `timeout_match` replaces it.
+    before_start: bool,
 }
 
 impl Clock {
@@ -113,9 +115,12 @@ impl Settings {
         match value {
             Err(error) => self.complaints.push((key, error)),
             Ok(Setting::TurnTime(time)) => self.turn_time = Some(time),
-            Ok(Setting::MatchTime(time)) => self.match_clock.given = time,
+            Ok(Setting::MatchTime(time)) => {
+                self.match_clock.given = time;
+                self.time_left.take_if(|left| left.before_start);
+            }
             Ok(Setting::TimeLeft(given)) => {
-                self.time_left = Some(Clock { given, spent: Duration::ZERO })
+                self.time_left = Some(Clock { given, ..Clock::default() })
             }
             Ok(Setting::MaxMemory(bytes)) => self.max_memory = bytes,
             Ok(Setting::AgainstPerson(person)) => self.against_person = person,
@@ -158,7 +163,7 @@ impl Settings {
     }
 
     pub fn start_game(&mut self) {
-        self.clocks().for_each(|clock| clock.spent = Duration::ZERO);
+        self.clocks().for_each(|clock| (clock.spent, clock.before_start) = (Duration::ZERO, true));
     }
 
     fn clocks(&mut self) -> impl Iterator<Item = &mut Clock> {
@@ -204,6 +209,15 @@ mod tests {
         {
             assert_eq!(after(&lines).limits().time_left, Some(Duration::ZERO));
         }
+    }
+
+    #[test]
+    fn a_new_games_timeout_match_replaces_the_last_games_time_left() {
+        let mut settings = after(&["time_left 0"]);
+        settings.start_game();
+        assert_eq!(settings.limits().time_left, Some(Duration::ZERO));
+        settings.apply("timeout_match", Ok(Setting::MatchTime(None)));
+        assert_eq!(settings.limits().time_left, None);
     }
 
     #[test]

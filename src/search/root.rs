@@ -76,8 +76,11 @@ impl Searcher<'_> {
             if self.seat.index == 0 && (forced || pace.is_enough(&budget)) {
                 break;
             }
-            // Only now, since a forced move has no need of the table.
-            while self.table.back_some() && !self.meter.look(self.board.nodes()) {}
+            // In step with the search, so that a large table does not hold up the first plies.
+            let mut steps = 1 << depth.min(16);
+            while steps > 0 && self.table.back_some() && !self.meter.look(self.board.nodes()) {
+                steps -= 1;
+            }
             depth += 1;
         }
         Some(choice)

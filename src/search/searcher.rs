@@ -28,7 +28,9 @@ pub struct Task<'a> {
     pub table: &'a Table,
 }
 
-/// What a thread keeps from one move to the next.
+/// What a thread keeps from one move to the next. The team holds these side by side, and the
+/// alignment keeps one thread's writes out of another's cache lines.
+#[repr(align(128))]
 pub struct Memory {
     pub history: Box<History>,
     pub prover: Prover,

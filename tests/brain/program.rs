@@ -24,7 +24,7 @@ fn help_version_and_a_wrong_argument() {
 #[test]
 fn the_bench_signature() {
     let (_, output) = run(&["bench"]);
-    assert_eq!(output.lines().find(|line| line.starts_with("nodes: ")), Some("nodes: 1814708"));
+    assert_eq!(output.lines().find(|line| line.starts_with("nodes: ")), Some("nodes: 2070537"));
 }
 
 #[test]
