@@ -6,11 +6,11 @@ use anyhow::{Context, Result};
 use clap::ValueEnum;
 use fastrand::Rng;
 use shisan::{
-    Assessment, Engine, Limits, Point, Position, Report, Rule, Verdict,
+    Assessment, Engine, Limits, Position, Report, Rule,
     internals::{Tuning, Weights, custom_engine},
 };
 
-use crate::record::Game;
+use crate::{record::Game, scatter::scatter};
 
 /// A game this long is all but drawn, and teaches little.
 pub const MOST_TURNS: usize = 120;
@@ -66,21 +66,13 @@ impl Player {
         Ok(move |position: &Position| Ok(engine.search(position, &limits)?))
     }
 
-    /// A few stones scattered around a random spot, redrawn until they are about level.
+    /// A random opening, redrawn until it is about level.
     pub fn level_opening(&self, league: League, rng: &mut Rng) -> Result<Game> {
         let (rule, size) = league.rule_and_size();
         let mut search = Self { nodes: 1500, ..self.clone() }.sit_down()?;
         loop {
-            let radius = rng.u8(2..=4);
-            let middle = [(); 2].map(|()| rng.u8(2..size - 2));
-            let mut game = Game { rule, size, opening: Vec::new(), turns: Vec::new() };
-            for _ in 0..rng.u8(2..=9) {
-                let [x, y] =
-                    middle.map(|at| rng.u8(at.saturating_sub(radius)..size.min(at + radius + 1)));
-                if game.start()?.judge(Point::new(x, y)) == Ok(Verdict::Legal) {
-                    game.opening.push(Point::new(x, y));
-                }
-            }
+            let opening = scatter(&Position::new(rule, size.into())?, size, rng);
+            let game = Game { rule, size, opening, turns: Vec::new() };
             if matches!(search(&game.start()?)?.assessment, Assessment::Estimate(score) if score.abs() <= LEVEL)
             {
                 return Ok(game);

@@ -6,6 +6,8 @@ mod fit;
 mod game;
 mod record;
 mod samples;
+#[path = "../../src/cli/openings/scatter.rs"]
+mod scatter;
 mod selfplay;
 mod tune;
 

@@ -1,0 +1,55 @@
+//! The files that a match leaves.
+
+use crate::harness::{Run, Scratch, counts};
+
+#[test]
+fn a_game_is_written_for_piskvork_and_as_sgf_with_names_as_plain_text() {
+    let scratch = Scratch::new();
+    let (black, white) = (r#"a];B[aa]\ "é""#, "3,4,5");
+    scratch.write("openings", "h8i9\n");
+    let mut command = scratch.play(&["plain", "crash"], "--rule renju --out out");
+    command.args(["--name", &format!("1:{black}"), "--name", &format!("2:{white}")]).json();
+
+    let game = &scratch.games("out")[0];
+    assert_eq!([&game["black"], &game["white"], &game["winner"]], [black, white, "black"]);
+    let times = game["times_ms"].as_array().unwrap();
+    let points = ["8,8", "9,9", "1,1", "2,1", "3,1", "4,1", "5,1"];
+    let moves: String =
+        points.iter().zip(times).map(|(point, ms)| format!("{point},{ms}\r\n")).collect();
+    let psq = format!("Piskvorky 15x15, 0:0, 0\r\n{moves}{black}\r\n\"3,4,5\"\r\n-1\r\n");
+    assert_eq!(scratch.read("out/games/000001.psq"), psq);
+
+    let sgf = scratch.read("out/games/000001.sgf");
+    assert!(sgf.contains(r#"SZ[15]RU[4]GN[1]PB[a\];B[aa\]\\ "é"]PW[3,4,5]RE[B+F]"#), "{sgf}");
+    assert!(sgf.ends_with("]\n;B[hh];W[ii];B[aa];W[ba];B[ca];W[da];B[ea])\n"), "{sgf}");
+}
+
+#[test]
+fn a_version_1_folder_opens_whole() {
+    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/match-v1");
+    let summary = Scratch::new().shisan("report --json").arg(sample).json();
+    assert_eq!((counts(&summary), &summary["pairs"][4]), ([4, 0, 0, 0], &2.into()));
+}
+
+#[test]
+fn a_folder_from_a_later_release_is_refused_by_its_version() {
+    let scratch = Scratch::new();
+    scratch.write("match.json", r#"{"version": 2}"#);
+    assert!(scratch.shisan("report .").error().contains("it has version 2"));
+}
+
+#[test]
+fn made_openings_are_repeatable_and_can_be_played() {
+    let scratch = Scratch::new();
+    let make = || {
+        scratch
+            .shisan("openings --rule renju --size 11 --count 3 --nodes 2000")
+            .output()
+            .unwrap()
+            .stdout
+    };
+    let text = String::from_utf8(make()).unwrap();
+    assert_eq!((text.lines().count(), text.as_bytes()), (3, &make()[..]));
+    scratch.write("openings", &text);
+    assert_eq!(scratch.play(&["plain", "plain"], "--rule renju --size 11").json()["games"], 2);
+}

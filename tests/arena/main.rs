@@ -1,0 +1,10 @@
+//! `shisan match` and `shisan report`, with stand-in brains that misbehave on request.
+
+mod folders;
+mod forfeits;
+mod formats;
+mod harness;
+#[cfg(target_os = "linux")]
+mod signals;
+mod stand_in;
+mod tournaments;

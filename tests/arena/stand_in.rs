@@ -1,0 +1,84 @@
+//! The stand-in brain is this very test program, told to run only the "test" below. The lines that
+//! the test runner prints around it double as an old brain's stray output.
+
+use std::{collections::HashSet, io::Write, thread::sleep, time::Duration};
+
+/// The command line of a stand-in. `habit` is `plain`, or what it does at its third move request.
+pub fn command(habit: &str) -> String {
+    let program = std::env::current_exe().unwrap();
+    format!("'{}' --ignored --nocapture --exact stand_in::brain habit={habit}", program.display())
+}
+
+/// It fills the board row by row.
+#[test]
+#[ignore = "not a test: the other tests run it as a brain"]
+fn brain() {
+    let Some(habit) = std::env::args().find_map(|a| Some(a.strip_prefix("habit=")?.to_owned()))
+    else {
+        return;
+    };
+    let (habit, argument) = habit.split_once(':').unwrap_or((&habit, ""));
+    let (mut size, mut requests, mut swap2) = (0, 0, false);
+    let mut taken = HashSet::new();
+    let mut hoard = Vec::new();
+    println!();
+    for line in std::io::stdin().lines().map(Result::unwrap) {
+        if habit == "log" {
+            let mut log =
+                std::fs::File::options().create(true).append(true).open(argument).unwrap();
+            log.write_all(format!("{line}\n").as_bytes()).unwrap();
+        }
+        let numbers: Vec<usize> =
+            line.split([' ', ',']).filter_map(|word| word.parse().ok()).collect();
+        match (line.split(' ').next().unwrap(), &numbers[..]) {
+            ("START", _) if habit == "refuse" => println!("ERROR unsupported size"),
+            ("START", &[side]) => {
+                size = side;
+                println!("Old Brain 1.0, (c) 1999\nError: no opening book\nOK");
+            }
+            ("INFO", _) => println!("UNKNOWN key"),
+            ("END", _) if habit != "linger" => std::process::exit(0),
+            ("BOARD" | "SWAP2BOARD", _) => swap2 = line != "BOARD",
+            (_, &[x, y, ..]) => _ = taken.insert((x, y)),
+            _ => {}
+        }
+        if line != "DONE" && !line.starts_with("TURN") {
+            continue;
+        }
+
+        let mut free =
+            (0..size * size).map(|at| (at % size, at / size)).filter(|p| !taken.contains(p));
+        if swap2 {
+            // The argument gives the number of stones for each of the three steps.
+            let steps = if habit == "swap2" { argument } else { "311" };
+            let count = steps.as_bytes()[taken.len() / 2] - b'0';
+            let points: Vec<_> = free.take(count.into()).map(|(x, y)| format!("{x},{y}")).collect();
+            println!("{}", if count == 0 { "SWAP".into() } else { points.join(" ") });
+            continue;
+        }
+        let (x, y) = free.next().unwrap();
+        requests += 1;
+        match habit {
+            "slow" => sleep(Duration::from_millis(argument.parse().unwrap())),
+            _ if requests != 3 => {}
+            "crash" => std::process::exit(3),
+            "hang" => sleep(Duration::MAX),
+            "flood" => (0..).for_each(|_: u64| println!("MESSAGE {}", "more ".repeat(200))),
+            "endless-line" => (0..).for_each(|_: u64| print!("{}", "1,1".repeat(1000))),
+            "nonsense" => {
+                println!("\u{1b}[2Jmy move is \"h8]\"");
+                continue;
+            }
+            "off-board" => println!("-1,300"),
+            "occupied" => println!("0,0"),
+            "hoard" => hoard.resize(200 << 20, 1_u8),
+            _ => {}
+        }
+        std::hint::black_box(&hoard);
+        taken.insert((x, y));
+        println!("MESSAGE 9,9\n{x},{y}");
+    }
+    if habit == "linger" {
+        sleep(Duration::MAX);
+    }
+}
