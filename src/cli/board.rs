@@ -1,5 +1,7 @@
 //! The options that every subcommand shares.
 
+use std::fmt;
+
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 use shisan::{Point, Position, Rule};
@@ -41,6 +43,18 @@ impl RuleName {
     }
 }
 
+impl fmt::Display for RuleName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Freestyle => "Freestyle",
+            Self::ExactFive => "Exact Five",
+            Self::Renju => "Renju",
+            Self::Caro => "Caro",
+            Self::CaroExact => "Caro Exact",
+        })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::Args, Serialize, Deserialize)]
 pub struct Board {
     /// What wins
@@ -60,6 +74,14 @@ impl Board {
     pub fn point(self, x: i64, y: i64) -> Option<Point> {
         let inside = |at: i64| u8::try_from(at).ok().filter(|&at| at < self.size);
         Some(Point::new(inside(x)?, inside(y)?))
+    }
+
+    pub fn centre(self) -> Point {
+        Point::new(self.size / 2, self.size / 2)
+    }
+
+    pub fn points(self) -> impl Iterator<Item = Point> {
+        (0..self.size).flat_map(move |y| (0..self.size).map(move |x| Point::new(x, y)))
     }
 
     /// The point under one of the board's eight symmetries.

@@ -3,7 +3,9 @@
 mod arena;
 mod board;
 mod openings;
+mod play;
 mod results;
+mod versioned;
 
 use std::process::ExitCode;
 
@@ -12,6 +14,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "shisan", version, about = "Gomoku and Renju tools")]
 enum Command {
+    /// Play against Shisan in the terminal
+    Play(play::Options),
     /// Play Gomocup brains against each other
     Match(Box<arena::Options>),
     /// Show the result of a match folder, or of all the shares of one match
@@ -22,6 +26,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
+        Command::Play(options) => play::run(&options).map(|()| ExitCode::SUCCESS),
         Command::Match(options) => arena::run(&options),
         Command::Report(options) => results::run(&options).map(|()| ExitCode::SUCCESS),
         Command::Openings(options) => openings::run(&options).map(|()| ExitCode::SUCCESS),

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use crate::search::Budget;
 
 /// Deeper iterations could not be told from this one.
-const MAX_DEPTH: u32 = 100;
+pub const MAX_DEPTH: u32 = 100;
 /// Games are decided early, so each move gets this share of what is left, not an equal one.
 const MOVES_TO_PLAN_FOR: usize = 18;
 /// A hard move may take this many times the usual time.

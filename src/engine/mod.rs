@@ -1,5 +1,6 @@
 //! The engine as an embedder sees it: a position and limits in, a move out.
 
+mod level;
 mod limits;
 mod memory;
 mod report;
@@ -9,11 +10,13 @@ mod tests;
 
 use std::{
     borrow::Cow,
+    hash::{BuildHasher, RandomState},
     num::NonZero,
     thread,
     time::{Duration, Instant},
 };
 
+pub use level::Level;
 pub use limits::Limits;
 use memory::Plan;
 pub use report::{Assessment, Report};
@@ -30,6 +33,7 @@ const TIME_TO_FREE_A_TABLE: Duration = Duration::from_millis(250);
 /// A player. It remembers what it learnt on earlier moves, and shares nothing with other engines.
 pub struct Engine {
     threads: usize,
+    level: Level,
     memory_limit: Option<u64>,
     tuning: Tuning,
     weights_file: Cow<'static, [u8]>,
@@ -50,6 +54,7 @@ impl Engine {
     pub fn new() -> Self {
         Self {
             threads: 1,
+            level: Level::FULL,
             memory_limit: None,
             tuning: Tuning::default(),
             weights_file: Weights::BUILT_IN.into(),
@@ -74,6 +79,19 @@ impl Engine {
     /// limit, the tables stay within 512 MB.
     pub fn set_memory_limit(&mut self, bytes: Option<u64>) {
         self.memory_limit = bytes;
+    }
+
+    /// Sets the strength, from 1 for a beginner's opponent to 10, the default, for full strength.
+    /// Lower levels search less, on one thread, and misjudge quiet positions.
+    ///
+    /// # Errors
+    /// [`Error::UnsupportedLevel`].
+    pub fn set_level(&mut self, level: u8) -> Result<(), Error> {
+        let level = Level::new(level)?;
+        if std::mem::replace(&mut self.level, level) != level {
+            self.clear();
+        }
+        Ok(())
     }
 
     /// Forgets all earlier searches.
@@ -118,7 +136,10 @@ impl Engine {
         mut progress: impl FnMut(&Report),
     ) -> Result<Report, Error> {
         let started = budget.started;
-        let plan = Plan::new(self.memory_limit, self.threads)?;
+        let (nodes, handicap) = self.level.terms(seed(&budget));
+        let budget = Budget { nodes: budget.nodes.min(nodes), ..budget };
+        let threads = if self.level == Level::FULL { self.threads } else { 1 };
+        let plan = Plan::new(self.memory_limit, threads)?;
         if position.empty_points().next().is_none() {
             return Err(Error::BoardFull);
         }
@@ -133,7 +154,7 @@ impl Engine {
             let weights = Weights::from_file(&self.weights_file, position.rule());
             (position.rule(), weights.expect("the file was checked"))
         });
-        let task = Task { position, weights, tuning: &self.tuning, table: &self.table };
+        let task = Task { position, weights, tuning: &self.tuning, table: &self.table, handicap };
         let report = |choice: &Choice, nodes| Report::new(choice, nodes, started);
         let (choice, nodes) =
             team.search(task, budget, stop, &mut |choice, nodes| progress(&report(choice, nodes)));
@@ -173,6 +194,12 @@ impl Engine {
 pub fn custom_engine(weights_file: &[u8], tuning: Tuning) -> anyhow::Result<Engine> {
     Weights::from_file(weights_file, Rule::default())?;
     Ok(Engine { weights_file: weights_file.to_vec().into(), tuning, ..Engine::new() })
+}
+
+/// Chance varies from game to game, except where a node or depth limit asks for repeatable play.
+fn seed(budget: &Budget) -> u64 {
+    let repeatable = budget.nodes < u64::MAX || budget.depth < limits::MAX_DEPTH;
+    if repeatable { 0 } else { RandomState::new().hash_one(0) }
 }
 
 /// A move by the referee alone: a five, else a block, else any legal point, else a forbidden one.

@@ -1,10 +1,7 @@
 //! The Swap2 opening: one player sets up three stones, and the other picks a colour or adds two
 //! more stones and hands the choice back.
 
-use std::{
-    hash::{BuildHasher, RandomState},
-    time::Instant,
-};
+use std::time::Instant;
 
 use anyhow::{Result, bail};
 
@@ -70,9 +67,7 @@ impl Engine {
         budget: Budget,
         stop: &Stop,
     ) -> Result<Swap2> {
-        // Openings vary from game to game, except where a node limit asks for repeatable play.
-        let mut dice =
-            Dice(if budget.nodes == u64::MAX { RandomState::new().hash_one(0) } else { 0 });
+        let mut dice = Dice(super::seed(&budget));
         let mut openings: Vec<_> =
             (0..ROUNDS[0]).map(|_| (u32::MAX, dice.scatter(position, count))).collect();
         for (round, &width) in ROUNDS.iter().enumerate() {

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::*;
 use crate::{
     game::parse_points,
-    testing::{after, forces_win, legal_moves, random_position, wins_within},
+    testing::{after, can_make_five, forces_win, legal_moves, random_position, wins_within},
 };
 
 fn nodes(nodes: u64) -> Limits {
@@ -115,4 +115,27 @@ fn a_stop_ends_a_search_without_limits() {
     let report =
         Engine::new().search_with(&quiet_position(), &Limits::default(), &stop, progress).unwrap();
     assert!((5..=7).contains(&report.depth));
+}
+
+#[test]
+fn every_level_makes_five_and_blocks_a_four() {
+    let mut rng = Rng::with_seed(3);
+    let mut engine = Engine::new();
+    let mut blocks = 0;
+    for level in 1..=10 {
+        engine.set_level(level).unwrap();
+        for rule in Rule::ALL.repeat(30) {
+            let position = random_position(&mut rng, rule, 9, 30);
+            let best = engine.search(&position, &nodes(500)).unwrap().best;
+            let holds = |point| !can_make_five(&after(&position, point));
+            let verdict = if can_make_five(&position) { Verdict::Wins } else { Verdict::Legal };
+            assert_eq!(position.judge(best), Ok(verdict), "level {level}");
+            if verdict == Verdict::Legal && legal_moves(&position).any(holds) {
+                assert!(holds(best), "level {level}");
+                blocks += usize::from(!legal_moves(&position).all(holds));
+            }
+        }
+    }
+    assert!(blocks > 100, "{blocks}");
+    assert_eq!(engine.set_level(0), Err(Error::UnsupportedLevel(0)));
 }

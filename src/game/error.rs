@@ -8,6 +8,8 @@ use super::{MAX_SIZE, MIN_SIZE, Point};
 pub enum Error {
     /// A side of the board is shorter than 5 or longer than 22.
     UnsupportedSize(usize),
+    /// A level is not from 1 to 10.
+    UnsupportedLevel(u8),
     /// The point lies outside the board.
     OffBoard(Point),
     /// The point already holds a stone.
@@ -31,6 +33,7 @@ impl fmt::Display for Error {
             Self::UnsupportedSize(size) => {
                 write!(f, "size {size} is not supported, only {MIN_SIZE} to {MAX_SIZE}")
             }
+            Self::UnsupportedLevel(level) => write!(f, "level {level} is not from 1 to 10"),
             Self::OffBoard(p) => write!(f, "point {},{} is off the board", p.x, p.y),
             Self::Occupied(p) => write!(f, "point {},{} is occupied", p.x, p.y),
             Self::Vacant(p) => write!(f, "point {},{} holds no stone", p.x, p.y),

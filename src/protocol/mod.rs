@@ -5,6 +5,7 @@
 
 mod bench;
 mod command;
+mod config;
 mod output;
 mod reader;
 mod session;
@@ -66,6 +67,6 @@ fn serve() -> anyhow::Result<()> {
     reader
         .spawn(move || reader::run(io::stdin().lock(), &sender))
         .context("cannot start a thread")?;
-    session::Session::default().run(requests);
+    session::Session::new(config::settings()).run(requests);
     Ok(())
 }

@@ -24,7 +24,6 @@ const ABOUT: &str = concat!(
     r#"", author="The Shisan authors""#
 );
 
-#[derive(Default)]
 pub struct Session {
     engine: Engine,
     settings: Settings,
@@ -33,6 +32,10 @@ pub struct Session {
 }
 
 impl Session {
+    pub fn new(settings: Settings) -> Self {
+        Self { engine: Engine::new(), settings, position: None }
+    }
+
     pub fn run(mut self, requests: impl IntoIterator<Item = Request>) {
         for Request { command, interrupts } in requests {
             log::debug!("{command:?}");
@@ -121,6 +124,7 @@ impl Session {
     /// Readies the engine for a move request, and gives the limits.
     fn prepare(&mut self) -> Result<Limits> {
         self.settings.take_complaints()?;
+        self.engine.set_level(self.settings.level.unwrap_or(10))?;
         self.engine.set_threads(self.settings.threads());
         self.engine.set_memory_limit(self.settings.max_memory);
         Ok(self.settings.limits())

@@ -5,7 +5,10 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::command::{quote, split_word};
-use crate::{engine::Limits, game::Rule};
+use crate::{
+    engine::{Level, Limits},
+    game::Rule,
+};
 
 /// The turn limit when no limit of any kind is given.
 const DEFAULT_TURN_TIME: Duration = Duration::from_secs(5);
@@ -23,19 +26,21 @@ pub enum Setting {
     AgainstPerson(bool),
     Rule(Rule),
     Threads(usize),
+    Level(u8),
     MaxDepth(Option<u32>),
     MaxNodes(Option<u64>),
 }
 
 type Reading = fn(i64) -> Result<Setting>;
 
-const KEYS: [(&str, Reading); 9] = [
+const KEYS: [(&str, Reading); 10] = [
     ("timeout_turn", |ms| Ok(Setting::TurnTime(duration(ms)))),
     ("timeout_match", |ms| Ok(Setting::MatchTime(zero_is_none(ms)?.map(Duration::from_millis)))),
     ("time_left", |ms| Ok(Setting::TimeLeft((ms < ENDLESS_MS).then(|| duration(ms))))),
     ("max_memory", |bytes| Ok(Setting::MaxMemory(zero_is_none(bytes)?))),
     ("game_type", |kind| Ok(Setting::AgainstPerson(zero_is_none(kind)?.is_none()))),
     ("rule", |number| Ok(Setting::Rule(rule(number)?))),
+    ("level", |level| Ok(Setting::Level(checked_level(level)?))),
     ("thread_num", |count| Ok(Setting::Threads(zero_is_none(count)?.unwrap_or(0).try_into()?))),
     ("max_depth", |plies| {
         Ok(Setting::MaxDepth(optional_limit(plies)?.map(u32::try_from).transpose()?))
@@ -67,6 +72,11 @@ fn optional_limit(number: i64) -> Result<Option<u64>> {
     zero_is_none(if number == -1 { 0 } else { number })
 }
 
+fn checked_level(number: i64) -> Result<u8> {
+    let level = u8::try_from(number).ok().filter(|&level| Level::new(level).is_ok());
+    level.context("must be from 1 to 10")
+}
+
 fn rule(number: i64) -> Result<Rule> {
     Ok(match number & !CONTINUOUS {
         0 => Rule::Freestyle,
@@ -96,6 +106,7 @@ impl Clock {
 #[derive(Default)]
 pub struct Settings {
     pub rule: Rule,
+    pub level: Option<u8>,
     pub max_memory: Option<u64>,
     turn_time: Option<Duration>,
     match_clock: Clock,
@@ -125,6 +136,7 @@ impl Settings {
             Ok(Setting::MaxMemory(bytes)) => self.max_memory = bytes,
             Ok(Setting::AgainstPerson(person)) => self.against_person = person,
             Ok(Setting::Rule(rule)) => self.rule = rule,
+            Ok(Setting::Level(level)) => self.level = Some(level),
             Ok(Setting::Threads(threads)) => self.threads = Some(threads),
             Ok(Setting::MaxDepth(plies)) => self.max_depth = plies,
             Ok(Setting::MaxNodes(nodes)) => self.max_nodes = nodes,

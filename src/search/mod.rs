@@ -5,6 +5,7 @@
 
 mod control;
 mod depth;
+mod handicap;
 mod history;
 mod node;
 mod parallel;
@@ -19,6 +20,7 @@ mod table;
 mod tuning;
 
 pub use control::{Budget, Stop};
+pub use handicap::Handicap;
 pub use parallel::Team;
 pub use root::Choice;
 pub use score::Score;

@@ -32,7 +32,7 @@ impl Choice {
         self.line[0]
     }
 
-    fn unsearched(cell: Cell, score: Score) -> Self {
+    pub(super) fn unsearched(cell: Cell, score: Score) -> Self {
         Self { line: vec![cell], score, depth: 1, deepest_ply: 1 }
     }
 }
@@ -41,6 +41,9 @@ impl Searcher<'_> {
     /// Deepens until the budget is spent or the choice is clear, passing each iteration's result
     /// and the node count to `report`. `None` if there is no legal move.
     pub(super) fn choose(&mut self, report: &mut dyn FnMut(&Choice, u64)) -> Option<Choice> {
+        if let Some(choice) = self.glance() {
+            return Some(choice);
+        }
         if let Outlook::Win(win) = threats::outlook(&self.board) {
             return Some(Choice::unsearched(win.first, Score::win_in(win.plies.into())));
         }

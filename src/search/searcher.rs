@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use super::{
-    Score, Table, Tuning,
+    Handicap, Score, Table, Tuning,
     control::{Control, Meter},
     history::History,
     picker::Ranked,
@@ -26,6 +26,7 @@ pub struct Task<'a> {
     pub weights: &'a Weights,
     pub tuning: &'a Tuning,
     pub table: &'a Table,
+    pub handicap: Handicap,
 }
 
 /// What a thread keeps from one move to the next. The team holds these side by side, and the
@@ -66,6 +67,7 @@ pub struct Searcher<'a> {
     pub board: Board,
     pub evaluator: Evaluator<'a>,
     pub tuning: Tuning,
+    pub handicap: Handicap,
     pub table: &'a Table,
     pub memory: &'a mut Memory,
     pub meter: Meter<'a>,
@@ -91,6 +93,7 @@ impl<'a> Searcher<'a> {
             evaluator: Evaluator::new(task.weights, &board),
             board,
             tuning: task.tuning.clone(),
+            handicap: task.handicap,
             table: task.table,
             memory,
             meter: Meter::new(control),
@@ -115,7 +118,7 @@ impl<'a> Searcher<'a> {
 
     #[inline]
     pub fn evaluate(&self) -> Score {
-        Score::estimate(self.evaluator.value(&self.board))
+        Score::estimate(self.evaluator.value(&self.board) + self.handicap.error(self.board.key()))
     }
 
     /// Makes `cell`, then the line just found after it, the best line from here.

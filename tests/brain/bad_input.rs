@@ -32,6 +32,7 @@ fn each_bad_command_names_its_cause_and_keeps_the_position() {
         ("INFO max_node lots\nBEGIN", "ERROR INFO max_node 'lots': not a whole number in range"),
         ("INFO thread_num -2\nBEGIN", "ERROR INFO thread_num '-2': must not be negative"),
         ("HELLO\u{7}\u{e9} there", "UNKNOWN command 'HELLO??'"),
+        ("INFO level 11\nBEGIN", "ERROR INFO level '11': must be from 1 to 10"),
         ("DONE", "UNKNOWN command 'DONE'"),
     ] {
         brain.expect(command, reply);

@@ -1,4 +1,5 @@
 use std::{
+    ffi::OsString,
     io::{BufRead, BufReader, Write},
     process::{Child, Command, ExitStatus, Stdio},
     sync::mpsc::{self, Receiver, RecvTimeoutError},
@@ -15,8 +16,14 @@ pub const QUIET: &str = "e6c8b5f5h7";
 
 /// `SHISAN_BRAIN` names another build to test, and `SHISAN_RUNNER` a program that runs it.
 pub fn command() -> Command {
-    let brain =
-        std::env::var_os("SHISAN_BRAIN").unwrap_or(env!("CARGO_BIN_EXE_pbrain-shisan").into());
+    command_for(program())
+}
+
+pub fn program() -> OsString {
+    std::env::var_os("SHISAN_BRAIN").unwrap_or(env!("CARGO_BIN_EXE_pbrain-shisan").into())
+}
+
+pub fn command_for(brain: OsString) -> Command {
     let mut words = std::env::var_os("SHISAN_RUNNER").into_iter().chain([brain]);
     let mut command = Command::new(words.next().unwrap());
     command.args(words).env_remove("RUST_LOG").current_dir(std::env::temp_dir());

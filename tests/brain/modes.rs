@@ -84,7 +84,7 @@ fn swap2_takes_the_better_colour() {
 #[test]
 fn swap2_openings_are_legal_and_vary() {
     let mut brain = Brain::ready(15, 4);
-    brain.send("INFO max_node 0\nINFO max_depth 2");
+    brain.send("INFO max_node 0\nINFO timeout_turn 60");
     let openings: HashSet<_> = (0..8).map(|_| swap2(&mut brain, "")).collect();
     assert!(openings.len() > 1);
     for opening in openings {

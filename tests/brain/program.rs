@@ -1,6 +1,8 @@
-//! The command line, logging and memory.
+//! The command line, the settings file, logging and memory.
 
-use crate::driver::{Brain, command};
+use std::fs;
+
+use crate::driver::{Brain, QUIET, board, command, command_for, program};
 
 fn run(arguments: &[&str]) -> (bool, String) {
     let output = command().args(arguments).output().unwrap();
@@ -38,12 +40,37 @@ fn logs_are_off_unless_asked_for_and_are_debug_lines() {
     }
 }
 
+#[test]
+fn the_settings_file_is_read_as_notepad_saves_it_and_yields_to_the_manager() {
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let copy = folder.path().join("pbrain-copy.exe");
+    // A link where possible: running a file that was just written can fail while tests fork.
+    fs::hard_link(program(), &copy).or_else(|_| fs::copy(program(), &copy).map(drop)).unwrap();
+    let text =
+        "\u{feff}# for the children\r\n\r\n Level = 1 \r\nlevle 2\r\nINFO max_depth 5\r\nrule x";
+    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [text.as_bytes(), &utf16] {
+        fs::write(folder.path().join("pbrain-shisan.cfg"), bytes).unwrap();
+        let mut brain = Brain::launch_from(command_for(copy.clone().into()));
+        brain.expect("START 15", "OK");
+        assert_eq!(brain.chatter, ["MESSAGE pbrain-shisan.cfg line 4: unknown key 'levle'"]);
+        brain.expect(
+            "BEGIN",
+            "ERROR pbrain-shisan.cfg line 6: INFO rule 'x': not a whole number in range",
+        );
+        for (setting, depth) in [("", 1), ("INFO level 10\n", 5)] {
+            brain.ask_move(&format!("{setting}{}", board(QUIET)));
+            assert!(brain.chatter.last().unwrap().starts_with(&format!("MESSAGE depth {depth}-")));
+        }
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_long_search_and_a_flood_stay_within_32_mb() {
     let mut brain = Brain::ready(22, 4);
     brain.send("INFO max_memory 33554432\nINFO thread_num 2\nINFO max_node 4000000");
     brain.expect(&"x".repeat(40_000_000), "ERROR the line is too long");
-    brain.ask_move(&crate::driver::board(crate::driver::QUIET));
+    brain.ask_move(&board(QUIET));
     assert!(brain.peak_bytes() < 32 << 20, "{}", brain.peak_bytes());
 }

@@ -13,7 +13,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{Plan, Record, Shard, Tally, export};
-use crate::board::Board;
+use crate::{board::Board, versioned};
 
 const VERSION: u64 = 1;
 const HEADER: &str = "match.json";
@@ -50,14 +50,7 @@ impl Header {
                 Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
                 bytes => bytes?,
             };
-            let json: serde_json::Value =
-                serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0)?;
-            ensure!(
-                json["version"] == VERSION,
-                "it has version {}, and this release knows {VERSION}",
-                json["version"]
-            );
-            let header: Self = serde_json::from_value(json)?;
+            let header: Self = versioned::parse(&bytes, VERSION)?;
             ensure!(header.plan.brains.len() >= 2, "it names fewer than two brains");
             Ok(Some(header))
         };
@@ -102,9 +95,7 @@ impl Folder {
         } else {
             let taken = [LOG, GAMES].iter().any(|name| path.join(name).exists());
             ensure!(!taken, "{shown} holds games but no {HEADER}, so choose another --out");
-            let draft = path.join("match.json.new");
-            fs::write(&draft, serde_json::to_string_pretty(header)? + "\n")?;
-            fs::rename(draft, path.join(HEADER))?;
+            versioned::write(&path.join(HEADER), header)?;
         }
         fs::create_dir_all(path.join(GAMES))?;
 

@@ -1,0 +1,74 @@
+//! `pbrain-shisan.cfg` beside the executable: settings for managers that cannot send them.
+
+use std::{
+    fs::File,
+    io::{self, ErrorKind, Read},
+};
+
+use anyhow::Context;
+
+use super::{
+    command::{quote, split_word},
+    output,
+    settings::{Setting, Settings},
+};
+
+const NAME: &str = "pbrain-shisan.cfg";
+const MOST_BYTES: u64 = 1 << 16;
+
+/// The settings before the manager's own. A bad value is an error at the first move request, as
+/// one in `INFO` would be.
+pub fn settings() -> Settings {
+    let mut settings = Settings::default();
+    let text = match read() {
+        Ok(text) => text,
+        Err(error) if error.kind() == ErrorKind::NotFound => return settings,
+        Err(error) => {
+            output::line(format_args!("MESSAGE {NAME} is ignored: {error}"));
+            return settings;
+        }
+    };
+    for (number, line) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])) {
+        let line = line
+            .split(['#', ';'])
+            .next()
+            .unwrap_or_default()
+            .replace(['=', ':', '\u{feff}', '\u{1a}'], " ");
+        let line = match split_word(line.trim()) {
+            (word, rest) if word.eq_ignore_ascii_case("INFO") => rest,
+            _ => line.trim(),
+        };
+        match Setting::parse(line, true) {
+            Some((key, value)) => {
+                settings.apply(key, value.with_context(|| format!("{NAME} line {number}")))
+            }
+            None if line.is_empty() => {}
+            None => output::line(format_args!(
+                "MESSAGE {NAME} line {number}: unknown key {}",
+                quote(split_word(line).0)
+            )),
+        }
+    }
+    settings
+}
+
+/// Notepad saves UTF-8, or UTF-16 with a byte-order mark.
+fn read() -> io::Result<String> {
+    let mut bytes = Vec::new();
+    File::open(std::env::current_exe()?.with_file_name(NAME))?
+        .take(MOST_BYTES + 1)
+        .read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MOST_BYTES {
+        return Err(ErrorKind::FileTooLarge.into());
+    }
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&Vec::from_iter(
+            bytes.as_chunks().0.iter().map(|&pair| unit(pair)),
+        ))
+    };
+    Ok(match bytes[..] {
+        [0xFF, 0xFE, ..] => utf16(u16::from_le_bytes),
+        [0xFE, 0xFF, ..] => utf16(u16::from_be_bytes),
+        _ => String::from_utf8_lossy(&bytes).into_owned(),
+    })
+}
