@@ -42,10 +42,13 @@ fn a_different_match_or_a_damaged_log_is_refused_and_left_alone() {
     }
     assert_eq!(scratch.read("out/games.jsonl"), log);
 
-    let damaged = log.replacen("moves", "mo\"ves", 1);
-    scratch.write("out/games.jsonl", &damaged);
-    assert!(scratch.play(&BRAINS, "--out out").error().contains("games.jsonl, line 1: not a game"));
-    assert_eq!(scratch.read("out/games.jsonl"), damaged);
+    for damaged in [log.replacen("moves", "mo\"ves", 1), log.replace('\n', "\r")] {
+        scratch.write("out/games.jsonl", &damaged);
+        assert!(
+            scratch.play(&BRAINS, "--out out").error().contains("games.jsonl, line 1: not a game")
+        );
+        assert_eq!(scratch.read("out/games.jsonl"), damaged);
+    }
 }
 
 #[test]

@@ -84,7 +84,9 @@ fn a_forbidden_move() {
 
 #[test]
 fn lateness_within_the_tolerance_and_ignoring_end_cost_nothing() {
-    let summary = Scratch::new().play(&["slow:30", "linger"], "--turn-ms 1 --draw-after 8").json();
+    let summary = Scratch::new()
+        .play(&["slow:30", "linger"], "--turn-ms 1 --draw-after 8 --rest-ms 40")
+        .json();
     assert_eq!(counts(&summary), [0, 2, 0, 0]);
     assert!(summary["brains"][0]["slowest_ms"].as_u64().unwrap() >= 30);
 }

@@ -63,8 +63,12 @@ fn brain() {
             _ if requests != 3 => {}
             "crash" => std::process::exit(3),
             "hang" => sleep(Duration::MAX),
-            "flood" => (0..).for_each(|_: u64| println!("MESSAGE {}", "more ".repeat(200))),
-            "endless-line" => (0..).for_each(|_: u64| print!("{}", "1,1".repeat(1000))),
+            "flood" => loop {
+                println!("MESSAGE {}", "more ".repeat(200));
+            },
+            "endless-line" => loop {
+                print!("{}", "1,1".repeat(1000));
+            },
             "nonsense" => {
                 println!("\u{1b}[2Jmy move is \"h8]\"");
                 continue;

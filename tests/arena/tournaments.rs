@@ -36,15 +36,13 @@ fn a_round_robin_ranks_the_field_and_a_gauntlet_plays_only_the_first() {
 fn a_brain_gets_its_own_settings() {
     let scratch = Scratch::new();
     let options = "--rule standard --size 11 --turn-ms 400 --match-ms 8000 --memory-mb 640 --time-odds 1:0.5 \
-        --threads 4 --threads 1:2 --nodes 2:99 --info folder=a:b";
+        --threads 4 --threads 1:2 --nodes 2:99 --info game_type=3 --info folder=a:b";
     scratch.play(&["log:log", "plain"], options).json();
     let first_game = "END\nSTART 11\nINFO timeout_turn 200\nINFO timeout_match 4000\nINFO max_memory 671088640\n\
-        INFO game_type 2\nINFO rule 1\nINFO thread_num 2\nINFO folder a:b\nINFO time_left 2147483647";
+        INFO rule 1\nINFO thread_num 2\nINFO game_type 3\nINFO folder a:b\n\
+        INFO time_left 4000\nBOARD\n7,7,1\n0,0,2\nDONE";
     let log = scratch.read("log");
-    assert!(
-        log.contains(&first_game.replace("2147483647", "4000\nBOARD\n7,7,1\n0,0,2\nDONE")),
-        "{log}"
-    );
+    assert!(log.contains(first_game), "{log}");
 }
 
 #[test]

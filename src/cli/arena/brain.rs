@@ -52,6 +52,7 @@ pub struct Brain<'a> {
     overdrawn: Duration,
     /// Whether it knows the position up to the opponent's last move.
     has_board: bool,
+    last_reply: Instant,
     pub slowest: Duration,
     pub memory_bytes: Option<u64>,
 }
@@ -91,6 +92,7 @@ impl<'a> Brain<'a> {
             time_left: arena.plan.match_ms.map(with_odds),
             overdrawn: Duration::ZERO,
             has_board: false,
+            last_reply: Instant::now(),
             slowest: Duration::ZERO,
             memory_bytes: None,
         })
@@ -121,9 +123,14 @@ impl<'a> Brain<'a> {
             ("game_type", 2),
             ("rule", plan.board.rule.number().into()),
         ];
-        let own = self.entrant.info.iter().map(|(key, value)| format!("INFO {key} {value}\r\n"));
-        let lines = common.iter().map(|(key, value)| format!("INFO {key} {value}\r\n")).chain(own);
-        self.process.send(&lines.collect::<String>());
+        let own = &self.entrant.info;
+        let is_common = |key: &str| own.iter().all(|(other, _)| !other.eq_ignore_ascii_case(key));
+        let common = common.into_iter().filter(|(key, _)| is_common(key));
+        let settings =
+            common.map(|(key, value)| (key.to_owned(), value.to_string())).chain(own.clone());
+        self.process.send(&String::from_iter(
+            settings.map(|(key, value)| format!("INFO {key} {value}\r\n")),
+        ));
         Ok(())
     }
 
@@ -159,12 +166,14 @@ impl<'a> Brain<'a> {
         request: &str,
         read: impl Fn(&str) -> Option<T>,
     ) -> Result<(T, Duration), Failure> {
+        std::thread::sleep(self.arena.rest.saturating_sub(self.last_reply.elapsed()));
         let left_ms = self.time_left.map_or(ENDLESS_MS, |left| left.as_millis());
         let limit = self.time_left.map_or(self.turn_time, |left| left.min(self.turn_time));
         let tolerance =
             Duration::from_millis(self.arena.plan.tolerance_ms).saturating_sub(self.overdrawn);
         let (reply, time) =
             self.ask(&format!("INFO time_left {left_ms}\r\n{request}"), limit + tolerance, read)?;
+        self.last_reply = Instant::now();
         if let Some(left) = &mut self.time_left {
             self.overdrawn += time.saturating_sub(*left);
             *left = left.saturating_sub(time);

@@ -13,6 +13,7 @@ use std::{
         atomic::{AtomicBool, Ordering::Relaxed},
     },
     thread,
+    time::Duration,
 };
 
 use anyhow::{Context, Result};
@@ -29,6 +30,7 @@ const INTERRUPTED: u8 = 130;
 struct Arena<'a> {
     plan: &'a Plan,
     commands: Vec<CommandLine>,
+    rest: Duration,
     /// Set by Ctrl-C or an error. Games under way are dropped, and played again on resuming.
     halt: Arc<AtomicBool>,
 }
@@ -46,7 +48,8 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     let commands = options.commands()?;
     let header = options.header(&commands)?;
     let Header { plan, shard, .. } = &header;
-    let arena = Arena { plan, commands, halt: Arc::default() };
+    let rest = Duration::from_millis(options.rest_ms.into());
+    let arena = Arena { plan, commands, rest, halt: Arc::default() };
     let halt = arena.halt.clone();
     process::on_interrupt(move || halt.store(true, Relaxed)).context("cannot watch for Ctrl-C")?;
     for index in 0..plan.brains.len() {

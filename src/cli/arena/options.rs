@@ -84,6 +84,9 @@ pub struct Options {
     /// Games at a time
     #[arg(long, help_heading = "Running", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
     pub jobs: u16,
+    /// Leave a brain alone this long after its reply, for those that miss a very quick request
+    #[arg(long, help_heading = "Running", default_value_t = 0)]
+    pub rest_ms: u16,
     /// Save every game in this folder. The same command resumes from it
     #[arg(long, help_heading = "Running", value_name = "DIR")]
     pub out: Option<PathBuf>,

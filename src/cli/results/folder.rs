@@ -147,7 +147,7 @@ pub fn read_games(folder: &Path, tally: &mut Tally) -> Result<Whole> {
         let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
         let added = match serde_json::from_slice(text) {
             Ok(record) => tally.add(&record),
-            Err(_) if !ended => break,
+            Err(error) if !ended && error.is_eof() => break,
             Err(_) if text.is_empty() => Ok(()),
             Err(error) => Err(anyhow::Error::new(error).context("not a game")),
         };
