@@ -5,7 +5,9 @@ use fastrand::Rng;
 use super::*;
 use crate::{
     game::parse_points,
+    patterns::Board,
     testing::{after, can_make_five, forces_win, legal_moves, random_position, wins_within},
+    threats::Prover,
 };
 
 fn nodes(nodes: u64) -> Limits {
@@ -138,4 +140,30 @@ fn every_level_makes_five_and_blocks_a_four() {
     }
     assert!(blocks > 100, "{blocks}");
     assert_eq!(engine.set_level(0), Err(Error::UnsupportedLevel(0)));
+}
+
+#[test]
+fn the_prover_finds_wins_and_vetoes_losses_beyond_the_search() {
+    let mut rng = Rng::with_seed(4);
+    let with_shares = |share| {
+        let tuning = Tuning { attack_share: share, veto_share: share, ..Tuning::default() };
+        Engine { tuning, ..Engine::new() }
+    };
+    let (mut alone, mut helped) = (with_shares(0), with_shares(5000));
+    let mut prover = Prover::new(1 << 20);
+    let (mut wins, mut vetoes) = (0, 0);
+    for rule in Rule::ALL.repeat(200) {
+        let position = random_position(&mut rng, rule, 11, 20);
+        let limits = Limits { depth: Some(1), nodes: Some(20_000), ..Limits::default() };
+        let reports =
+            [&mut alone, &mut helped].map(|engine| engine.search(&position, &limits).unwrap());
+        let won = reports.each_ref().map(|report| matches!(report.assessment, Assessment::Win(_)));
+        let refuted = reports.map(|report| {
+            let mut board = Board::new(&after(&position, report.best));
+            prover.prove(&mut board, |_| true, |nodes| nodes > 2000).is_some()
+        });
+        wins += usize::from(won == [false, true]);
+        vetoes += usize::from(refuted == [true, false] && !won[1]);
+    }
+    assert!(wins >= 30 && vetoes >= 10, "{wins} and {vetoes}");
 }

@@ -1,7 +1,7 @@
 //! Reads the input while the session works, and decides what interrupts a search.
 
 use std::{
-    io::{BufRead, Read},
+    io::{BufRead, BufReader, Read},
     sync::mpsc::SyncSender,
     time::{Duration, Instant},
 };
@@ -16,6 +16,8 @@ use crate::search::Stop;
 
 /// The rest of a longer line is skipped.
 const MOST_LINE_BYTES: u64 = 4096;
+/// As much as a pipe holds, so that a script arrives in one piece.
+const BUFFER_BYTES: usize = 1 << 16;
 /// What follows a move request this closely was written with it, by a script that has not seen
 /// the reply. It is then no interruption, and waits its turn.
 const SAME_BREATH: Duration = Duration::from_millis(20);
@@ -34,15 +36,16 @@ pub struct Interrupts {
 }
 
 /// Passes commands on until `END`, the end of the input, or the end of the session.
-pub fn run(mut input: impl BufRead, session: &SyncSender<Request>) {
+pub fn run(input: impl Read, session: &SyncSender<Request>) {
+    let mut input = BufReader::with_capacity(BUFFER_BYTES, input);
     let mut parser = Parser::default();
     let mut interrupts = Interrupts::default();
-    // Only time spent waiting for input counts, not time spent waiting for room in the queue.
+    // Only time spent waiting for input counts: not waiting for the queue or for a processor.
     let mut since_move_request = Duration::ZERO;
     loop {
-        let waiting = Instant::now();
+        let waiting = (!input.buffer().contains(&b'\n')).then(Instant::now);
         let Some((line, whole)) = read_line(&mut input) else { break };
-        since_move_request += waiting.elapsed();
+        since_move_request += waiting.map_or(Duration::ZERO, |since| since.elapsed());
         let Some(command) = parser.feed(&line, whole) else { continue };
 
         let late = since_move_request > SAME_BREATH;
