@@ -17,8 +17,8 @@ impl Level {
         }
     }
 
-    /// The most nodes for a move, and the handicap. Each level is set to score 70% or more against
-    /// the one below.
+    /// The most nodes for a move, and the handicap. Each level is set to score about 70% or more
+    /// against the one below.
     pub fn terms(self, seed: u64) -> (u64, Handicap) {
         let glance = |blur, sees_forks| (0, Handicap::Glance { blur, sees_forks, seed });
         let search = |nodes, blur| (nodes, Handicap::Blurred { blur, seed });

@@ -44,7 +44,7 @@ impl Engine {
         };
         let stones = position.occupied().len();
         if stones == 0 {
-            return self.level(position, 3, budget, stop);
+            return self.add_level_stones(position, 3, budget, stop);
         } else if stones != 3 && stones != 5 {
             bail!("Swap2 has 0, 3 or 5 stones, not {stones}");
         }
@@ -52,7 +52,7 @@ impl Engine {
         let report = self.search_within(position, share, stop, |_| {})?;
         match report.assessment {
             Assessment::Estimate(score) if stones == 3 && score.abs() < TOO_CLOSE => {
-                self.level(position, 2, budget, stop)
+                self.add_level_stones(position, 2, budget, stop)
             }
             Assessment::Estimate(0..) | Assessment::Win(_) => Ok(Swap2::Place(vec![report.best])),
             Assessment::Estimate(_) | Assessment::Loss(_) => Ok(Swap2::Swap),
@@ -60,7 +60,7 @@ impl Engine {
     }
 
     /// `count` more stones that leave the position as level as could be found.
-    fn level(
+    fn add_level_stones(
         &mut self,
         position: &Position,
         count: usize,

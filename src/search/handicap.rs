@@ -1,8 +1,8 @@
 //! Ways to play worse that still look like play: no random points, and no four left unblocked.
 
-use super::{Choice, picker::Picker, searcher::Searcher};
+use super::{Choice, searcher::Searcher};
 use crate::{
-    patterns::{Cell, scramble},
+    patterns::scramble,
     threats::{self, Outlook},
 };
 
@@ -51,12 +51,10 @@ impl Searcher<'_> {
         }
         let defences =
             threats::defences(&self.board).filter(|d| sees_forks || d.plies_otherwise == 4);
-        let mut picker = Picker::new(self, Cell::NOWHERE, defences.as_ref(), 0);
-        let picks: Vec<_> =
-            std::iter::from_fn(|| picker.next(self, true)).take(GLANCED_MOVES).collect();
-        picker.finish(self);
+        let picks = self.all_picks(defences.as_ref());
         let best = picks
             .iter()
+            .take(GLANCED_MOVES)
             .max_by_key(|pick| self.handicap.error(self.board.key_after(pick.cell)) - pick.gap)?;
         Some(Choice::unsearched(best.cell, self.evaluate()))
     }

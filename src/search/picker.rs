@@ -181,3 +181,13 @@ impl<'a> Picker<'a> {
         best
     }
 }
+
+impl Searcher<'_> {
+    /// Every legal move, or every legal defence, best first. It allocates, so it is for the root.
+    pub(super) fn all_picks(&mut self, defences: Option<&Defences>) -> Vec<Pick> {
+        let mut picker = Picker::new(self, Cell::NOWHERE, defences, 0);
+        let picks = std::iter::from_fn(|| picker.next(self, true)).collect();
+        picker.finish(self);
+        picks
+    }
+}

@@ -2,11 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{
-    Score,
-    picker::{Pick, Picker},
-    searcher::Searcher,
-};
+use super::{Score, picker::Pick, searcher::Searcher};
 use crate::{
     patterns::Cell,
     threats::{self, Outlook},
@@ -42,12 +38,7 @@ impl RootMoves {
                 (defences, plies_otherwise)
             }
         };
-        let mut list = |defences| {
-            let mut picker = Picker::new(searcher, Cell::NOWHERE, defences, 0);
-            let picks: Vec<_> = std::iter::from_fn(|| picker.next(searcher, true)).collect();
-            picker.finish(searcher);
-            picks.into_iter()
-        };
+        let mut list = |defences| searcher.all_picks(defences).into_iter();
         let mut moves: Vec<_> = defences.iter().flat_map(|d| list(Some(d))).map(unproved).collect();
         if moves.is_empty() {
             let loss = plies_otherwise.map(Score::loss_in);

@@ -55,7 +55,7 @@ fn parse_offsets(line: &str, board: Board) -> Result<Vec<Point>> {
     let numbers = line.split_whitespace().map(number).collect::<Result<Vec<_>>>()?;
     let (pairs, odd) = numbers.as_chunks();
     ensure!(odd.is_empty(), "offsets come in pairs, but there are {} numbers", numbers.len());
-    let centre = i64::from(board.size / 2);
+    let centre = i64::from(board.centre().x);
     let point = |&[dx, dy]: &[i32; 2]| {
         let point = board.point(centre + i64::from(dx), centre + i64::from(dy));
         point.with_context(|| format!("offset {dx},{dy} is off a board of size {}", board.size))

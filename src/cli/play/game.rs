@@ -97,21 +97,28 @@ impl Game {
             "In Renju the first stone goes on the centre, {centre}."
         );
 
-        let row = Reader::new(&self.position, self.board).winning_stones(point);
-        let mover = self.to_move();
+        let five = (verdict == Verdict::Wins).then(|| {
+            Outcome::Five(
+                self.to_move(),
+                Reader::new(&self.position, self.board).winning_stones(point),
+            )
+        });
         self.position.play(point)?;
         self.moves.push(point);
-        let left: Vec<_> =
-            self.board.points().filter_map(|point| self.position.judge(point).ok()).collect();
-        self.outcome = match verdict {
-            Verdict::Wins => Some(Outcome::Five(mover, row)),
-            _ if left.is_empty() => Some(Outcome::Draw),
-            _ if left.iter().all(|verdict| matches!(verdict, Verdict::Forbidden(_))) => {
-                Some(Outcome::BlackCannotMove)
-            }
-            _ => None,
-        };
+        self.outcome = five.or_else(|| self.dead_end());
         Ok(())
+    }
+
+    /// How the game ends if the side to move has no legal point.
+    fn dead_end(&self) -> Option<Outcome> {
+        let mut verdicts =
+            self.board.points().filter_map(|point| self.position.judge(point).ok()).peekable();
+        if verdicts.peek().is_none() {
+            return Some(Outcome::Draw);
+        }
+        verdicts
+            .all(|verdict| matches!(verdict, Verdict::Forbidden(_)))
+            .then_some(Outcome::BlackCannotMove)
     }
 
     /// Takes back all but the first `count` moves.
