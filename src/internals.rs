@@ -2,8 +2,9 @@
 
 pub use crate::{
     engine::custom_engine,
-    evaluation::{Evaluator, MODEL_COUNT, Weights, features, model_index},
-    patterns::{Board, Cell, Combination, Shape, Shapes},
+    evaluation::{Evaluator, Weights, features},
+    patterns::{Board, Cell, CellSet, Cpu, Pattern, View, views},
+    protocol::count_commands,
     search::Tuning,
-    threats::{Outlook, Prover, defences, outlook, vcf},
+    threats::{Outlook, defences, outlook, vcf},
 };

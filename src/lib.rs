@@ -1,7 +1,7 @@
 //! Shisan, a Gomoku and Renju engine.
 //!
 //! Set up a [`Position`], [judge](Position::judge) moves in it, and ask an [`Engine`] for the best
-//! one within some [`Limits`]. A [`Stop`] ends a search from another thread.
+//! one within some [`Limits`]. A [`Stop`] ends a search from another thread. A [`Solver`] proves wins.
 //!
 //! ```
 #![doc = include_str!("../examples/embed.rs")]
@@ -18,6 +18,8 @@ mod patterns;
 mod evaluation;
 mod threats;
 
+mod prover;
+
 mod search;
 
 mod engine;
@@ -30,7 +32,7 @@ pub mod internals;
 #[cfg(test)]
 mod testing;
 
-pub use engine::{Assessment, Engine, Limits, Report};
+pub use engine::{Answer, Assessment, Engine, Limits, Question, Report, Solution, Solver};
 pub use game::{Colour, Error, Foul, Point, Position, Rule, Verdict, parse_points};
 pub use protocol::run_brain;
 pub use search::Stop;

@@ -76,3 +76,13 @@ pub fn wins_within(position: &Position, plies: u32) -> bool {
                 .empty_points()
                 .any(|point| forces_win(position, point, |next| wins_within(next, plies - 2)))
 }
+
+/// Exhaustive: whether the side to move wins by fours alone.
+pub fn wins_by_fours(position: &Position) -> bool {
+    let us = position.to_move();
+    let is_four = |&point: &Point| can_make_five(&with_mover(&after(position, point), us));
+    can_make_five(position)
+        || legal_moves(position)
+            .filter(is_four)
+            .any(|four| forces_win(position, four, wins_by_fours))
+}

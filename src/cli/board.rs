@@ -27,6 +27,21 @@ pub enum RuleName {
 }
 
 impl RuleName {
+    /// By its number, or by a name as game files give it.
+    pub fn named(text: &str) -> Option<Self> {
+        let text = text.trim().to_lowercase();
+        // Gomocup's leagues, and the opening rules of Renju.
+        let starts = [
+            (Self::Freestyle, &["free", "fastgame", "gomoku"][..]),
+            (Self::ExactFive, &["standard", "exact"]),
+            (Self::Renju, &["renju", "rif", "yamaguchi", "soosyrv", "taraguchi", "5"]),
+            (Self::CaroExact, &["caro"]),
+        ];
+        let by_start =
+            starts.into_iter().find(|(_, names)| names.iter().any(|name| text.starts_with(name)));
+        Self::from_str(&text, true).ok().or(by_start.map(|(rule, _)| rule))
+    }
+
     /// As `INFO rule` gives it.
     pub fn number(self) -> u8 {
         self.meaning().1

@@ -17,12 +17,19 @@ pub fn parse<T: DeserializeOwned>(bytes: &[u8], version: u64) -> Result<T> {
     Ok(serde_json::from_value(json)?)
 }
 
-/// Replaces the file in one step, so that a crash leaves the old contents or the new.
 pub fn write(path: &Path, value: &impl Serialize) -> Result<()> {
+    replace(path, &(serde_json::to_string_pretty(value)? + "\n"))
+}
+
+/// Replaces the file in one step, so that a crash leaves the old contents or the new.
+pub fn replace(path: &Path, text: &str) -> Result<()> {
+    // A link, a pipe or a device must be written to, not replaced.
+    if fs::symlink_metadata(path).is_ok_and(|file| !file.is_file()) {
+        return Ok(fs::write(path, text)?);
+    }
     let draft = path.with_added_extension(format!("{}.new", std::process::id()));
     let mut file = fs::File::create(&draft)?;
-    let written =
-        writeln!(file, "{}", serde_json::to_string_pretty(value)?).and_then(|()| file.sync_all());
+    let written = file.write_all(text.as_bytes()).and_then(|()| file.sync_all());
     drop(file);
     Ok(written
         .and_then(|()| fs::rename(&draft, path))

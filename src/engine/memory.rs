@@ -5,24 +5,28 @@ use crate::{game::Error, search::Budget};
 const MB: usize = 1 << 20;
 /// The program, its pattern tables, stacks and buffers, with room to spare on every system.
 const FIXED_BYTES: usize = 14 * MB;
-/// A thread's board, stack and move lists.
+/// A thread's board, stack, move lists and dead ends.
 const THREAD_BYTES: usize = MB;
 const LEAST_PROVER_BYTES: usize = MB / 2;
-/// Forgetting half of a larger table would take long enough to matter on the clock.
-const MOST_PROVER_BYTES: usize = 7 * MB;
+/// Forgetting half of a larger graph would take long enough to matter on the clock.
+const MOST_PROVER_BYTES: usize = 4 * MB;
 const LEAST_TABLE_BYTES: usize = MB / 4;
 const DEFAULT_LIMIT: usize = 512 * MB;
 /// Giving a larger table back to the system would hold up the exit.
-const MOST_TABLE_BYTES: usize = 512 * MB;
+pub const MOST_TABLE_BYTES: usize = 512 * MB;
 /// About what a thread searches in a millisecond, and stores for each node.
-const NODES_PER_MS: u64 = 2000;
+const NODES_PER_MS: u64 = 1200;
 const TABLE_BYTES_PER_NODE: u64 = 16;
+
+/// A memory limit that leaves one thread a table of `bytes`.
+pub fn limit_for_table(bytes: u64) -> u64 {
+    bytes.saturating_add((FIXED_BYTES + THREAD_BYTES + MOST_PROVER_BYTES) as u64)
+}
 
 /// What fits into a memory limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Plan {
     pub threads: usize,
-    /// For each thread.
     pub prover_bytes: usize,
     pub most_table_bytes: usize,
 }
@@ -38,8 +42,8 @@ impl Plan {
         // The threads get at most half of what is free, and the table the rest.
         let free = limit - FIXED_BYTES;
         let threads = threads.min(free / 2 / least_per_thread);
-        let prover_bytes = (free / 2 / threads - THREAD_BYTES).min(MOST_PROVER_BYTES);
-        let rest = free - threads * (THREAD_BYTES + prover_bytes);
+        let prover_bytes = (free / 2 - threads * THREAD_BYTES).min(MOST_PROVER_BYTES);
+        let rest = free - threads * THREAD_BYTES - prover_bytes;
         Ok(Self { threads, prover_bytes, most_table_bytes: rest.min(MOST_TABLE_BYTES) })
     }
 
@@ -66,7 +70,8 @@ mod tests {
             for threads in [1, 2, 16, 256] {
                 let plan = Plan::new(Some((megabytes * MB) as u64), threads).unwrap();
                 let total = FIXED_BYTES
-                    + plan.threads * (THREAD_BYTES + plan.prover_bytes)
+                    + plan.threads * THREAD_BYTES
+                    + plan.prover_bytes
                     + plan.most_table_bytes;
                 assert!(total <= megabytes * MB, "{plan:?}");
                 assert!((1..=threads).contains(&plan.threads) && plan.most_table_bytes >= MB);

@@ -1,17 +1,19 @@
 //! The engine as an embedder sees it: a position and limits in, a move out.
 
+mod balance;
 mod level;
 mod limits;
 mod memory;
 mod report;
+mod solver;
 mod swap2;
 #[cfg(test)]
 mod tests;
 
 use std::{
-    borrow::Cow,
     hash::{BuildHasher, RandomState},
     num::NonZero,
+    sync::Arc,
     thread,
     time::{Duration, Instant},
 };
@@ -19,13 +21,15 @@ use std::{
 pub use level::Level;
 pub use limits::Limits;
 use memory::Plan;
-pub use report::{Assessment, Report};
+pub use memory::{MOST_TABLE_BYTES, limit_for_table};
+pub use report::{Analysis, Assessment, Report};
+pub use solver::{Answer, Question, Solution, Solver};
 pub use swap2::Swap2;
 
 use crate::{
     evaluation::Weights,
-    game::{Error, Position, Rule, Verdict},
-    search::{Budget, Choice, Score, Stop, Table, Task, Team, Tuning},
+    game::{Error, Point, Position, Verdict},
+    search::{Budget, Choice, Focus, Score, Stop, Table, Task, Team, Tuning},
 };
 
 const TIME_TO_FREE_A_TABLE: Duration = Duration::from_millis(250);
@@ -36,9 +40,8 @@ pub struct Engine {
     level: Level,
     memory_limit: Option<u64>,
     tuning: Tuning,
-    weights_file: Cow<'static, [u8]>,
+    weights: Arc<Weights>,
     /// These are set up by the first search that needs them.
-    weights: Option<(Rule, Weights)>,
     team: Option<(Plan, Team)>,
     table: Table,
 }
@@ -57,8 +60,7 @@ impl Engine {
             level: Level::FULL,
             memory_limit: None,
             tuning: Tuning::default(),
-            weights_file: Weights::BUILT_IN.into(),
-            weights: None,
+            weights: Weights::built_in(),
             team: None,
             table: Table::new(0),
         }
@@ -67,12 +69,7 @@ impl Engine {
     /// Sets how many threads search; 0 means one for each core. There are never more than there
     /// are cores, or than the memory limit has room for.
     pub fn set_threads(&mut self, threads: usize) {
-        let cores = || thread::available_parallelism().map_or(1, NonZero::get);
-        self.threads = match threads {
-            0 => cores(),
-            1 => 1,
-            _ => threads.min(cores()),
-        };
+        self.threads = threads_for(threads);
     }
 
     /// Sets the most memory that a process holding just this engine may use, in bytes. Without a
@@ -128,6 +125,41 @@ impl Engine {
         self.search_within(position, budget, stop, progress)
     }
 
+    /// Like [`Self::search_with`], for the best `lines` moves, best first. Moves that lose at once
+    /// to a threat are left out, so there may be fewer, but there is always one.
+    ///
+    /// # Errors
+    /// [`Error::BoardFull`] or [`Error::TooLittleMemory`].
+    pub fn analyse(
+        &mut self,
+        position: &Position,
+        lines: usize,
+        limits: &Limits,
+        stop: &Stop,
+        mut progress: impl FnMut(&[Report]),
+    ) -> Result<Vec<Report>, Error> {
+        let progress = |analysis: &Analysis| progress(&analysis.lines);
+        Ok(self.examine(position, (lines.max(1), &[]), limits, stop, progress)?.lines)
+    }
+
+    /// A move to play for 0 `lines`, or else an analysis. It avoids `blocked` while it can.
+    pub(crate) fn examine(
+        &mut self,
+        position: &Position,
+        (lines, blocked): (usize, &[Point]),
+        limits: &Limits,
+        stop: &Stop,
+        progress: impl FnMut(&Analysis),
+    ) -> Result<Analysis, Error> {
+        let budget = limits.budget(Instant::now(), position.empty_points().count());
+        let legal = |&point: &Point| is_legal(position, point);
+        let has_choice =
+            position.empty_points().any(|point| !blocked.contains(&point) && legal(&point));
+        let blocked = blocked.iter().copied().filter(|point| has_choice && legal(point));
+        let focus = Focus { lines, blocked: blocked.map(Into::into).collect() };
+        self.run(position, &focus, budget, stop, progress)
+    }
+
     fn search_within(
         &mut self,
         position: &Position,
@@ -135,27 +167,38 @@ impl Engine {
         stop: &Stop,
         mut progress: impl FnMut(&Report),
     ) -> Result<Report, Error> {
+        let progress = |analysis: &Analysis| progress(&analysis.lines[0]);
+        Ok(self.run(position, &Focus::default(), budget, stop, progress)?.lines.swap_remove(0))
+    }
+
+    fn run(
+        &mut self,
+        position: &Position,
+        focus: &Focus,
+        budget: Budget,
+        stop: &Stop,
+        mut progress: impl FnMut(&Analysis),
+    ) -> Result<Analysis, Error> {
         let started = budget.started;
         let (nodes, handicap) = self.level.terms(seed(&budget));
         let budget = Budget { nodes: budget.nodes.min(nodes), ..budget };
         let threads = if self.level == Level::FULL { self.threads } else { 1 };
         let plan = Plan::new(self.memory_limit, threads)?;
-        if position.empty_points().next().is_none() {
+        let empty_points = position.empty_points().count() as u32;
+        if empty_points == 0 {
             return Err(Error::BoardFull);
         }
-        if position.occupied().is_empty() {
-            return Ok(Report::unsearched(position.centre(), Score::DRAW, started));
+        if position.occupied().is_empty() && !focus.blocked.contains(position.centre().into()) {
+            return Ok(Report::unsearched(position.centre(), Score::DRAW, started).into());
         }
 
-        self.refit(plan, position.rule(), &budget);
+        self.refit(plan, &budget);
         let (_, team) =
             self.team.get_or_insert_with(|| (plan, Team::new(plan.threads, plan.prover_bytes)));
-        let (_, weights) = self.weights.get_or_insert_with(|| {
-            let weights = Weights::from_file(&self.weights_file, position.rule());
-            (position.rule(), weights.expect("the file was checked"))
-        });
-        let task = Task { position, weights, tuning: &self.tuning, table: &self.table, handicap };
-        let report = |choice: &Choice, nodes| Report::new(choice, nodes, started);
+        let network = self.weights.network(position.rule());
+        let task =
+            Task { position, network, tuning: &self.tuning, table: &self.table, handicap, focus };
+        let report = |choice: &Choice, nodes| Analysis::new(choice, nodes, started, empty_points);
         let (choice, nodes) =
             team.search(task, budget, stop, &mut |choice, nodes| progress(&report(choice, nodes)));
 
@@ -166,18 +209,15 @@ impl Engine {
         }
 
         // The referee has the last word, so that no fault above it can cost a game.
-        let legal = |choice: &Choice| {
-            matches!(position.judge(choice.cell().point()), Ok(Verdict::Legal | Verdict::Wins))
-        };
+        let legal = |choice: &Choice| is_legal(position, choice.cell().point());
         Ok(choice
             .filter(legal)
-            .map_or_else(|| last_resort(position, started), |choice| report(&choice, nodes)))
+            .map_or_else(|| last_resort(position, started).into(), |choice| report(&choice, nodes)))
     }
 
     /// Drops what does not suit this search. A table only grows, unless it breaks the limit.
-    fn refit(&mut self, plan: Plan, rule: Rule, budget: &Budget) {
+    fn refit(&mut self, plan: Plan, budget: &Budget) {
         self.team.take_if(|(planned, _)| *planned != plan);
-        self.weights.take_if(|(loaded, _)| *loaded != rule);
         let wanted = plan.table_bytes(budget);
         let unhurried = budget.most_time.is_none_or(|time| time > TIME_TO_FREE_A_TABLE);
         if self.table.bytes() <= wanted / 2
@@ -191,9 +231,22 @@ impl Engine {
 
 /// An engine with other weights or search numbers, for the training tools.
 #[cfg(feature = "internals")]
-pub fn custom_engine(weights_file: &[u8], tuning: Tuning) -> anyhow::Result<Engine> {
-    Weights::from_file(weights_file, Rule::default())?;
-    Ok(Engine { weights_file: weights_file.to_vec().into(), tuning, ..Engine::new() })
+pub fn custom_engine(weights: Arc<Weights>, tuning: Tuning) -> Engine {
+    Engine { weights, tuning, ..Engine::new() }
+}
+
+fn is_legal(position: &Position, point: Point) -> bool {
+    matches!(position.judge(point), Ok(Verdict::Legal | Verdict::Wins))
+}
+
+/// 0 asks for one thread on each core.
+pub fn threads_for(asked: usize) -> usize {
+    let cores = || thread::available_parallelism().map_or(1, NonZero::get);
+    match asked {
+        0 => cores(),
+        1 => 1,
+        _ => asked.min(cores()),
+    }
 }
 
 /// Chance varies from game to game, except where a node or depth limit asks for repeatable play.

@@ -1,6 +1,7 @@
 use std::time::{Duration, Instant};
 
 use crate::{
+    evaluation::features::SCORE_PER_LOGIT,
     game::Point,
     search::{Choice, Score},
 };
@@ -17,7 +18,53 @@ pub enum Assessment {
     Loss(u32),
 }
 
-/// What a search has found.
+impl Assessment {
+    /// The expected result, from 0 for a sure loss to 1 for a sure win. A draw counts half.
+    pub fn win_rate(self) -> f64 {
+        match self {
+            Self::Estimate(score) => {
+                1.0 / (1.0 + (-f64::from(score) / f64::from(SCORE_PER_LOGIT)).exp())
+            }
+            Self::Win(_) => 1.0,
+            Self::Loss(_) => 0.0,
+        }
+    }
+}
+
+/// All that a search has found.
+pub struct Analysis {
+    /// Best first, and never empty.
+    pub lines: Vec<Report>,
+    /// The moves that are proved to lose.
+    pub lost: Vec<Point>,
+}
+
+impl Analysis {
+    pub(super) fn new(choice: &Choice, nodes: u64, started: Instant, empty_points: u32) -> Self {
+        // A search that was stopped may have just found a win with one of the others.
+        let others = choice.others.iter().filter(|other| other.cell() != choice.cell());
+        let report = |choice| {
+            let mut report = Report::new(choice, nodes, started);
+            if let Assessment::Win(plies) | Assessment::Loss(plies) = &mut report.assessment {
+                // A distance is an upper bound, and so is the room.
+                *plies = empty_points.min(*plies);
+            }
+            report
+        };
+        Self {
+            lines: [choice].into_iter().chain(others).map(report).collect(),
+            lost: choice.lost.iter().map(|cell| cell.point()).collect(),
+        }
+    }
+}
+
+impl From<Report> for Analysis {
+    fn from(report: Report) -> Self {
+        Self { lines: vec![report], lost: Vec::new() }
+    }
+}
+
+/// What a search has found about one move.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {
@@ -38,7 +85,7 @@ pub struct Report {
 }
 
 impl Report {
-    pub(super) fn new(choice: &Choice, nodes: u64, started: Instant) -> Self {
+    fn new(choice: &Choice, nodes: u64, started: Instant) -> Self {
         Self {
             line: choice.line.iter().map(|cell| cell.point()).collect(),
             depth: choice.depth,

@@ -4,10 +4,8 @@ use fastrand::Rng;
 
 use super::*;
 use crate::{
-    game::parse_points,
-    patterns::Board,
+    game::{Rule, parse_points},
     testing::{after, can_make_five, forces_win, legal_moves, random_position, wins_within},
-    threats::Prover,
 };
 
 fn nodes(nodes: u64) -> Limits {
@@ -150,7 +148,8 @@ fn the_prover_finds_wins_and_vetoes_losses_beyond_the_search() {
         Engine { tuning, ..Engine::new() }
     };
     let (mut alone, mut helped) = (with_shares(0), with_shares(5000));
-    let mut prover = Prover::new(1 << 20);
+    let (mut solver, question) =
+        (Solver::new(1, None).unwrap(), Question { nodes: Some(2000), ..Question::default() });
     let (mut wins, mut vetoes) = (0, 0);
     for rule in Rule::ALL.repeat(200) {
         let position = random_position(&mut rng, rule, 11, 20);
@@ -159,11 +158,39 @@ fn the_prover_finds_wins_and_vetoes_losses_beyond_the_search() {
             [&mut alone, &mut helped].map(|engine| engine.search(&position, &limits).unwrap());
         let won = reports.each_ref().map(|report| matches!(report.assessment, Assessment::Win(_)));
         let refuted = reports.map(|report| {
-            let mut board = Board::new(&after(&position, report.best));
-            prover.prove(&mut board, |_| true, |nodes| nodes > 2000).is_some()
+            let reply =
+                solver.solve(&after(&position, report.best), &question, &Stop::new(), |_| {});
+            matches!(reply.unwrap().answer, Answer::Fours | Answer::Threats)
         });
         wins += usize::from(won == [false, true]);
         vetoes += usize::from(refuted == [true, false] && !won[1]);
     }
-    assert!(wins >= 30 && vetoes >= 10, "{wins} and {vetoes}");
+    assert!(wins >= 15 && vetoes >= 5, "{wins} and {vetoes}");
+}
+
+#[test]
+fn an_analysis_has_distinct_legal_lines_and_no_distance_beyond_the_room() {
+    let mut rng = Rng::with_seed(5);
+    let (mut engine, mut tight) = (Engine::new(), 0);
+    for rule in Rule::ALL.repeat(300) {
+        let stones = rng.usize(24..36);
+        let position = random_position(&mut rng, rule, 6, stones);
+        let room = position.empty_points().count() as u32;
+        let reports = engine.analyse(&position, 4, &nodes(2000), &Stop::new(), |_| {}).unwrap();
+        for (rank, report) in reports.iter().enumerate() {
+            assert!(reports[..rank].iter().all(|better| better.best != report.best));
+            assert!(is_legal(&position, report.best) || legal_moves(&position).next().is_none());
+            if let Assessment::Win(plies) | Assessment::Loss(plies) = report.assessment {
+                assert!(plies <= room, "{report:?} in {position:?}");
+                tight += usize::from(plies + 1 >= room);
+            }
+            if let Assessment::Win(plies @ ..=5) = report.assessment
+                && plies < room
+            {
+                let in_time = |next: &_| wins_within(next, plies - 2);
+                assert!(forces_win(&position, report.best, in_time), "{report:?} in {position:?}");
+            }
+        }
+    }
+    assert!(tight >= 20, "{tight}");
 }

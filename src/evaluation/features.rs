@@ -1,32 +1,74 @@
-//! Which weights of a model apply to a position or a move.
+//! The layout of the weights, and which of them apply to a position or a move.
 //!
-//! A model belongs to the side to move: "own" means its stones, and "other" the opponent's.
+//! The weights are rows of [`WIDTH`] numbers: first those of the windows, then each model's. A
+//! model belongs to one colour under one rule. "Own" means that colour, and "other" its opponent.
 
-use crate::patterns::{Board, Cell, Combination, Threat};
+use crate::{
+    game::{Colour, Rule},
+    patterns::{Board, Cell, Threat, View},
+};
 
-/// The value of each empty cell, by the combination that we would make there.
-pub const OWN_VALUE: usize = 0;
-/// The same, by the opponent's combination.
-pub const OTHER_VALUE: usize = OWN_VALUE + Combination::LIMIT;
-/// One more value, by the kinds of threat that each side has in hand.
-pub const THREAT_VALUE: usize = OTHER_VALUE + Combination::LIMIT;
-/// Two blocks of move weights: for a free choice, and for a defence against a threat.
-pub const POLICY: usize = THREAT_VALUE + (1 << 9);
+/// The channels of a cell for one colour, and the size of each hidden layer.
+pub const WIDTH: usize = 32;
+/// What stands for 1.0 in the weights, the channels and the hidden layers.
+pub const ONE: i32 = 256;
+/// A cell's channel stops here, so that all of one move's changes add up within an `i16`.
+pub const CEILING: i16 = 3 * ONE as i16;
+/// The channels are summed over the board, and divided by this.
+pub const POOL_DIVISOR: i32 = 8;
+/// Score points for each factor of e in the odds of winning.
+pub const SCORE_PER_LOGIT: i32 = 200;
+/// The same for a move's odds of being best. The search's gaps are in these units.
+pub const POLICY_PER_LOGIT: i32 = 100;
 
-/// Within a policy block: by the combination that the move makes.
-pub const ATTACK: usize = 0;
-/// By the combination that it denies the opponent.
-pub const DEFENCE: usize = ATTACK + Combination::LIMIT;
-/// By where it lies from the last move, and from the one before.
-pub const PROXIMITY: usize = DEFENCE + Combination::LIMIT;
-pub const POLICY_BLOCK: usize = PROXIMITY + 2 * OFFSET_CLASSES;
+/// One row for each unordered pair of halves.
+pub const WINDOW_ROWS: usize = View::HALVES * (View::HALVES + 1) / 2;
 
-pub const COUNT: usize = POLICY + 2 * POLICY_BLOCK;
+/// Within a model: a row for each own and other shape, which is added to the window's.
+pub const SHAPES: usize = 0;
+/// The first layer's bias, by the kinds of threat that each side has in hand.
+pub const THREATS: usize = SHAPES + 16 * 16;
+/// The first layer: a row for each own channel, then for each other one.
+pub const FIRST: usize = THREATS + (1 << 9);
+/// The second layer: a row for each input.
+pub const SECOND: usize = FIRST + 2 * WIDTH;
+pub const SECOND_BIAS: usize = SECOND + WIDTH;
+pub const OUTPUT: usize = SECOND_BIAS + 1;
+/// How each unit of the first layer shifts the move weights: the own ones, then the other ones.
+pub const CONTEXT: usize = OUTPUT + 1;
+/// The move weights of a cell's own and other channels: for a free choice, then for a defence.
+pub const POLICY: usize = CONTEXT + 2 * WIDTH;
+/// A move's bonus by where it lies from the last move and from the one before, in the same order.
+pub const PROXIMITY: usize = POLICY + 4;
+pub const MODEL_ROWS: usize = PROXIMITY + 4;
 
-/// Offsets are told apart up to five steps each way, under the board's symmetries.
-const OFFSET_CLASSES: usize = 32;
+pub const MODELS: usize = 5;
+pub const ROWS: usize = WINDOW_ROWS + MODELS * MODEL_ROWS;
 
-/// The class of each difference between two cells' indices. 0 stands for far apart.
+/// The first row of the model for `colour`. Only Renju treats the colours differently.
+pub fn model(rule: Rule, colour: Colour) -> usize {
+    let number = match rule {
+        Rule::Freestyle => 0,
+        Rule::ExactFive => 1,
+        Rule::Renju => 2 + colour as usize,
+        Rule::Caro | Rule::CaroExact => 4,
+    };
+    WINDOW_ROWS + number * MODEL_ROWS
+}
+
+pub fn window_row([low, high]: [u8; 2]) -> usize {
+    usize::from(high) * (usize::from(high) + 1) / 2 + usize::from(low)
+}
+
+/// The two rows whose sum is a line's vector. If the view is bare, the vector is minus the sum's
+/// absolute value: so a cell far from every stone has no channel on, whatever the board's size.
+pub fn of_view(view: View, model: usize) -> [usize; 2] {
+    let [own, other] = view.shapes.map(|shape| shape as usize);
+    [window_row(view.halves), model + SHAPES + 16 * own + other]
+}
+
+/// The class of each difference between two cells' indices. Offsets are told apart up to five steps
+/// each way, under the board's symmetries, and 0 stands for further.
 static OFFSET_CLASS: [u8; 2 * Cell::COUNT] = {
     let mut classes = [0; 2 * Cell::COUNT];
     let mut at = 0;
@@ -41,7 +83,7 @@ static OFFSET_CLASS: [u8; 2 * Cell::COUNT] = {
     classes
 };
 
-/// The index from [`THREAT_VALUE`] on. Fives, and our own open fours, never reach the evaluation.
+/// The index from [`THREATS`] on. Fives, and our own open fours, never reach the evaluation.
 #[inline]
 pub fn threats_in_hand(board: &Board) -> usize {
     use Threat::{DoubleThree, Four, FourThree, OpenFour, Three};
@@ -54,32 +96,13 @@ pub fn threats_in_hand(board: &Board) -> usize {
         | held(us, &[FourThree, Four, DoubleThree, Three])
 }
 
-/// Every weight in the position's value, the slow way. The engine keeps the sum incrementally.
-#[cfg(any(test, feature = "internals"))]
-pub fn of_position(board: &Board) -> impl Iterator<Item = usize> {
-    let us = board.to_move();
-    let cells = board.empty_cells().iter().flat_map(move |cell| {
-        let number = |colour| board.combination(cell, colour).number();
-        [OWN_VALUE + number(us), OTHER_VALUE + number(!us)]
-    });
-    cells.chain([THREAT_VALUE + threats_in_hand(board)])
-}
-
-/// Gives the weights in the score of each move of this position.
+/// Gives a move's places in the two rows of [`PROXIMITY`].
 #[inline]
-pub fn of_moves(board: &Board, defending: bool) -> impl Fn(Cell) -> [usize; 4] {
-    let us = board.to_move();
-    let block = POLICY + usize::from(defending) * POLICY_BLOCK;
-    let [last, before_last] = board.last_moves();
+pub fn proximity(board: &Board) -> impl Fn(Cell) -> [usize; 2] {
+    let last_moves = board.last_moves();
     move |cell| {
-        let class = |other: Cell| {
-            usize::from(OFFSET_CLASS[Cell::COUNT + cell.index() - other.index()]) % OFFSET_CLASSES
-        };
-        [
-            block + ATTACK + board.combination(cell, us).number(),
-            block + DEFENCE + board.combination(cell, !us).number(),
-            block + PROXIMITY + class(last),
-            block + PROXIMITY + OFFSET_CLASSES + class(before_last),
-        ]
+        last_moves.map(|last| {
+            usize::from(OFFSET_CLASS[Cell::COUNT + cell.index() - last.index()]) % WIDTH
+        })
     }
 }

@@ -1,13 +1,17 @@
-//! Pattern-table evaluation: how good a position is, and how promising a move.
+//! The evaluation: how good a position is, and how promising a move.
 //!
-//! Both are sums of weights, chosen by the combinations on the empty cells. `tools/train` fits the
-//! weights to self-play games, through the same [`features`].
+//! Each line pattern has a learned vector. An empty cell adds up its four and clips the result,
+//! which gives its channels. Their sum over the board, kept move by move, passes two small layers
+//! to give the value. A move's score is its cell's channels times weights that the first layer
+//! adjusts. All is in integers, and nothing depends on where on the board or which way round a
+//! position lies. `tools/train` fits the weights through the same [`features`].
 
+mod evaluator;
 pub mod features;
-mod value;
+mod network;
+mod simd;
 mod weights;
 
-pub use value::Evaluator;
+pub use evaluator::Evaluator;
+pub use network::Network;
 pub use weights::Weights;
-#[cfg(feature = "internals")]
-pub use weights::{MODEL_COUNT, model_index};

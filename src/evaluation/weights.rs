@@ -1,83 +1,56 @@
-//! The weights, and the file that holds them.
-//!
-//! The file is the header, then [`MODEL_COUNT`] models of [`features::COUNT`] little-endian `i16`.
+//! The weights file: the header, then [`features::ROWS`] rows of little-endian `i16`.
 
-use anyhow::{Context, ensure};
+use std::{borrow::Cow, sync::Arc};
 
-use super::features;
-use crate::{
-    game::{Colour, Rule},
-    patterns::Combination,
+use anyhow::{Context, Result, ensure};
+use once_cell::sync::{Lazy, OnceCell};
+
+use super::{
+    Network,
+    features::{self, WIDTH},
 };
+use crate::game::Rule;
 
-pub const MODEL_COUNT: usize = 5;
+const ROW_BYTES: usize = 2 * WIDTH;
 
-/// Which model serves `mover` under `rule`. Only Renju treats the colours differently.
-pub fn model_index(rule: Rule, mover: Colour) -> usize {
-    match rule {
-        Rule::Freestyle => 0,
-        Rule::ExactFive => 1,
-        Rule::Renju => 2 + mover as usize,
-        Rule::Caro | Rule::CaroExact => 4,
-    }
-}
-
-/// One weight for each of the [`features`].
-pub type Model = [i16; features::COUNT];
-
-/// The weights of one rule.
+/// A checked file, and the networks made from it so far.
 pub struct Weights {
-    /// By the side to move.
-    models: [Box<Model>; 2],
-    /// The models' cell values again, laid out so that one read serves both sides to move:
-    /// by the colour that would play on the cell, its combination, and the side to move.
-    cell_values: [Box<[[i32; 2]; Combination::LIMIT]>; 2],
+    file: Cow<'static, [u8]>,
+    networks: [OnceCell<Network>; Rule::ALL.len()],
 }
 
 impl Weights {
-    /// The file that is compiled in.
-    pub const BUILT_IN: &[u8] = include_bytes!("weights.bin");
     /// A name and the format's version.
-    pub const HEADER: &[u8] = b"shisan weights 1";
-    /// Value weights are this many times finer than a score.
-    pub const VALUE_GRAIN: i32 = 8;
+    pub const HEADER: &[u8] = b"shisan weights 2";
 
-    pub fn from_file(file: &[u8], rule: Rule) -> anyhow::Result<Self> {
-        let body = file.strip_prefix(Self::HEADER).context("not a version 1 weights file")?;
-        let expected = MODEL_COUNT * size_of::<Model>();
+    pub fn built_in() -> Arc<Self> {
+        static BUILT_IN: Lazy<Arc<Weights>> = Lazy::new(|| {
+            Arc::new(Weights::new(include_bytes!("weights.bin")).expect("a test checks this file"))
+        });
+        BUILT_IN.clone()
+    }
+
+    pub fn new(file: impl Into<Cow<'static, [u8]>>) -> Result<Self> {
+        let file = file.into();
+        ensure!(
+            !file.starts_with(b"shisan weights 1"),
+            "these are version 1 weights, for the linear evaluation: fit their games again"
+        );
+        let body = file.strip_prefix(Self::HEADER).context("not a version 2 weights file")?;
+        let expected = features::ROWS * ROW_BYTES;
         ensure!(body.len() == expected, "{} bytes of weights instead of {expected}", body.len());
-        let models: [Box<Model>; 2] = Colour::BOTH.map(|mover| {
-            let (words, _) = body[model_index(rule, mover) * size_of::<Model>()..].as_chunks();
-            boxed(words.iter().map(|&word| i16::from_le_bytes(word)))
-        });
-        let cell_values = Colour::BOTH.map(|colour| {
-            boxed((0..Combination::LIMIT).map(|number| {
-                Colour::BOTH.map(|mover| {
-                    let own = colour == mover;
-                    let table = if own { features::OWN_VALUE } else { features::OTHER_VALUE };
-                    models[mover][table + number].into()
-                })
-            }))
-        });
-        Ok(Self { models, cell_values })
+        Ok(Self { file, networks: Default::default() })
     }
 
     #[inline]
-    pub fn model(&self, mover: Colour) -> &Model {
-        &self.models[mover]
+    pub fn row(&self, row: usize) -> [i16; WIDTH] {
+        let bytes = &self.file[Self::HEADER.len() + row * ROW_BYTES..][..ROW_BYTES];
+        std::array::from_fn(|at| i16::from_le_bytes([bytes[2 * at], bytes[2 * at + 1]]))
     }
 
-    /// What a cell with these combinations adds to the value, for each side to move.
-    #[inline]
-    pub(super) fn cell_value(&self, combinations: [Combination; 2]) -> [i32; 2] {
-        let [black, white] = Colour::BOTH.map(|c| self.cell_values[c][combinations[c].number()]);
-        [black[0] + white[0], black[1] + white[1]]
+    pub fn network(&self, rule: Rule) -> &Network {
+        self.networks[rule as usize].get_or_init(|| Network::new(self, rule))
     }
-}
-
-/// The first `N` items, without passing through the stack.
-fn boxed<T, const N: usize>(items: impl Iterator<Item = T>) -> Box<[T; N]> {
-    items.take(N).collect::<Vec<_>>().try_into().ok().expect("at least N items")
 }
 
 #[cfg(test)]
@@ -85,10 +58,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_damaged_file_is_refused_with_the_cause() {
-        let error = |file| Weights::from_file(file, Rule::Renju).err().map(|e| e.to_string());
-        assert_eq!(error(Weights::BUILT_IN), None);
-        assert_eq!(error(b"shisan weights 2").unwrap(), "not a version 1 weights file");
-        assert!(error(&Weights::BUILT_IN[..100]).unwrap().starts_with("84 bytes of weights"));
+    fn a_damaged_or_older_file_is_refused_with_the_cause() {
+        let error = |file: &[u8]| Weights::new(file.to_vec()).err().unwrap().to_string();
+        assert_eq!(error(b"shisan weights 3"), "not a version 2 weights file");
+        assert!(error(b"shisan weights 1").ends_with("fit their games again"));
+        assert!(error(&Weights::built_in().file[..100]).starts_with("84 bytes of weights"));
     }
 }

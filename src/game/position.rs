@@ -102,7 +102,9 @@ impl Position {
             Ok(()) => Err(Error::Vacant(point)),
             Err(Error::Occupied(_)) => {
                 self.grid[usize::from(point.y)][usize::from(point.x)] = None;
-                self.order.retain(|&other| other != point);
+                // Mostly the newest stone.
+                let age = self.order.iter().rposition(|&other| other == point);
+                self.order.remove(age.expect("every stone is listed"));
                 Ok(())
             }
             Err(error) => Err(error),

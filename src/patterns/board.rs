@@ -1,38 +1,17 @@
 use super::{
-    Cell, CellSet, Combination, Content, Cpu, Shape, Shapes, Threat, Window,
-    combination::CombinationTable, foul::FoulJudge, lines::Lines, shape_table::ShapeTable, zobrist,
+    Cell, CellSet, Combination, Content, Cpu, Pattern, Shape, Shapes, Threat, Window,
+    foul::FoulJudge,
+    lines::Lines,
+    record::{Record, Spot, Tables},
+    zobrist,
 };
 use crate::game::{Colour, Direction, Position, Rule, Stone};
-
-/// What a stone of each colour would make on one cell. All zero where none can be played.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(align(8))]
-struct Spot {
-    shapes: [Shapes; 2],
-    combinations: [Combination; 2],
-}
-
-/// A move rewrites its own cell and at most ten more in each direction. This is the next power
-/// of two, which spares bounds checks.
-const RECORD_ROOM: usize = 64;
-
-/// One move, and all that is needed to take it back.
-#[derive(Clone)]
-struct Record {
-    /// The cells rewritten, starting with the one played, and what they were before.
-    cells: [Cell; RECORD_ROOM],
-    before: [Spot; RECORD_ROOM],
-    len: usize,
-    /// By colour: one bit for each of `cells` that moved from one threat set to another.
-    reclassed: [u64; 2],
-}
 
 /// A position with the patterns of every empty cell, kept up to date move by move.
 pub struct Board {
     rule: Rule,
     cpu: Cpu,
-    shape_table: &'static ShapeTable,
-    combination_tables: [&'static CombinationTable; 2],
+    tables: Tables,
     lines: Lines,
     spots: Box<[Spot; Cell::COUNT]>,
     /// By colour and [`Threat`]. The set for no threat only spares a branch, and means nothing.
@@ -56,9 +35,8 @@ impl Board {
         let mut newest = position.occupied().iter().rev().map(|&point| Cell::from(point));
         let mut board = Self {
             rule,
-            cpu: Cpu::detect(),
-            shape_table: ShapeTable::of(rule),
-            combination_tables: Colour::BOTH.map(|colour| CombinationTable::of(rule, colour)),
+            cpu: Cpu::chosen(),
+            tables: Tables::of(rule),
             lines: Lines::ALL_WALL,
             spots: Box::new([Spot::default(); Cell::COUNT]),
             threats: Default::default(),
@@ -79,12 +57,11 @@ impl Board {
             board.set_up(point.into(), position.stone_at(point));
         }
         for cell in &board.empty.clone() {
-            let mut spot = Spot::default();
             for direction in Direction::ALL {
-                spot = board.reshaped(spot, direction, board.window(cell, direction));
+                let window = board.window(cell, direction);
+                board.tables.reshape(&mut board.spots[cell], direction, window);
             }
-            board.spots[cell] = spot;
-            Colour::BOTH.into_iter().for_each(|c| board.reclass(cell, c, Combination::DEAD));
+            Colour::BOTH.into_iter().for_each(|c| board.reclass(cell, c, Combination::PLAIN));
         }
         board
     }
@@ -120,6 +97,13 @@ impl Board {
         );
     }
 
+    /// Hands the move to the other side. A second pass takes it back.
+    #[inline]
+    pub fn pass(&mut self) {
+        self.to_move = !self.to_move;
+        self.key ^= zobrist::WHITE_TO_MOVE;
+    }
+
     #[inline(always)]
     fn play_inline(&mut self, cell: Cell) {
         debug_assert!(self.empty.contains(cell));
@@ -133,16 +117,10 @@ impl Board {
         // Moving the records out lets the loop below write one while it reads the board.
         let mut records = std::mem::take(&mut self.records);
         if self.height == records.len() {
-            records.push(Record::BLANK);
+            records.push(Record::blank());
         }
         let record = &mut records[self.height];
-        (record.len, record.reclassed) = (0, [0; 2]);
-        self.rewrite(record, cell, Spot::default());
-        // Spelt out, so that each direction's shifts and strides are constants.
-        self.rewrite_line(record, cell, Direction::Across);
-        self.rewrite_line(record, cell, Direction::Down);
-        self.rewrite_line(record, cell, Direction::Falling);
-        self.rewrite_line(record, cell, Direction::Rising);
+        record.write(cell, &self.lines, self.tables, &mut self.spots);
         self.reclass_all(record);
         self.records = records;
         self.height += 1;
@@ -154,10 +132,8 @@ impl Board {
         let records = std::mem::take(&mut self.records);
         let record = &records[self.height];
         self.reclass_all(record);
-        for (&cell, &before) in record.cells.iter().zip(&record.before).take(record.len) {
-            self.spots[cell] = before;
-        }
-        let cell = record.cells[0];
+        record.restore(&mut self.spots);
+        let cell = record.played();
         self.records = records;
 
         self.lines.set(cell, Content::Empty);
@@ -167,51 +143,12 @@ impl Board {
         self.stones.toggle(cell);
     }
 
-    #[inline(always)]
-    fn rewrite_line(&mut self, record: &mut Record, cell: Cell, direction: Direction) {
-        let line = self.lines.through(cell, direction);
-        for offset in self.shape_table.in_sight(line.window(0)) {
-            let neighbour = cell.step(direction, offset);
-            let spot = self.reshaped(self.spots[neighbour], direction, line.window(offset));
-            self.rewrite(record, neighbour, spot);
-        }
-    }
-
-    /// Has no branch on what changed, since none could be predicted.
-    #[inline(always)]
-    fn rewrite(&mut self, record: &mut Record, cell: Cell, spot: Spot) {
-        let at = record.len % RECORD_ROOM;
-        let before = std::mem::replace(&mut self.spots[cell], spot);
-        (record.cells[at], record.before[at]) = (cell, before);
-        for colour in Colour::BOTH {
-            let same = before.combinations[colour].same_class(spot.combinations[colour]);
-            record.reclassed[colour] |= u64::from(!same) << at;
-        }
-        record.len = at + 1;
-    }
-
-    #[inline(always)]
-    fn reshaped(&self, spot: Spot, direction: Direction, window: Window) -> Spot {
-        let seen = self.shape_table.packed(window);
-        let shapes = [
-            spot.shapes[0].with_bits(direction, seen & 15),
-            spot.shapes[1].with_bits(direction, seen >> 4),
-        ];
-        Spot {
-            shapes,
-            combinations: Colour::BOTH.map(|colour| self.combine(shapes[colour], colour)),
-        }
-    }
-
     /// Toggling is its own inverse, so this serves both to play a move and to take it back.
     #[inline(always)]
     fn reclass_all(&mut self, record: &Record) {
-        for colour in Colour::BOTH {
-            let mut left = record.reclassed[colour];
-            while left != 0 {
-                let at = left.trailing_zeros() as usize;
-                left &= left - 1;
-                self.reclass(record.cells[at], colour, record.before[at].combinations[colour]);
+        for (cell, before) in record.reclassed() {
+            for colour in Colour::BOTH {
+                self.reclass(cell, colour, before.combinations[colour]);
             }
         }
     }
@@ -227,12 +164,11 @@ impl Board {
         }
     }
 
-    /// Both colours' combinations before and after the last move, for each cell that it rewrote.
+    /// The patterns before and after the last move, for each cell that it rewrote.
     #[inline]
-    pub fn last_changes(&self) -> impl Iterator<Item = ([Combination; 2], [Combination; 2])> {
-        let record = &self.records[self.height - 1];
-        let changes = record.cells.iter().zip(&record.before).take(record.len);
-        changes.map(|(&cell, before)| (before.combinations, self.spots[cell].combinations))
+    pub fn last_changes(&self) -> impl Iterator<Item = [&[Pattern; 4]; 2]> {
+        let changes = self.records[self.height - 1].changes();
+        changes.map(|(cell, before)| [&before.patterns, self.patterns(cell)])
     }
 
     #[inline]
@@ -256,6 +192,11 @@ impl Board {
         self.key ^ zobrist::stone(cell, self.to_move) ^ zobrist::WHITE_TO_MOVE
     }
 
+    #[inline]
+    pub fn key_after_both(&self, cell: Cell, reply: Cell) -> u64 {
+        self.key ^ zobrist::stone(cell, self.to_move) ^ zobrist::stone(reply, !self.to_move)
+    }
+
     /// How many moves can be taken back.
     #[inline]
     pub fn height(&self) -> usize {
@@ -272,7 +213,7 @@ impl Board {
     #[inline]
     pub fn last_moves(&self) -> [Cell; 2] {
         [0, 1].map(|age| match self.height.checked_sub(age + 1) {
-            Some(at) => self.records[at].cells[0],
+            Some(at) => self.records[at].played(),
             None => self.loaded_last[age - self.height],
         })
     }
@@ -314,6 +255,11 @@ impl Board {
     }
 
     #[inline]
+    pub fn patterns(&self, cell: Cell) -> &[Pattern; 4] {
+        &self.spots[cell].patterns
+    }
+
+    #[inline]
     pub fn combination(&self, cell: Cell, colour: Colour) -> Combination {
         self.spots[cell].combinations[colour]
     }
@@ -326,13 +272,13 @@ impl Board {
     /// What `colour` would make in a window, which may be an imagined one.
     #[inline]
     pub fn shape_in(&self, window: Window, colour: Colour) -> Shape {
-        self.shape_table.shapes(window)[colour]
+        self.tables.shapes.shapes(window)[colour]
     }
 
     /// What `colour` would make with these shapes, which may be imagined ones.
     #[inline]
     pub fn combine(&self, shapes: Shapes, colour: Colour) -> Combination {
-        self.combination_tables[colour].get(shapes)
+        self.tables.combinations[colour].get(shapes)
     }
 
     /// Whether the side to move may not play the empty `cell`.
@@ -342,20 +288,15 @@ impl Board {
             && FoulJudge::new(self.lines.clone()).forbids(cell)
     }
 
+    /// The empty cells where a stone of `colour` changes whether Renju forbids Black the empty `cell`.
+    pub fn foul_changers(&self, cell: Cell, colour: Colour) -> CellSet {
+        FoulJudge::new(self.lines.clone()).changers(cell, colour)
+    }
+
     /// Whether Renju would forbid Black the empty `cell` once White has played `white`.
     pub fn is_forbidden_after(&self, white: Cell, cell: Cell) -> bool {
         let mut lines = self.lines.clone();
         lines.set(white, Colour::White);
         FoulJudge::new(lines).forbids(cell)
     }
-}
-
-impl Record {
-    const BLANK: Self = Self {
-        cells: [Cell::NOWHERE; RECORD_ROOM],
-        before: [Spot { shapes: [Shapes(0); 2], combinations: [Combination::DEAD; 2] };
-            RECORD_ROOM],
-        len: 0,
-        reclassed: [0; 2],
-    };
 }

@@ -1,6 +1,6 @@
 //! Derives a window's shape from nothing but the rule's definition of a win.
 
-use super::{Content, Shape, Window, shape_table::HalfIndex};
+use super::{Content, Shape, Window, half_index::HalfIndex};
 use crate::game::{Colour, Rule};
 
 /// The shapes below a four, strongest first. A window has the first one for which at least this

@@ -18,21 +18,19 @@ pub enum Threat {
     Five,
 }
 
-/// A point's four shapes without regard to direction, and the threat that they make.
+/// The threat that a point's four shapes make.
 ///
 /// Where Renju may forbid the point it is *suspect*, and its threat is understated: `None` for a
 /// certain foul, and at most `Three` or `Four` for what looks like a double three. So a threat
 /// that wins by itself is always a legal move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Combination(u16);
+pub struct Combination(u8);
 
 impl Combination {
-    /// An upper bound of [`Self::number`].
-    pub const LIMIT: usize = 1 << 12;
-    /// Four dead shapes.
-    pub const DEAD: Self = Self(0);
-    const THREAT: u16 = 0b0111;
-    const SUSPECT: u16 = 0b1000;
+    /// No threat, and not suspect.
+    pub const PLAIN: Self = Self(0);
+    const THREAT: u8 = 0b0111;
+    const SUSPECT: u8 = 0b1000;
 
     pub fn new(shapes: Shapes, restricted: bool) -> Self {
         let mut sorted = shapes.to_array();
@@ -51,17 +49,7 @@ impl Combination {
             (_, 0, 1) => (Threat::Three, false),
             (_, 0, 0) => (Threat::None, false),
         };
-        // The rank of a multiset in the combinatorial number system.
-        let [a, b, c, d] = sorted.map(|shape| shape as u32);
-        let number =
-            a + b * (b + 1) / 2 + c * (c + 1) * (c + 2) / 6 + d * (d + 1) * (d + 2) * (d + 3) / 24;
-        Self((number as u16) << 4 | if suspect { Self::SUSPECT } else { 0 } | threat as u16)
-    }
-
-    /// The same for the same four shapes in any order, and 0 for an occupied point.
-    #[inline]
-    pub fn number(self) -> usize {
-        usize::from(self.0 >> 4)
+        Self(if suspect { Self::SUSPECT } else { 0 } | threat as u8)
     }
 
     #[inline]
@@ -81,27 +69,22 @@ impl Combination {
     pub fn is_suspect(self) -> bool {
         self.0 & Self::SUSPECT != 0
     }
-
-    /// Whether both have the same threat and are equally suspect.
-    #[inline]
-    pub fn same_class(self, other: Self) -> bool {
-        (self.0 ^ other.0) & (Self::THREAT | Self::SUSPECT) == 0
-    }
 }
 
 /// [`Combination::new`] for every value of [`Shapes`].
-pub struct CombinationTable(Box<[Combination; 1 << 16]>);
+pub struct CombinationTable([Combination; 1 << 16]);
 
 impl CombinationTable {
     pub fn of(rule: Rule, colour: Colour) -> &'static Self {
-        static FREE: Lazy<CombinationTable> = Lazy::new(|| CombinationTable::build(false));
-        static RESTRICTED: Lazy<CombinationTable> = Lazy::new(|| CombinationTable::build(true));
+        static FREE: Lazy<Box<CombinationTable>> = Lazy::new(|| CombinationTable::build(false));
+        static RESTRICTED: Lazy<Box<CombinationTable>> =
+            Lazy::new(|| CombinationTable::build(true));
         if rule.restricts(colour) { &RESTRICTED } else { &FREE }
     }
 
     /// This runs on the clock of the first move, so only sorted shapes are worked out. Swapping an
     /// unsorted pair gives a smaller index, whose entry is already there.
-    fn build(restricted: bool) -> Self {
+    fn build(restricted: bool) -> Box<Self> {
         let mut table: Vec<Combination> = Vec::with_capacity(1 << 16);
         for bits in 0..=u16::MAX {
             let nibble = |shift: u16| bits >> shift & 15;
@@ -111,7 +94,7 @@ impl CombinationTable {
             };
             table.push(entry);
         }
-        Self(table.try_into().expect("one entry for each 16-bit value"))
+        Box::new(Self(table.try_into().expect("one entry for each 16-bit value")))
     }
 
     #[inline]

@@ -1,8 +1,8 @@
 //! The fast board: what a stone of either colour would make on every empty point.
 //!
-//! A [`Window`] of one line gives a [`Shape`]. The four shapes of a point give a [`Combination`],
-//! which carries the point's [`Threat`] and indexes its weights. [`Board`] keeps all of this up
-//! to date as moves are played and taken back.
+//! A [`Window`] of one line gives a [`Shape`], and a [`Pattern`] for the evaluation. The four shapes
+//! of a point give a [`Combination`], which carries the point's [`Threat`]. [`Board`] keeps all of
+//! this up to date as moves are played and taken back.
 
 mod board;
 mod cell;
@@ -11,7 +11,10 @@ mod classify;
 mod combination;
 mod cpu;
 mod foul;
+mod half_index;
 mod lines;
+mod pattern;
+mod record;
 mod shape;
 mod shape_table;
 #[cfg(test)]
@@ -23,7 +26,9 @@ pub use board::Board;
 pub use cell::Cell;
 pub use cell_set::CellSet;
 pub use combination::{Combination, Threat};
-pub use cpu::Cpu;
+pub use cpu::{Cpu, Instructions};
+pub use pattern::{Pattern, View};
 pub use shape::{Shape, Shapes};
+pub use shape_table::views;
 pub use window::{Content, Window};
 pub use zobrist::scramble;

@@ -4,7 +4,7 @@ use crate::game::Direction;
 ///
 /// Each shape is defined by the shapes that one more stone reaches (see `classify`), so the names
 /// mean the same under every rule. In the examples, any `X` may be the new stone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Shape {
     /// No winning row fits through this point.
     Dead,

@@ -66,6 +66,7 @@ fn assert_same(board: &Board, position: &Position) {
     assert_eq!((board.suspects(), board.last_moves()), (fresh.suspects(), fresh.last_moves()));
     for colour in Colour::BOTH {
         for cell in position.points().map(Cell::from) {
+            assert_eq!(board.patterns(cell), fresh.patterns(cell));
             assert_eq!(board.shapes(cell, colour), fresh.shapes(cell, colour));
             assert_eq!(board.combination(cell, colour), fresh.combination(cell, colour));
         }
@@ -199,12 +200,9 @@ fn fouls_match_the_referee() {
 }
 
 #[test]
-fn the_combination_table_gives_each_multiset_its_own_number() {
+fn the_combination_table_is_right_for_every_order_of_shapes() {
     let table = combination::CombinationTable::of(Rule::Renju, Colour::Black);
-    let mut numbers = std::collections::BTreeSet::new();
     for shapes in (0..=u16::MAX).map(Shapes) {
         assert_eq!(table.get(shapes), Combination::new(shapes, true));
-        numbers.insert(table.get(shapes).number());
     }
-    assert_eq!(numbers, (0..3876).collect());
 }

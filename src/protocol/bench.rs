@@ -52,7 +52,7 @@ pub fn run(threads: usize) -> Result<()> {
         nodes += report.nodes;
         time += report.elapsed;
     }
-    output::line(format_args!("instructions: {}", Cpu::detect().name()));
+    output::line(format_args!("instructions: {}", Cpu::chosen().name()));
     output::line(format_args!("nodes: {nodes}"));
     output::line(format_args!("nodes/s: {:.0}", nodes as f64 / time.as_secs_f64()));
     Ok(())

@@ -34,6 +34,18 @@ pub enum Command {
     Play(Point),
     Takeback(Point),
     ShowForbidden,
+    /// `yxshowinfo`, by which Yixin-Board makes itself known.
+    ShowInfo,
+    ClearHash,
+    /// `yxnbest`: report on this many moves, then play the best.
+    Analyse(usize),
+    /// So many moves, which bring the score close to this one.
+    Balance(usize, i32),
+    Block(Vec<Point>),
+    Unblock(Vec<Point>),
+    UnblockAll,
+    /// A question to a database that we do not have. It gets no reply.
+    Query,
     /// `INFO` with a key that we know. A bad value is reported later.
     Info(&'static str, Result<Setting>),
     About,
@@ -44,7 +56,15 @@ pub enum Command {
 
 impl Command {
     pub fn asks_for_move(&self) -> bool {
-        matches!(self, Self::Begin | Self::Turn(_) | Self::Board(_) | Self::Swap2(_))
+        matches!(
+            self,
+            Self::Begin
+                | Self::Turn(_)
+                | Self::Board(_)
+                | Self::Swap2(_)
+                | Self::Analyse(_)
+                | Self::Balance(..)
+        )
     }
 }
 
@@ -82,6 +102,9 @@ impl Parser {
             ("BOARD", None) => self.open(Command::Board(Vec::new()), rest),
             ("YXBOARD", None) => self.open(Command::SetUp(Vec::new()), rest),
             ("SWAP2BOARD", None) => self.open(Command::Swap2(Vec::new()), rest),
+            ("YXBLOCK", None) => self.open(Command::Block(Vec::new()), rest),
+            ("YXBLOCKUNDO", None) => self.open(Command::Unblock(Vec::new()), rest),
+            (word, None) if word.starts_with("YXQUERYDATABASE") => self.open(Command::Query, rest),
             (word, None) => Some(single_line(word, rest)),
         }
     }
@@ -106,7 +129,10 @@ impl Block {
             ensure!(self.lines <= MAX_SIZE * MAX_SIZE, "more stones than any board has points");
             match command {
                 Command::Board(stones) | Command::SetUp(stones) => stones.push(stone(line)?),
-                Command::Swap2(points) => points.push(point(line)?),
+                Command::Swap2(points) | Command::Block(points) | Command::Unblock(points) => {
+                    points.push(point(line)?)
+                }
+                Command::Query => {}
                 _ => unreachable!("only these commands open a block"),
             }
             Ok(())
@@ -120,9 +146,12 @@ impl Block {
 fn single_line(word: &str, rest: &str) -> Result<Command> {
     let bare = |command| nothing_more(rest).map(|()| command);
     match word {
-        "START" => {
-            numbers(rest, "a board size").map(|[size]| Command::Start { width: size, height: size })
-        }
+        // The first Yixin-Board gives both sides.
+        "START" => match numbers(&rest.replacen(' ', ",", 1), "") {
+            Ok([width, height]) => Ok(Command::Start { width, height }),
+            Err(_) => numbers(rest, "a board size")
+                .map(|[size]| Command::Start { width: size, height: size }),
+        },
         "RECTSTART" => {
             numbers(rest, "width,height").map(|[width, height]| Command::Start { width, height })
         }
@@ -132,6 +161,12 @@ fn single_line(word: &str, rest: &str) -> Result<Command> {
         "PLAY" => point(rest).map(Command::Play),
         "TAKEBACK" => point(rest).map(Command::Takeback),
         "YXSHOWFORBID" => bare(Command::ShowForbidden),
+        "YXSHOWINFO" => bare(Command::ShowInfo),
+        "YXHASHCLEAR" => bare(Command::ClearHash),
+        "YXBLOCKRESET" => bare(Command::UnblockAll),
+        "YXNBEST" => numbers(rest, "a number of moves").map(|[count]| Command::Analyse(count)),
+        "YXBALANCEONE" => numbers(rest, "a score").map(|[score]| Command::Balance(1, score)),
+        "YXBALANCETWO" => numbers(rest, "a score").map(|[score]| Command::Balance(2, score)),
         "ABOUT" => bare(Command::About),
         "STOP" | "YXSTOP" => Ok(Command::Stop),
         _ => Ok(Command::Unknown(quote(word))),

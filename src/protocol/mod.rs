@@ -6,6 +6,7 @@
 mod bench;
 mod command;
 mod config;
+mod display;
 mod output;
 mod reader;
 mod session;
@@ -14,6 +15,8 @@ mod settings;
 use std::{io, process::ExitCode, sync::mpsc, thread};
 
 use anyhow::{Context, bail};
+
+use crate::patterns::Cpu;
 
 /// Commands that may wait for the session. Beyond this the reader waits too, which bounds memory.
 const QUEUE: usize = 256;
@@ -24,6 +27,7 @@ Shisan, a Gomoku and Renju brain for Piskvork, Gomocup and other managers.
 Usage:
   pbrain-shisan                  speak the Gomocup protocol on standard input and output
   pbrain-shisan bench [THREADS]  search fixed positions; print the node count and the speed
+  pbrain-shisan --cpu PATH ...   the same, on the portable, avx2 or avx512 path
   pbrain-shisan --help | --version
 
 Try it:
@@ -48,6 +52,9 @@ pub fn run_brain() -> ExitCode {
 fn run(arguments: &[&str]) -> anyhow::Result<()> {
     match arguments {
         [] => serve()?,
+        // Yixin-Board passes this. All that we write is ASCII.
+        ["--force-utf8", rest @ ..] => run(rest)?,
+        ["--cpu", name, rest @ ..] => Cpu::force(name).and_then(|()| run(rest))?,
         ["bench"] => bench::run(1)?,
         ["bench", threads] => bench::run(
             threads.parse().with_context(|| format!("{threads:?} is not a number of threads"))?,
@@ -57,6 +64,14 @@ fn run(arguments: &[&str]) -> anyhow::Result<()> {
         _ => bail!("unknown arguments {:?}; try --help", arguments.join(" ")),
     }
     Ok(())
+}
+
+/// Reads `input` as the brain would, and counts the commands. It is for the fuzzer.
+#[cfg(feature = "internals")]
+pub fn count_commands(input: &[u8]) -> usize {
+    let (sender, requests) = mpsc::sync_channel(input.len() + 1);
+    reader::run(input, &sender);
+    requests.try_iter().count()
 }
 
 fn serve() -> anyhow::Result<()> {

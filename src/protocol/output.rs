@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Keeps a search line short enough for any manager's buffer.
-const MOST_LINE_MOVES: usize = 30;
+pub const MOST_LINE_MOVES: usize = 30;
 
 pub fn line(text: impl Display) {
     let mut stdout = io::stdout().lock();
@@ -24,7 +24,19 @@ pub fn line(text: impl Display) {
 }
 
 pub fn points(points: &[Point]) {
-    line(Vec::from_iter(points.iter().map(|point| format!("{},{}", point.x, point.y))).join(" "));
+    line(coordinates(points));
+}
+
+pub fn coordinates(points: &[Point]) -> String {
+    Vec::from_iter(points.iter().map(|point| format!("{},{}", point.x, point.y))).join(" ")
+}
+
+pub fn score(assessment: Assessment) -> String {
+    match assessment {
+        Assessment::Estimate(score) => score.to_string(),
+        Assessment::Win(plies) => format!("+M{plies}"),
+        Assessment::Loss(plies) => format!("-M{plies}"),
+    }
 }
 
 /// The points forbidden to the side to move, as Yixin-Board wants them.
@@ -36,15 +48,11 @@ pub fn forbidden(position: &Position) {
 }
 
 /// A search's progress, in the form that pygomo reads.
-pub fn report(report: &Report) {
+pub fn report(report: &Report, name: impl Fn(Point) -> String) {
     let Report { depth, selective_depth, nodes, elapsed, .. } = report;
-    let score = match report.assessment {
-        Assessment::Estimate(score) => score.to_string(),
-        Assessment::Win(plies) => format!("+M{plies}"),
-        Assessment::Loss(plies) => format!("-M{plies}"),
-    };
+    let score = score(report.assessment);
     let speed = u128::from(*nodes) * 1000 / elapsed.as_micros().max(1);
-    let moves: Vec<_> = report.line.iter().take(MOST_LINE_MOVES).map(ToString::to_string).collect();
+    let moves: Vec<_> = report.line.iter().take(MOST_LINE_MOVES).copied().map(name).collect();
     line(format_args!(
         "MESSAGE depth {depth}-{selective_depth} ev {score} n {nodes} n/ms {speed} tm {} pv {}",
         elapsed.as_millis(),

@@ -6,12 +6,12 @@ use anyhow::{Context, Result};
 
 use super::{
     command::{Command, Owner, Stones},
-    output,
+    display, output,
     reader::{Interrupts, Request},
     settings::Settings,
 };
 use crate::{
-    engine::{Engine, Limits, Report, Swap2},
+    engine::{Analysis, Engine, Limits, MOST_TABLE_BYTES, Swap2, threads_for},
     game::{Colour, Point, Position, Stone, Verdict},
 };
 
@@ -29,11 +29,13 @@ pub struct Session {
     settings: Settings,
     /// `None` before `START`. A command works on a copy, which replaces this only if all went well.
     position: Option<Position>,
+    /// The moves not to choose. They outlast `START`, which Yixin-Board sends before every board.
+    blocked: Vec<Point>,
 }
 
 impl Session {
     pub fn new(settings: Settings) -> Self {
-        Self { engine: Engine::new(), settings, position: None }
+        Self { engine: Engine::new(), settings, position: None, blocked: Vec::new() }
     }
 
     pub fn run(mut self, requests: impl IntoIterator<Item = Request>) {
@@ -57,12 +59,12 @@ impl Session {
     fn execute(&mut self, command: Command, interrupts: &Interrupts) -> Result<()> {
         match command {
             Command::Start { width, height } => {
-                self.start(Position::rectangular(self.settings.rule, width, height)?);
+                self.start(Position::rectangular(self.settings.rule(), width, height)?);
             }
             Command::Restart => self.start(self.position()?.cleared()),
-            Command::Begin => self.think(self.position()?, interrupts)?,
-            Command::Turn(point) => self.think(self.position_after(point)?, interrupts)?,
-            Command::Board(stones) => self.think(self.set_up(&stones)?, interrupts)?,
+            Command::Begin => self.think(self.position()?, 0, interrupts)?,
+            Command::Turn(point) => self.think(self.position_after(point)?, 0, interrupts)?,
+            Command::Board(stones) => self.think(self.set_up(&stones)?, 0, interrupts)?,
             Command::Swap2(points) => self.swap2(&points, interrupts)?,
             Command::SetUp(stones) => self.position = Some(self.set_up(&stones)?),
             Command::Play(point) => {
@@ -76,6 +78,27 @@ impl Session {
                 output::line("OK");
             }
             Command::ShowForbidden => output::forbidden(&self.position()?),
+            Command::ShowInfo => {
+                self.settings.in_yixin_board = true;
+                output::line(format_args!("MESSAGE INFO MAX_THREAD_NUM {}", threads_for(0)));
+                output::line(format_args!(
+                    "MESSAGE INFO MAX_HASH_SIZE {}",
+                    (MOST_TABLE_BYTES / 1024).ilog2()
+                ));
+            }
+            Command::ClearHash => self.engine.clear(),
+            Command::Analyse(lines) => self.think(self.position()?, lines.max(1), interrupts)?,
+            Command::Balance(count, score) => self.balance((count, score), interrupts)?,
+            Command::Block(points) => {
+                let position = self.position()?.cleared();
+                points.iter().try_for_each(|&point| position.require_empty(point))?;
+                self.blocked.extend(points);
+                self.blocked.sort();
+                self.blocked.dedup();
+            }
+            Command::Unblock(points) => self.blocked.retain(|point| !points.contains(point)),
+            Command::UnblockAll => self.blocked.clear(),
+            Command::Query => {}
             Command::Info(key, value) => self.settings.apply(key, value),
             Command::About => output::line(ABOUT),
             Command::Unknown(word) => output::line(format_args!("UNKNOWN command {word}")),
@@ -88,14 +111,16 @@ impl Session {
     fn start(&mut self, position: Position) {
         self.position = Some(position);
         self.settings.start_game();
-        self.engine.clear();
+        if !self.settings.in_yixin_board {
+            self.engine.clear();
+        }
         output::line("OK");
     }
 
     /// A copy of the position, under the present rule and with the side to move that is due.
     fn position(&self) -> Result<Position> {
         let mut position = self.position.clone().context("there is no board yet: send START")?;
-        position.set_rule(self.settings.rule);
+        position.set_rule(self.settings.rule());
         position.set_to_move(mover_after(position.occupied().len()));
         Ok(position)
     }
@@ -126,24 +151,56 @@ impl Session {
         self.settings.take_complaints()?;
         self.engine.set_level(self.settings.level.unwrap_or(10))?;
         self.engine.set_threads(self.settings.threads());
-        self.engine.set_memory_limit(self.settings.max_memory);
+        self.engine.set_memory_limit(self.settings.memory_limit());
         Ok(self.settings.limits())
     }
 
-    fn think(&mut self, mut position: Position, interrupts: &Interrupts) -> Result<()> {
+    /// Plays a move, after reporting on `lines` of them if that is not 0.
+    fn think(
+        &mut self,
+        mut position: Position,
+        lines: usize,
+        interrupts: &Interrupts,
+    ) -> Result<()> {
         let limits = self.prepare()?;
-        let progress = |report: &Report| {
-            if report.elapsed >= QUIET_START && !interrupts.abandon.is_set() {
-                output::report(report);
+        let (detail, size) = (self.settings.detail, position.dimensions().0);
+        let show = |analysis: &Analysis| {
+            if detail > 0 {
+                display::show(analysis, detail, size);
+            }
+            let name = |point: Point| match self.settings.in_yixin_board {
+                true => display::name(point, size),
+                false => point.to_string(),
+            };
+            // The best comes last, where a script looks for it.
+            analysis.lines.iter().rev().for_each(|report| output::report(report, name));
+        };
+        let progress = |analysis: &Analysis| {
+            if analysis.lines[0].elapsed >= QUIET_START && !interrupts.abandon.is_set() {
+                show(analysis);
             }
         };
-        let report = self.engine.search_with(&position, &limits, &interrupts.move_now, progress)?;
+        let (focus, stop) = ((lines, &self.blocked[..]), &interrupts.move_now);
+        let analysis = self.engine.examine(&position, focus, &limits, stop, progress)?;
         if !interrupts.abandon.is_set() {
-            output::report(&report);
+            show(&analysis);
+            let report = &analysis.lines[0];
             if let Verdict::Forbidden(foul) = position.play(report.best)? {
                 output::line(format_args!("MESSAGE every point is forbidden, this one as {foul}"));
             }
             output::points(&[report.best]);
+            self.position = Some(position);
+        }
+        Ok(())
+    }
+
+    fn balance(&mut self, aim: (usize, i32), interrupts: &Interrupts) -> Result<()> {
+        let (mut position, limits) = (self.position()?, self.prepare()?);
+        let points =
+            self.engine.balance(&position, &self.blocked, aim, &limits, &interrupts.move_now)?;
+        if !interrupts.abandon.is_set() {
+            position.play_all(&points)?;
+            output::points(&points);
             self.position = Some(position);
         }
         Ok(())

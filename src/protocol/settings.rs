@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::command::{quote, split_word};
 use crate::{
-    engine::{Level, Limits},
+    engine::{Level, Limits, limit_for_table},
     game::Rule,
 };
 
@@ -25,6 +25,10 @@ pub enum Setting {
     MaxMemory(Option<u64>),
     AgainstPerson(bool),
     Rule(Rule),
+    /// Continuous Freestyle to Gomocup, but Renju to Yixin-Board.
+    RuleTwo,
+    HashSize(Option<u64>),
+    Detail(u64),
     Threads(usize),
     Level(u8),
     MaxDepth(Option<u32>),
@@ -33,13 +37,17 @@ pub enum Setting {
 
 type Reading = fn(i64) -> Result<Setting>;
 
-const KEYS: [(&str, Reading); 10] = [
+const KEYS: [(&str, Reading); 12] = [
     ("timeout_turn", |ms| Ok(Setting::TurnTime(duration(ms)))),
     ("timeout_match", |ms| Ok(Setting::MatchTime(zero_is_none(ms)?.map(Duration::from_millis)))),
     ("time_left", |ms| Ok(Setting::TimeLeft((ms < ENDLESS_MS).then(|| duration(ms))))),
     ("max_memory", |bytes| Ok(Setting::MaxMemory(zero_is_none(bytes)?))),
     ("game_type", |kind| Ok(Setting::AgainstPerson(zero_is_none(kind)?.is_none()))),
-    ("rule", |number| Ok(Setting::Rule(rule(number)?))),
+    ("rule", |number| {
+        Ok(if number == 2 { Setting::RuleTwo } else { Setting::Rule(rule(number)?) })
+    }),
+    ("hash_size", |kb| Ok(Setting::HashSize(zero_is_none(kb)?.map(|kb| kb.saturating_mul(1024))))),
+    ("show_detail", |level| Ok(Setting::Detail(zero_is_none(level)?.unwrap_or(0)))),
     ("level", |level| Ok(Setting::Level(checked_level(level)?))),
     ("thread_num", |count| Ok(Setting::Threads(zero_is_none(count)?.unwrap_or(0).try_into()?))),
     ("max_depth", |plies| {
@@ -105,9 +113,14 @@ impl Clock {
 
 #[derive(Default)]
 pub struct Settings {
-    pub rule: Rule,
     pub level: Option<u8>,
-    pub max_memory: Option<u64>,
+    pub in_yixin_board: bool,
+    /// How much of a running search Yixin-Board wants to see.
+    pub detail: u64,
+    rule: Rule,
+    rule_two: bool,
+    max_memory: Option<u64>,
+    hash_size: Option<u64>,
     turn_time: Option<Duration>,
     match_clock: Clock,
     /// The `time_left` last given, which overrides our own reckoning of the match clock.
@@ -135,7 +148,10 @@ impl Settings {
             }
             Ok(Setting::MaxMemory(bytes)) => self.max_memory = bytes,
             Ok(Setting::AgainstPerson(person)) => self.against_person = person,
-            Ok(Setting::Rule(rule)) => self.rule = rule,
+            Ok(Setting::Rule(rule)) => (self.rule, self.rule_two) = (rule, false),
+            Ok(Setting::RuleTwo) => (self.rule, self.rule_two) = (Rule::Freestyle, true),
+            Ok(Setting::HashSize(bytes)) => self.hash_size = bytes,
+            Ok(Setting::Detail(level)) => self.detail = level,
             Ok(Setting::Level(level)) => self.level = Some(level),
             Ok(Setting::Threads(threads)) => self.threads = Some(threads),
             Ok(Setting::MaxDepth(plies)) => self.max_depth = plies,
@@ -149,6 +165,14 @@ impl Settings {
             self.complaints.drain(..).map(|(_, error)| format!("{error:#}")).collect();
         ensure!(causes.is_empty(), causes.join("; "));
         Ok(())
+    }
+
+    pub fn rule(&self) -> Rule {
+        if self.rule_two && self.in_yixin_board { Rule::Renju } else { self.rule }
+    }
+
+    pub fn memory_limit(&self) -> Option<u64> {
+        self.max_memory.into_iter().chain(self.hash_size.map(limit_for_table)).min()
     }
 
     /// 0 means one for each core.

@@ -23,7 +23,8 @@ impl Stop {
         self.0.store(true, Relaxed);
     }
 
-    pub(crate) fn is_set(&self) -> bool {
+    /// Whether [`Self::stop`] was called.
+    pub fn is_set(&self) -> bool {
         self.0.load(Relaxed)
     }
 }
@@ -96,10 +97,15 @@ impl<'a> Meter<'a> {
     /// Whether to stop, given this thread's node count.
     #[inline]
     pub fn check(&mut self, nodes: u64) -> bool {
-        if nodes >= self.next_look {
+        if self.is_due(nodes) {
             self.look(nodes);
         }
         self.stopped
+    }
+
+    #[inline]
+    pub fn is_due(&self, nodes: u64) -> bool {
+        nodes >= self.next_look
     }
 
     /// Once this holds, scores coming up from the search mean nothing.

@@ -7,6 +7,7 @@ mod control;
 mod depth;
 mod handicap;
 mod history;
+mod lines;
 mod node;
 mod parallel;
 mod picker;
@@ -19,8 +20,9 @@ mod searcher;
 mod table;
 mod tuning;
 
-pub use control::{Budget, Stop};
+pub use control::{Budget, Control, Meter, Stop};
 pub use handicap::Handicap;
+pub use lines::Focus;
 pub use parallel::Team;
 pub use root::Choice;
 pub use score::Score;

@@ -73,7 +73,10 @@ impl Searcher<'_> {
             _ if node.alpha >= Score::win_in(ply + 3) => Score::win_in(ply + 3),
             _ if node.beta <= Score::loss_in(ply + 4) => Score::loss_in(ply + 4),
             Outlook::Block(blocks) => self.block(node, blocks),
-            Outlook::Open if node.depth <= Depth::ZERO => self.leaf(&node, self.evaluate()),
+            Outlook::Open if node.depth <= Depth::ZERO => {
+                let value = self.evaluate();
+                self.leaf(&node, value)
+            }
             Outlook::Open => self.branch(node),
         }
     }

@@ -1,23 +1,22 @@
 //! Lazy SMP: every thread searches the whole position, and they help each other through the table.
 
-use std::{
-    panic::{AssertUnwindSafe, catch_unwind},
-    sync::Mutex,
-};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{
     Budget, Choice, Stop, Task,
     control::Control,
-    proofs::Findings,
-    searcher::{Memory, Searcher, Seat},
+    proofs::{Findings, Proofs},
+    searcher::{Memory, Searcher},
 };
+use crate::prover::Prover;
 
 /// The caller's thread, which leads, and helpers that live as long as the team.
 pub struct Team {
     pool: Option<ThreadPool>,
     memories: Vec<Memory>,
+    prover: Prover,
 }
 
 impl Team {
@@ -28,11 +27,13 @@ impl Team {
             started.inspect_err(|error| log::warn!("searching on one thread: {error}")).ok()
         });
         let threads = 1 + pool.as_ref().map_or(0, ThreadPool::current_num_threads);
-        Self { pool, memories: (0..threads).map(|_| Memory::new(prover_bytes)).collect() }
+        let memories = (0..threads).map(|_| Memory::new()).collect();
+        Self { pool, memories, prover: Prover::new(prover_bytes) }
     }
 
     pub fn clear(&mut self) {
         self.memories.iter_mut().for_each(Memory::clear);
+        self.prover.clear();
     }
 
     /// The choice and the node count. There is no choice if no move is legal, or if every thread
@@ -45,15 +46,14 @@ impl Team {
         report: &mut dyn FnMut(&Choice, u64),
     ) -> (Option<Choice>, u64) {
         let control = Control::new(budget, stop);
-        let findings = Mutex::default();
+        let proofs = Proofs::new(&self.prover);
         let count = self.memories.len();
         let work = |index, memory: &mut Memory, report: &mut dyn FnMut(&Choice, u64)| {
             let mut latest = None;
             // A panic costs this thread's unfinished iteration, not the game. What the thread
             // keeps is only hints and finished proofs, so it stays usable.
             let finished = catch_unwind(AssertUnwindSafe(|| {
-                let mut searcher =
-                    Searcher::new(task, Seat { index, count }, memory, &control, &findings);
+                let mut searcher = Searcher::new(task, index, memory, &control, &proofs);
                 let choice = searcher.choose(&mut |choice, nodes| {
                     latest = Some(choice.clone());
                     report(choice, nodes);
@@ -81,7 +81,7 @@ impl Team {
                 lead();
             }),
         }
-        (vote(choices, &Findings::lock(&findings)), control.nodes())
+        (vote(choices, &proofs.findings()), control.nodes())
     }
 }
 

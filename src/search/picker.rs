@@ -145,14 +145,13 @@ impl<'a> Picker<'a> {
     fn list(&self, searcher: &mut Searcher, cells: &CellSet) {
         let Searcher { board, evaluator, memory, tuning, .. } = searcher;
         let (us, defending) = (board.to_move(), self.defences.is_some());
-        let policy = evaluator.policy(board, defending);
         let success = memory.history.success(us, defending);
         let counter = memory.history.counter(us, board.last_moves()[0]);
-        memory.moves.extend(cells.iter().map(|cell| {
+        evaluator.rate_moves(board, cells, defending, |cell, policy| {
             let history = (i32::from(success[cell]) * tuning.history_weight) >> 10;
             let bonus = if cell == counter { tuning.counter_bonus } else { 0 };
-            Ranked::new(cell, policy(cell) + history + bonus)
-        }));
+            memory.moves.push(Ranked::new(cell, policy + history + bonus));
+        });
     }
 
     /// Few moves are likely, so that picking among them alone is cheap.

@@ -1,12 +1,18 @@
 //! The prover's part at the root: it looks for a long win, and vetoes moves that lose to one.
 //!
 //! It works in slices between iterations, each as long as its share of the nodes allows. Threads
-//! divide the work and pool their [`Findings`].
+//! share one prover, and pool their [`Findings`].
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::{Score, root_moves::RootMoves, searcher::Searcher};
-use crate::{patterns::Cell, threats::Win};
+use crate::{
+    patterns::Cell,
+    prover::{Attempt, Effort, Prover},
+};
+
+/// Nodes for spelling out the line of a win.
+const LINE_NODES: u64 = 2000;
 
 /// What any thread's prover has established about the root.
 #[derive(Default)]
@@ -16,10 +22,20 @@ pub struct Findings {
     pub losses: Vec<(Cell, Score)>,
 }
 
-impl Findings {
+/// What the threads' provers share.
+pub struct Proofs<'a> {
+    prover: &'a Prover,
+    findings: Mutex<Findings>,
+}
+
+impl<'a> Proofs<'a> {
+    pub fn new(prover: &'a Prover) -> Self {
+        Self { prover, findings: Mutex::default() }
+    }
+
     /// Each change is one assignment, so a panic elsewhere cannot leave them half written.
-    pub fn lock(shared: &Mutex<Self>) -> MutexGuard<'_, Self> {
-        shared.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn findings(&self) -> MutexGuard<'_, Findings> {
+        self.findings.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -31,30 +47,31 @@ pub struct ProofEffort {
 }
 
 impl Searcher<'_> {
-    /// Goes on looking for a win among this thread's share of the first moves.
+    /// Goes on looking for a win.
     pub(super) fn attack(&mut self) {
-        let seat = self.seat;
         let start = self.board.nodes();
         let allowance = self.allowance(self.tuning.attack_share, self.proof_effort.attack);
-        let win =
-            self.prove(allowance, |cell| (cell.row() + cell.index()) % seat.count == seat.index);
+        let settled = self.prove(allowance, |attempt| attempt.settle());
         self.proof_effort.attack += self.board.nodes() - start;
-        if let Some(win) = win {
-            let found =
-                (Score::win_in(win.plies.into()), self.memory.prover.line(&mut self.board, win));
-            let mut findings = Findings::lock(self.findings);
-            findings.win = findings.win.take().max(Some(found));
+        if let (Effort::Proved(plies), Some(first)) = settled
+            && !self.focus.blocked.contains(first)
+        {
+            let line = self.prove(LINE_NODES, |attempt| attempt.line());
+            // Another thread may have found another win in between.
+            let line = if line.first() == Some(&first) { line } else { vec![first] };
+            let mut findings = self.proofs.findings();
+            findings.win = findings.win.take().max(Some((Score::win_in(plies.into()), line)));
         }
     }
 
     /// Refutes standing moves from the best down, until one holds out. Each thread starts at a
     /// different one, so that a replacement for a refuted move has already been looked at.
     pub(super) fn veto_best(&mut self, root: &mut RootMoves) {
-        for &(cell, loss) in &Findings::lock(self.findings).losses {
+        for &(cell, loss) in &self.proofs.findings().losses {
             root.refute(cell, loss);
         }
         loop {
-            let Some(cell) = root.standing().nth(self.seat.index) else { break };
+            let Some(cell) = root.standing().nth(self.seat) else { break };
             let Some(loss) = self.veto(cell) else { break };
             root.refute(cell, loss);
         }
@@ -67,16 +84,16 @@ impl Searcher<'_> {
         if allowance == 0 {
             return None;
         }
-        self.board.play(cell);
-        let win = self.prove(allowance, |_| true);
+        self.play(cell);
+        let (effort, _) = self.prove(allowance, |attempt| attempt.settle());
         self.board.undo();
-        let Some(win) = win else {
+        let Effort::Proved(plies) = effort else {
             self.proof_effort.veto += self.board.nodes() - start;
             return None;
         };
         // A refutation is not charged: it has saved the search more than it cost.
-        let loss = Score::loss_in(1 + usize::from(win.plies));
-        Findings::lock(self.findings).losses.push((cell, loss));
+        let loss = Score::loss_in(1 + usize::from(plies));
+        self.proofs.findings().losses.push((cell, loss));
         Some(loss)
     }
 
@@ -84,11 +101,12 @@ impl Searcher<'_> {
         (self.board.nodes() * thousandths.max(0) as u64 / 1000).saturating_sub(used)
     }
 
-    fn prove(&mut self, allowance: u64, first: impl Fn(Cell) -> bool) -> Option<Win> {
-        let last_node = self.board.nodes() + allowance;
-        let meter = &mut self.meter;
-        self.memory
-            .prover
-            .prove(&mut self.board, first, |nodes| meter.check(nodes) || nodes >= last_node)
+    /// Has the prover do `job` for the side to move.
+    fn prove<R>(&mut self, allowance: u64, job: impl FnOnce(&mut Attempt) -> R) -> R {
+        let Self { board, evaluator, memory, meter, proofs, .. } = self;
+        let (attacker, scratch) = (board.to_move(), &mut memory.scratch);
+        let pause = &mut |nodes| meter.check(nodes);
+        Attempt { prover: proofs.prover, scratch, board, evaluator, attacker, pause }
+            .within(allowance, job)
     }
 }

@@ -4,12 +4,11 @@ use super::{
     Score,
     depth::Depth,
     node::{Kind, Node},
-    proofs::Findings,
     root_moves::RootMoves,
     searcher::Searcher,
 };
 use crate::{
-    patterns::Cell,
+    patterns::{Cell, Threat},
     threats::{self, Outlook},
 };
 
@@ -25,6 +24,10 @@ pub struct Choice {
     /// The last iteration that was completed.
     pub depth: u32,
     pub deepest_ply: usize,
+    /// The next best lines, if they were asked for.
+    pub others: Vec<Choice>,
+    /// The moves that are proved to lose.
+    pub lost: Vec<Cell>,
 }
 
 impl Choice {
@@ -33,7 +36,14 @@ impl Choice {
     }
 
     pub(super) fn unsearched(cell: Cell, score: Score) -> Self {
-        Self { line: vec![cell], score, depth: 1, deepest_ply: 1 }
+        Self {
+            line: vec![cell],
+            score,
+            depth: 1,
+            deepest_ply: 1,
+            others: Vec::new(),
+            lost: Vec::new(),
+        }
     }
 }
 
@@ -41,10 +51,16 @@ impl Searcher<'_> {
     /// Deepens until the budget is spent or the choice is clear, passing each iteration's result
     /// and the node count to `report`. `None` if there is no legal move.
     pub(super) fn choose(&mut self, report: &mut dyn FnMut(&Choice, u64)) -> Option<Choice> {
-        if let Some(choice) = self.glance() {
+        let playing = self.focus.lines == 0;
+        if let Some(choice) =
+            self.glance().filter(|glance| !self.focus.blocked.contains(glance.cell()))
+        {
             return Some(choice);
         }
-        if let Outlook::Win(win) = threats::outlook(&self.board) {
+        if let Outlook::Win(win) = threats::outlook(&self.board)
+            && playing
+            && !self.focus.blocked.contains(win.first)
+        {
             return Some(Choice::unsearched(win.first, Score::win_in(win.plies.into())));
         }
         let mut root = RootMoves::new(self);
@@ -58,7 +74,8 @@ impl Searcher<'_> {
         let budget = self.meter.control.budget;
         let mut pace = Pace::new(&choice);
         // Every other helper runs a ply ahead, so that the threads do not all search alike.
-        let mut depth = (1 + self.seat.index as u32 % 2).min(budget.depth);
+        let mut depth = (1 + self.seat as u32 % 2).min(budget.depth);
+        let mut last_complete = None;
         while depth <= budget.depth {
             self.iterate(&mut root, &mut choice, depth);
             if !choice.score.is_win() && !self.meter.stopped() {
@@ -73,10 +90,18 @@ impl Searcher<'_> {
                 continue;
             }
             choice.depth = depth;
+            if self.focus.lines > 1 {
+                self.search_other_lines(&mut root, &mut choice, depth);
+                if self.meter.stopped() {
+                    break;
+                }
+            }
+            choice.lost = root.lost().collect();
+            last_complete = (!choice.others.is_empty()).then(|| choice.clone());
             report(&choice, self.meter.report(self.board.nodes()));
             pace.update(&choice);
-            let forced = root.standing().count() == 1 && !choice.score.is_decided();
-            if self.seat.index == 0 && (forced || pace.is_enough(&budget)) {
+            let forced = playing && root.standing().count() == 1 && !choice.score.is_decided();
+            if self.seat == 0 && (forced || pace.is_enough(&budget)) {
                 break;
             }
             // In step with the search, so that a large table does not hold up the first plies.
@@ -86,12 +111,14 @@ impl Searcher<'_> {
             }
             depth += 1;
         }
-        Some(choice)
+        // Several lines compare only if they are of one iteration. A newer proof counts for more.
+        let stands = |last: &Choice| !choice.score.is_win() && root.loss_of(last.cell()).is_none();
+        last_complete.filter(stands).or(Some(choice))
     }
 
     /// Corrects the choice by what is proved. Returns whether that left it an unsearched move.
-    fn apply_proofs(&self, root: &RootMoves, choice: &mut Choice) -> bool {
-        if let Some((score, line)) = &Findings::lock(self.findings).win
+    fn apply_proofs(&mut self, root: &RootMoves, choice: &mut Choice) -> bool {
+        if let Some((score, line)) = &self.proofs.findings().win
             && *score > choice.score
         {
             (choice.score, choice.line) = (*score, line.clone());
@@ -109,7 +136,7 @@ impl Searcher<'_> {
     }
 
     /// One iteration: a narrow window around the last score, widened until the score falls inside.
-    fn iterate(&mut self, root: &mut RootMoves, choice: &mut Choice, depth: u32) {
+    pub(super) fn iterate(&mut self, root: &mut RootMoves, choice: &mut Choice, depth: u32) {
         let mut node = Node {
             alpha: -Score::INFINITE,
             beta: Score::INFINITE,
@@ -139,6 +166,7 @@ impl Searcher<'_> {
         let all_lost = root.standing().next().is_none();
         let mut best = -Score::INFINITE;
         let mut tried = 0;
+        let widest_gap = self.tuning.root_gap_base + node.depth.times(self.tuning.root_gap_per_ply);
         for index in 0..root.moves.len() {
             let candidate = root.moves[index];
             let cell = candidate.pick.cell;
@@ -148,8 +176,15 @@ impl Searcher<'_> {
                 best = best.max(loss);
                 continue;
             }
-            let mut score =
-                self.try_pick(&node, candidate.pick, tried, root.defending, Depth::ZERO);
+            if tried > 0 && !best.is_loss() && candidate.pick.gap > widest_gap {
+                continue;
+            }
+            let mut score = if self.board.cells(self.board.to_move(), Threat::Five).contains(cell) {
+                self.lines[1].clear();
+                Score::win_in(1)
+            } else {
+                self.try_pick(&node, candidate.pick, tried, root.defending, Depth::ZERO)
+            };
             if self.meter.stopped() {
                 break;
             }
@@ -201,7 +236,8 @@ impl Pace {
         let dropped = (self.score - choice.score).clamp(0, 60).unsigned_abs();
         self.percent = (2 * self.percent + 50) / 3 + changed + dropped;
         (self.cell, self.score) = (choice.cell(), choice.score);
-        self.iterations_since_proof += u32::from(choice.score.is_decided());
+        let proved = choice.others.iter().chain([choice]).all(|line| line.score.is_decided());
+        self.iterations_since_proof += u32::from(proved);
     }
 
     fn is_enough(&self, budget: &super::Budget) -> bool {

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use super::{Score, picker::Pick, searcher::Searcher};
 use crate::{
-    patterns::Cell,
-    threats::{self, Outlook},
+    patterns::{Cell, CellSet, Threat},
+    threats::{self, Defences, Outlook},
 };
 
 #[derive(Clone, Copy)]
@@ -16,6 +16,7 @@ pub struct RootMove {
 }
 
 /// Best first, as far as is known.
+#[derive(Clone)]
 pub struct RootMoves {
     pub moves: Vec<RootMove>,
     pub defending: bool,
@@ -23,39 +24,63 @@ pub struct RootMoves {
 
 impl RootMoves {
     /// The moves that may hold. If none does, those that put up a fight, or else all legal ones.
-    /// It is empty only if Black has nothing but forbidden points.
+    /// It is empty only if every point is forbidden or blocked.
     pub fn new(searcher: &mut Searcher) -> Self {
-        let unproved = |pick| RootMove { pick, loss: None };
-        let (defences, plies_otherwise) = match threats::outlook(&searcher.board) {
-            Outlook::Block(blocks) => {
-                let moves = blocks.iter().map(|cell| unproved(Pick { cell, gap: 0 })).collect();
-                return Self { moves, defending: true };
-            }
-            Outlook::Lost => (None, Some(2)),
-            Outlook::Win(_) | Outlook::Open => {
-                let defences = threats::defences(&searcher.board);
-                let plies_otherwise = defences.as_ref().map(|d| d.plies_otherwise.into());
-                (defences, plies_otherwise)
-            }
+        let (board, blocked) = (&searcher.board, &searcher.focus.blocked);
+        let (us, outlook) = (board.to_move(), threats::outlook(board));
+        let only = |cells| Some(Defences { cells, plies_otherwise: 2 });
+        let defences = match outlook {
+            Outlook::Block(blocks) => only(blocks.iter().collect()),
+            Outlook::Lost => only(CellSet::default()),
+            // Only analysis gets here with a five to make, and then every move is of interest.
+            Outlook::Win(win) if win.plies == 1 => None,
+            Outlook::Win(_) | Outlook::Open => threats::defences(board),
         };
-        let mut list = |defences| searcher.all_picks(defences).into_iter();
-        let mut moves: Vec<_> = defences.iter().flat_map(|d| list(Some(d))).map(unproved).collect();
+        let list = |picks: Vec<Pick>, loss, blocked: &CellSet| {
+            let allowed = picks.into_iter().filter(|pick| !blocked.contains(pick.cell));
+            Vec::from_iter(allowed.map(|pick| RootMove { pick, loss }))
+        };
+        let mut moves = list(searcher.all_picks(defences.as_ref()), None, blocked);
         if moves.is_empty() {
-            let loss = plies_otherwise.map(Score::loss_in);
-            moves = list(None).map(|pick| RootMove { pick, loss }).collect();
-            if loss.is_some() {
-                // All lose equally fast, but after a block the opponent must still find the win.
-                let board = &searcher.board;
-                let denied = |cell| board.combination(cell, !board.to_move()).threat();
-                moves.sort_by_key(|root| Reverse(denied(root.pick.cell)));
-            }
+            let loss = defences.as_ref().map(|d| Score::loss_in(d.plies_otherwise.into()));
+            moves = list(searcher.all_picks(None), loss, blocked);
+            // All lose equally fast, but after a block the opponent must still find the win.
+            moves.sort_by_key(|root| {
+                Reverse(searcher.board.combination(root.pick.cell, !us).threat())
+            });
         }
-        Self { moves, defending: plies_otherwise.is_some() }
+        if let Outlook::Win(_) = outlook {
+            // The move scores know nothing of won positions.
+            let threat = |root: &RootMove| searcher.board.combination(root.pick.cell, us).threat();
+            moves.sort_by_key(|root| Reverse(threat(root)));
+            moves
+                .iter_mut()
+                .filter(|root| threat(root) > Threat::None)
+                .for_each(|root| root.pick.gap = 0);
+        }
+        Self { moves, defending: defences.is_some() }
     }
 
     /// The moves not proved to lose, best first.
     pub fn standing(&self) -> impl Iterator<Item = Cell> {
         self.moves.iter().filter(|root| root.loss.is_none()).map(|root| root.pick.cell)
+    }
+
+    pub fn lost(&self) -> impl Iterator<Item = Cell> {
+        self.moves.iter().filter(|root| root.loss.is_some()).map(|root| root.pick.cell)
+    }
+
+    /// The others' gaps then count from the best of them.
+    pub fn remove(&mut self, cell: Cell) {
+        self.moves.retain(|root| root.pick.cell != cell);
+        let least = self.moves.iter().map(|root| root.pick.gap).min().unwrap_or(0);
+        self.moves.iter_mut().for_each(|root| root.pick.gap -= least);
+    }
+
+    pub fn promote_cell(&mut self, cell: Cell) {
+        if let Some(index) = self.moves.iter().position(|root| root.pick.cell == cell) {
+            self.promote(index);
+        }
     }
 
     pub fn loss_of(&self, cell: Cell) -> Option<Score> {

@@ -1,32 +1,32 @@
 //! One thread's state.
 
-use std::sync::Mutex;
-
 use super::{
-    Handicap, Score, Table, Tuning,
+    Focus, Handicap, Score, Table, Tuning,
     control::{Control, Meter},
     history::History,
     picker::Ranked,
-    proofs::{Findings, ProofEffort},
+    proofs::{ProofEffort, Proofs},
 };
 use crate::{
-    evaluation::{Evaluator, Weights},
+    evaluation::{Evaluator, Network},
     game::Position,
     patterns::{Board, Cell},
-    threats::Prover,
+    prover::Scratch,
 };
 
 /// The deepest that the main search goes. Threat searches go on from there.
 pub const MAX_PLY: usize = 128;
+const DEAD_END_BYTES: usize = 1 << 15;
 
 /// What all threads are asked, and what they share to answer it.
 #[derive(Clone, Copy)]
 pub struct Task<'a> {
     pub position: &'a Position,
-    pub weights: &'a Weights,
+    pub network: &'a Network,
     pub tuning: &'a Tuning,
     pub table: &'a Table,
     pub handicap: Handicap,
+    pub focus: &'a Focus,
 }
 
 /// What a thread keeps from one move to the next. The team holds these side by side, and the
@@ -34,44 +34,39 @@ pub struct Task<'a> {
 #[repr(align(128))]
 pub struct Memory {
     pub history: Box<History>,
-    pub prover: Prover,
+    pub scratch: Scratch,
     /// The moves of every position on the current path, each list after its parent's.
     pub moves: Vec<Ranked>,
 }
 
 impl Memory {
-    pub fn new(prover_bytes: usize) -> Self {
+    pub fn new() -> Self {
         Self {
             history: Box::new(History::EMPTY),
-            prover: Prover::new(prover_bytes),
+            scratch: Scratch::new(DEAD_END_BYTES),
             moves: Vec::with_capacity(MAX_PLY * Cell::COUNT / 2),
         }
     }
 
     pub fn clear(&mut self) {
         *self.history = History::EMPTY;
-        self.prover.clear();
+        self.scratch.clear();
     }
-}
-
-/// A thread's place in its team. The first one leads: it reports, and decides when to stop.
-#[derive(Clone, Copy)]
-pub struct Seat {
-    pub index: usize,
-    pub count: usize,
 }
 
 /// One thread's search of one position.
 pub struct Searcher<'a> {
-    pub seat: Seat,
+    /// Its place in the team. The first thread leads: it reports, and decides when to stop.
+    pub seat: usize,
     pub board: Board,
     pub evaluator: Evaluator<'a>,
     pub tuning: Tuning,
     pub handicap: Handicap,
+    pub focus: &'a Focus,
     pub table: &'a Table,
     pub memory: &'a mut Memory,
     pub meter: Meter<'a>,
-    pub findings: &'a Mutex<Findings>,
+    pub proofs: &'a Proofs<'a>,
     pub proof_effort: ProofEffort,
     /// By ply: the best line from there, last move first.
     pub lines: Vec<Vec<Cell>>,
@@ -81,23 +76,24 @@ pub struct Searcher<'a> {
 impl<'a> Searcher<'a> {
     pub fn new(
         task: Task<'a>,
-        seat: Seat,
+        seat: usize,
         memory: &'a mut Memory,
         control: &'a Control<'a>,
-        findings: &'a Mutex<Findings>,
+        proofs: &'a Proofs<'a>,
     ) -> Self {
         let board = Board::new(task.position);
         memory.moves.clear();
         Self {
             seat,
-            evaluator: Evaluator::new(task.weights, &board),
+            evaluator: Evaluator::new(task.network, &board),
             board,
             tuning: task.tuning.clone(),
             handicap: task.handicap,
+            focus: task.focus,
             table: task.table,
             memory,
             meter: Meter::new(control),
-            findings,
+            proofs,
             proof_effort: ProofEffort::default(),
             lines: (0..=MAX_PLY).map(|ply| Vec::with_capacity(MAX_PLY + 1 - ply)).collect(),
             deepest_ply: 0,
@@ -112,12 +108,12 @@ impl<'a> Searcher<'a> {
 
     #[inline]
     pub fn play(&mut self, cell: Cell) {
-        self.board.play(cell);
         self.evaluator.follow(&self.board);
+        self.board.play(cell);
     }
 
     #[inline]
-    pub fn evaluate(&self) -> Score {
+    pub fn evaluate(&mut self) -> Score {
         Score::estimate(self.evaluator.value(&self.board) + self.handicap.error(self.board.key()))
     }
 

@@ -1,21 +1,22 @@
-//! Forcing play: static wins, defence sets, and the searches for wins by continuous threats.
+//! Forcing play: static wins, defence sets, and the searches for wins by continuous fours.
 //!
 //! Everything here is exact in one direction. A win may be missed, but a win that is claimed is
 //! real, and a move left out of a defence set really loses.
 
 mod defence;
+mod fours;
 mod outlook;
-mod proof_table;
 mod shape_probe;
 #[cfg(test)]
 mod tests;
 mod vcf;
-mod vct;
+mod zone;
 
 pub use defence::{Defences, defences};
-pub use outlook::{Blocks, Outlook, outlook};
+pub use fours::{Finding, Fours, play_out};
+pub use outlook::{Blocks, Outlook, last_stand, may_make_four, outlook};
 pub use vcf::vcf;
-pub use vct::Prover;
+pub use zone::zone;
 
 use crate::patterns::Cell;
 

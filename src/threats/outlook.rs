@@ -34,6 +34,17 @@ impl Blocks {
 /// The static wins and forced replies, in order of urgency.
 #[inline]
 pub fn outlook(board: &Board) -> Outlook {
+    match urgent(board) {
+        Outlook::Open => {
+            fork(board).map_or(Outlook::Open, |first| Outlook::Win(Win { first, plies: 5 }))
+        }
+        settled => settled,
+    }
+}
+
+/// The part of the outlook that fives and fours decide.
+#[inline]
+pub(super) fn urgent(board: &Board) -> Outlook {
     let us = board.to_move();
     let win = |first, plies| Outlook::Win(Win { first, plies });
     if let Some(five) = board.cells(us, Threat::Five).first() {
@@ -42,17 +53,25 @@ pub fn outlook(board: &Board) -> Outlook {
     if let Some(five) = board.cells(!us, Threat::Five).first() {
         return blocks(board, five).map_or(Outlook::Lost, Outlook::Block);
     }
-    if let Some(four) = board.cells(us, Threat::OpenFour).first().or_else(|| suspect_win(board)) {
-        return win(four, 3);
-    }
+    let four = board.cells(us, Threat::OpenFour).first().or_else(|| suspect_win(board));
+    four.map_or(Outlook::Open, |four| win(four, 3))
+}
+
+/// A four-three or a double three that cannot be met.
+#[inline]
+fn fork(board: &Board) -> Option<Cell> {
+    let us = board.to_move();
     let mut four_threes = board.cells(us, Threat::FourThree).iter();
-    if let Some(four_three) = four_threes.find(|&cell| FourThree::at(board, cell, us).is_some()) {
-        return win(four_three, 5);
-    }
-    match board.cells(us, Threat::DoubleThree).first() {
-        Some(double_three) if !may_make_four(board, !us) => win(double_three, 5),
-        _ => Outlook::Open,
-    }
+    four_threes.find(|&cell| FourThree::at(board, cell, us).is_some()).or_else(|| {
+        board.cells(us, Threat::DoubleThree).first().filter(|_| !may_make_four(board, !us))
+    })
+}
+
+/// Some legal move for a side that has no defence, on the opponent's strongest point if it may.
+pub fn last_stand(board: &Board) -> Option<Cell> {
+    let (them, near) = (!board.to_move(), board.near_cells());
+    let threats = board.cells(them, Threat::Five).iter().chain(board.fours(them));
+    threats.chain(&near).chain(board.empty_cells()).find(|&cell| !board.is_forbidden(cell))
 }
 
 /// The legal moves that stop every five of the opponent, of which `five` is the first.
@@ -102,7 +121,7 @@ fn trap(board: &Board) -> Option<Cell> {
 }
 
 /// Counts Black's certain fouls too: White's next stone may leave a legal four of one.
-fn may_make_four(board: &Board, colour: Colour) -> bool {
+pub fn may_make_four(board: &Board, colour: Colour) -> bool {
     let is_foul = |cell| board.combination(cell, colour).threat() == Threat::None;
     board.fours(colour).next().is_some()
         || (board.rule().restricts(colour) && board.suspects().iter().any(is_foul))

@@ -6,7 +6,9 @@ use super::*;
 use crate::{
     game::{Position, Rule},
     patterns::{Board, Threat},
-    testing::{after, can_make_five, forces_win, legal_moves, random_position, with_mover},
+    testing::{
+        after, can_make_five, forces_win, legal_moves, random_position, wins_by_fours, with_mover,
+    },
 };
 
 /// Positions under every rule, with Renju, the trickiest, three times as often.
@@ -120,24 +122,59 @@ fn defences_against_an_open_four_hold_no_useless_move() {
     assert!(checked > 500);
 }
 
+fn find_fours(board: &mut Board) -> Option<Win> {
+    match Fours::new(1 << 10).search(board, |_| false) {
+        Finding::Win(win) => Some(win),
+        Finding::Nothing => None,
+        Finding::Unsettled => panic!("there was no limit"),
+    }
+}
+
 #[test]
-fn wins_by_fours_and_by_threats_are_real() {
-    let mut prover = Prover::new(1 << 20);
-    let mut prove = |board: &mut Board, nodes| prover.prove(board, |_| true, |done| done > nodes);
-    let (mut by_fours, mut by_threats) = (0, 0);
+fn wins_by_fours_are_real_and_the_full_search_misses_none() {
+    let (mut quick, mut only_in_full, mut none) = (0, 0, 0);
     for position in positions(4, 5000) {
         let mut board = Board::new(&position);
         if outlook(&board) != Outlook::Open {
             continue;
         }
-        let win = match (vcf(&mut board, 200), prove(&mut board, 2000)) {
-            (Some(win), _) => (win, &mut by_fours),
-            (None, Some(win)) => (win, &mut by_threats),
-            (None, None) => continue,
-        };
-        *win.1 += 1;
-        assert!(holds(&position, win.0, &mut |board| prove(board, 1_000_000)), "{position:?}");
+        let (leaf, full) = (vcf(&mut board, 200), find_fours(&mut board));
         assert_eq!(board.key(), Board::new(&position).key());
+        if let Some(win) = full {
+            assert!(holds(&position, win, &mut find_fours), "{position:?}");
+            only_in_full += usize::from(leaf.is_none());
+        } else if board.nodes() > 10 && none < 150 {
+            assert!(!wins_by_fours(&position), "{position:?}");
+            none += 1;
+        }
+        if let Some(win) = leaf {
+            // It may end on a double three.
+            let finish = &mut |board: &mut Board| match outlook(board) {
+                Outlook::Win(win) => Some(win),
+                _ => find_fours(board).or_else(|| vcf(board, 200)),
+            };
+            assert!(holds(&position, win, finish), "{position:?}");
+            quick += 1;
+        }
     }
-    assert!(by_fours > 30 && by_threats > 100, "{by_fours} and {by_threats}");
+    assert!(quick > 30 && only_in_full > 5 && none > 50, "{quick}, {only_in_full}, {none}");
+}
+
+#[test]
+fn no_move_outside_a_zone_breaks_the_win() {
+    let (mut fours, mut zones, mut traps) = (Fours::new(1 << 16), 0, 0);
+    for position in positions(5, 40_000) {
+        let mut board = Board::new(&with_mover(&position, !position.to_move()));
+        let quiet = outlook(&Board::new(&position)) == Outlook::Open;
+        if !quiet || !matches!(fours.search(&mut board, |_| false), Finding::Win(_)) {
+            continue;
+        }
+        let cells = zone(&mut board, fours.plan());
+        (zones, traps) = (zones + 1, traps + usize::from(!board.suspects().is_empty()));
+        for point in legal_moves(&position).filter(|&point| !cells.contains(point.into())) {
+            let finding = fours.search(&mut Board::new(&after(&position, point)), |_| false);
+            assert!(matches!(finding, Finding::Win(_)), "{point} in {position:?}");
+        }
+    }
+    assert!(zones > 2000 && traps > 200, "{zones} and {traps}");
 }

@@ -1,7 +1,7 @@
 //! Victory by continuous fours: the quick search at the leaves.
 //!
-//! It follows only fours that build on each other, so it is cheap and misses some wins. The
-//! [`Prover`](super::Prover) tries them all.
+//! It follows only fours that build on each other, so it is cheap and misses some wins.
+//! [`Fours`](super::Fours) tries them all.
 
 use super::{Outlook, Win, outlook};
 use crate::patterns::{Board, Cell, Shape, Threat};

@@ -9,3 +9,4 @@ mod interrupts;
 mod managers;
 mod modes;
 mod program;
+mod yixin;

@@ -22,11 +22,25 @@ fn help_version_and_a_wrong_argument() {
     );
 }
 
+#[test]
+fn a_path_can_be_forced_and_changes_no_result() {
+    let search = |arguments: &[&str]| {
+        let mut command = command();
+        command.args(arguments);
+        let mut brain = Brain::launch_from(command);
+        brain.expect("START 15", "OK");
+        brain.ask_move(&format!("INFO max_depth 9\n{}", board(QUIET)));
+        brain.chatter.last().unwrap().split(" n/ms").next().unwrap().to_owned()
+    };
+    assert_eq!(search(&["--cpu", "portable"]), search(&[]));
+    assert!(matches!(run(&["--cpu", "z80"]), (false, error) if error.contains("no \"z80\" path")));
+}
+
 /// The same on every system and processor. A change to the search or the weights updates it.
 #[test]
 fn the_bench_signature() {
     let (_, output) = run(&["bench"]);
-    assert_eq!(output.lines().find(|line| line.starts_with("nodes: ")), Some("nodes: 2070537"));
+    assert_eq!(output.lines().find(|line| line.starts_with("nodes: ")), Some("nodes: 357135"));
 }
 
 #[test]

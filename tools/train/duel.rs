@@ -1,11 +1,14 @@
 //! A match at equal nodes between two sets of weights or search numbers.
 
-use std::path::PathBuf;
+use std::{fmt, path::PathBuf};
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
-use crate::game::{League, Player, play_pair};
+use crate::{
+    game::{League, Player, play_pair},
+    progress,
+};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -24,7 +27,7 @@ pub struct Options {
     /// Nodes a move
     #[arg(long, default_value_t = 10_000)]
     nodes: u64,
-    #[arg(long, value_delimiter = ',', default_value = League::DEFAULT)]
+    #[arg(long, value_delimiter = ',', value_enum, default_values_t = League::FOR_TESTS)]
     leagues: Vec<League>,
 }
 
@@ -38,11 +41,30 @@ pub fn run(options: &Options) -> Result<()> {
         *entry.with_context(|| format!("no search number is called {name}"))?.1 =
             value.parse().with_context(|| format!("bad value in {setting}"))?;
     }
-    let play = |seed| play_pair([&challenger, &defender], &options.leagues, seed);
-    let points = (0..options.pairs).into_par_iter().map(play).collect::<Result<Vec<_>>>()?;
-    let [low, elo, high] = elo_interval(&points);
-    println!("{elo:+.0} Elo [{low:+.0}, {high:+.0}] in {} games", 2 * points.len());
+    println!("{}", play([&challenger, &defender], &options.leagues, options.pairs)?);
     Ok(())
+}
+
+/// The first player's points in each pair, out of 4.
+pub struct Outcome(Vec<usize>);
+
+pub fn play(players: [&Player; 2], leagues: &[League], pairs: u64) -> Result<Outcome> {
+    let bar = progress::bar("pairs", 0, pairs);
+    let pair = |seed| play_pair(players, leagues, seed).inspect(|_| bar.inc(1));
+    (0..pairs).into_par_iter().map(pair).collect::<Result<_>>().map(Outcome)
+}
+
+impl Outcome {
+    pub fn is_clear_gain(&self) -> bool {
+        elo_interval(&self.0)[0] > 0.0
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [low, elo, high] = elo_interval(&self.0);
+        write!(f, "{elo:+.0} Elo [{low:+.0}, {high:+.0}] in {} games", 2 * self.0.len())
+    }
 }
 
 /// The Elo difference between the ends of its 95% interval, from each pair's points out of 4.

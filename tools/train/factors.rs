@@ -1,151 +1,128 @@
-//! Builds each of the engine's weights as a sum of shared parameters.
+//! Builds each row of the engine's weights as a sum of shared parameters.
 //!
-//! Most combinations are rare, and each rule has only a part of the games. So a combination's
-//! weight is the sum of terms for its single shapes, its pairs of shapes and itself, and each term
-//! has a part common to all models and a part of its own. What has little data then falls back on
-//! what has much.
+//! Most windows are rare, and each rule has only a part of the games. So a window's row has a term
+//! for each of its halves beside its own, and a model's rows have a term common to all models. What
+//! has little data then falls back on what has much.
 
 use std::collections::HashMap;
 
-use shisan::{
-    Colour, Rule,
-    internals::{Combination, MODEL_COUNT, Shape, Shapes, features, model_index},
+use shisan::internals::{
+    View,
+    features::{
+        self, CONTEXT, FIRST, MODEL_ROWS, MODELS, OUTPUT, POLICY, PROXIMITY, SECOND_BIAS, SHAPES,
+        THREATS, WINDOW_ROWS,
+    },
 };
 
-/// What a parameter stands for.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Key {
-    table: usize,
-    /// `None` for the part common to all models.
-    model: Option<usize>,
-    part: Vec<usize>,
+use crate::rows::{Row, ZERO, add_scaled};
+
+/// How a row of parameters is trained.
+#[derive(Clone, Copy)]
+pub struct Habit {
+    /// It starts at random within this, unless training starts from earlier weights.
+    pub spread: f32,
+    /// How far it is pulled towards zero in one pass over the data, as a logarithm.
+    pub decay: f32,
 }
 
-/// One parameter's part in one weight.
+const COMMON: Habit = Habit { spread: 0.0, decay: 0.1 };
+const PER_MODEL: Habit = Habit { spread: 0.0, decay: 0.5 };
+const RARE: Habit = Habit { spread: 0.0, decay: 1.5 };
+
+/// What a row of parameters stands for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Term {
+    Half(u8),
+    OwnShape(usize),
+    OtherShape(usize),
+    AnyThreats,
+    Threat(usize),
+    /// The windows' row, or the row within a model, with this number.
+    Window(usize),
+    Whole(usize),
+}
+
+/// One parameter row's part in one weight row. Adam's steps are of one size, so `scale` also says
+/// how fast that part learns.
 struct Link {
-    weight: u32,
-    parameter: u32,
+    weight: usize,
+    parameter: usize,
     scale: f32,
 }
 
 #[derive(Default)]
 pub struct Factors {
     links: Vec<Link>,
-    parameters: HashMap<Key, u32>,
+    /// By term, and by model unless it is common to all.
+    parameters: HashMap<(Term, Option<usize>), usize>,
+    pub habits: Vec<Habit>,
 }
 
 impl Factors {
-    pub const WEIGHTS: usize = MODEL_COUNT * features::COUNT;
-
     pub fn new() -> Self {
         let mut factors = Self::default();
-        let renju = [Colour::Black, Colour::White].map(|mover| model_index(Rule::Renju, mover));
-        for model in 0..MODEL_COUNT {
-            let opponent = renju.iter().position(|&m| m == model).map_or(model, |at| renju[1 - at]);
-            for shapes in sorted_shapes() {
-                factors.add_combination(model, opponent, shapes);
+        let random = |spread| Habit { spread, ..COMMON };
+        for high in 0..View::HALVES as u8 {
+            for low in 0..=high {
+                let row = features::window_row([low, high]);
+                factors.link(row, (Term::Window(row), None), 0.5, RARE);
+                factors.link(row, (Term::Half(low), None), 1.0, random(0.06));
+                factors.link(row, (Term::Half(high), None), 1.0, random(0.06));
             }
-            for threats in 0..features::POLICY - features::THREAT_VALUE {
-                let bits = (0..9).filter(|bit| threats >> bit & 1 == 1).map(|bit| (vec![bit], 0.3));
-                let parts: Vec<_> = bits.chain([(vec![], 0.3), (vec![threats, 0], 0.15)]).collect();
-                factors.link(
-                    model,
-                    features::THREAT_VALUE + threats,
-                    (features::THREAT_VALUE, model),
-                    &parts,
-                    1.0,
-                );
-            }
-            for block in [features::POLICY, features::POLICY + features::POLICY_BLOCK] {
-                for feature in block + features::PROXIMITY..block + features::POLICY_BLOCK {
-                    factors.link(model, feature, (feature, model), &[(vec![], 0.5)], 1.0);
+        }
+        for model in 0..MODELS {
+            for row in 0..MODEL_ROWS {
+                let mut link = |term, scale, habit: Habit| {
+                    let weight = WINDOW_ROWS + model * MODEL_ROWS + row;
+                    let own = Habit { spread: 0.0, decay: habit.decay.max(PER_MODEL.decay) };
+                    factors.link(weight, (term, None), scale, habit);
+                    factors.link(weight, (term, Some(model)), 0.4 * scale, own);
+                };
+                match row {
+                    SHAPES..THREATS => {
+                        link(Term::Whole(row), 0.7, random(0.06));
+                        link(Term::OwnShape((row - SHAPES) / 16), 1.0, random(0.06));
+                        link(Term::OtherShape((row - SHAPES) % 16), 1.0, random(0.06));
+                    }
+                    THREATS..FIRST => {
+                        link(Term::Whole(row), 0.7, PER_MODEL);
+                        link(Term::AnyThreats, 1.0, COMMON);
+                        let held = (0..9).filter(|bit| (row - THREATS) >> bit & 1 == 1);
+                        held.for_each(|bit| link(Term::Threat(bit), 1.0, COMMON));
+                    }
+                    FIRST..SECOND_BIAS | OUTPUT => link(Term::Whole(row), 0.7, random(0.25)),
+                    SECOND_BIAS => link(Term::Whole(row), 1.0, COMMON),
+                    CONTEXT..POLICY => link(Term::Whole(row), 1.5, COMMON),
+                    POLICY..PROXIMITY => link(Term::Whole(row), 3.0, random(0.1)),
+                    PROXIMITY.. => link(Term::Whole(row), 3.0, COMMON),
                 }
             }
         }
         factors
     }
 
-    fn add_combination(&mut self, model: usize, opponent: usize, shapes: [Shape; 4]) {
-        let number = Combination::new(Shapes::from_fn(|d| shapes[d as usize]), false).number();
-        // An occupied cell has this number too, and must add nothing to the value.
-        if number != 0 {
-            // A value is what the shapes are worth to their owner, plus what having the move adds.
-            // Cells far from any stone get no such part, or it would grow with the board.
-            let parts = parts(shapes, [0.01, 0.015, 0.025]);
-            let (own, other) = (features::OWN_VALUE + number, features::OTHER_VALUE + number);
-            self.link(model, own, (features::OWN_VALUE, model), &parts, 1.0);
-            self.link(model, other, (features::OWN_VALUE, opponent), &parts, -1.0);
-            if shapes[3] > Shape::OpenOne {
-                self.link(model, own, (features::OTHER_VALUE, model), &parts, 0.6);
-                self.link(model, other, (features::OTHER_VALUE, opponent), &parts, 0.6);
-            }
-        }
-        let parts = parts(shapes, [0.5, 0.25, 0.2]);
-        for block in [features::POLICY, features::POLICY + features::POLICY_BLOCK] {
-            for table in [block + features::ATTACK, block + features::DEFENCE] {
-                self.link(model, table + number, (table, model), &parts, 1.0);
-            }
-        }
+    fn link(&mut self, weight: usize, key: (Term, Option<usize>), scale: f32, habit: Habit) {
+        let parameter = *self.parameters.entry(key).or_insert_with(|| {
+            self.habits.push(habit);
+            self.habits.len() - 1
+        });
+        self.links.push(Link { weight, parameter, scale });
     }
 
-    /// Adds `parts` of the parameters of a table and model to one weight. A part's scale is how
-    /// large it is expected to be, since all parameters are pulled towards zero alike.
-    fn link(
-        &mut self,
-        model: usize,
-        feature: usize,
-        (table, owner): (usize, usize),
-        parts: &[(Vec<usize>, f32)],
-        factor: f32,
-    ) {
-        for (part, scale) in parts {
-            for (owner, share) in [(None, 1.0), (Some(owner), 0.5)] {
-                let next = self.parameters.len() as u32;
-                let key = Key { table, model: owner, part: part.clone() };
-                self.links.push(Link {
-                    weight: (model * features::COUNT + feature) as u32,
-                    parameter: *self.parameters.entry(key).or_insert(next),
-                    scale: factor * share * scale,
-                });
-            }
-        }
-    }
-
-    pub fn parameter_count(&self) -> usize {
-        self.parameters.len()
-    }
-
-    pub fn weights(&self, parameters: &[f32]) -> Vec<f32> {
-        let mut weights = vec![0.0; Self::WEIGHTS];
+    /// Adds the parameters' part to `weights`.
+    #[inline(always)]
+    pub fn expand(&self, parameters: &[Row], weights: &mut [Row]) {
         for link in &self.links {
-            weights[link.weight as usize] += link.scale * parameters[link.parameter as usize];
+            add_scaled(&mut weights[link.weight], link.scale, &parameters[link.parameter]);
         }
-        weights
     }
 
     /// The gradient with respect to the parameters, from that with respect to the weights.
-    pub fn pull_back(&self, by_weight: &[f32]) -> Vec<f32> {
-        let mut gradient = vec![0.0; self.parameter_count()];
+    #[inline(always)]
+    pub fn pull_back(&self, by_weight: &[Row], gradient: &mut [Row]) {
+        gradient.fill(ZERO);
         for link in &self.links {
-            gradient[link.parameter as usize] += link.scale * by_weight[link.weight as usize];
+            add_scaled(&mut gradient[link.parameter], link.scale, &by_weight[link.weight]);
         }
-        gradient
     }
-}
-
-/// Every multiset of four shapes, weakest shape first.
-fn sorted_shapes() -> impl Iterator<Item = [Shape; 4]> {
-    let all = (0..1 << 16).map(|bits| [0, 4, 8, 12].map(|shift| Shape::from_bits(bits >> shift)));
-    all.filter(|shapes| shapes.is_sorted())
-}
-
-/// The single shapes, the pairs and the whole, each with the scale of its kind.
-fn parts(shapes: [Shape; 4], [single, pair, whole]: [f32; 3]) -> Vec<(Vec<usize>, f32)> {
-    let shapes = shapes.map(|shape| shape as usize);
-    let mut parts = vec![(shapes.to_vec(), whole)];
-    for (at, &first) in shapes.iter().enumerate() {
-        parts.push((vec![first], single));
-        parts.extend(shapes[at + 1..].iter().map(|&second| (vec![first, second], pair)));
-    }
-    parts
 }

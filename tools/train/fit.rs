@@ -2,121 +2,247 @@
 
 use std::{fs, path::PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
+use fastrand::Rng;
 use rayon::prelude::*;
-use shisan::internals::{Weights, features};
+use shisan::internals::{
+    Cpu,
+    features::{ROWS, WIDTH},
+};
 
 use crate::{
+    checkpoint::Checkpoint,
     factors::Factors,
+    files,
+    model::{Losses, Model},
+    progress,
     record::{self, Game},
-    samples::{self, Losses, SCORE_PER_LOGIT},
+    rows::{self, Row, ZERO, add_scaled},
+    samples,
 };
 
 /// Games in one step.
 const BATCH: usize = 256;
+/// A step takes one position in this many from each game, since neighbours say much the same.
+const THINNING: usize = 6;
 /// One game in this many is held out, to show whether the fit carries over.
-const HELD_OUT: usize = 20;
-const FIRST_RATE: f32 = 0.1;
-/// The unit of move scores, in which the search's gaps are tuned.
-const POLICY_PER_LOGIT: f32 = 100.0;
+const HELD_OUT: u32 = 40;
+const MOST_HELD_OUT: usize = 3000;
+const MEASUREMENTS: u32 = 10;
+const WARM_UP_STEPS: f32 = 100.0;
+/// Of Adam's two running means.
+const DECAYS: [f32; 2] = [0.9, 0.995];
+/// Slows the rows whose gradients stay below this: they are rare, and would learn noise.
+const FAINT_SLOPE: f32 = 0.1;
 
 #[derive(clap::Args)]
 pub struct Options {
     /// Files of games
     #[arg(required = true)]
-    games: Vec<PathBuf>,
-    /// The weights file to write
+    pub games: Vec<PathBuf>,
+    /// The weights file to write. The loss plot and the checkpoint go beside it
     #[arg(long)]
-    out: PathBuf,
-    /// Steps of 256 games
-    #[arg(long, default_value_t = 1000)]
-    steps: usize,
-    /// How hard all parameters are pulled towards zero
+    pub out: PathBuf,
+    /// Weights to start from, instead of random ones
+    #[arg(long)]
+    pub from: Option<PathBuf>,
+    #[command(flatten)]
+    pub schedule: Schedule,
+}
+
+#[derive(clap::Args, Clone, Debug)]
+pub struct Schedule {
+    /// Steps of 256 games [default: enough to see each position about six times]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
+    pub steps: Option<u32>,
+    /// The learning rate, which falls to zero by the last step [default: 0.008, or 0.003 from
+    /// earlier weights]
+    #[arg(long)]
+    pub rate: Option<f32>,
+    /// How hard all parameters are pulled towards their start
     #[arg(long, default_value_t = 1.0)]
-    prior: f32,
+    pub prior: f32,
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let mut games = Vec::new();
-    for path in &options.games {
-        games.extend(record::read(path)?.0);
-    }
-    ensure!(games.len() >= HELD_OUT, "{} games are too few to fit to", games.len());
-    let mut rng = fastrand::Rng::with_seed(0);
-    rng.shuffle(&mut games);
-    let (held_out, training) = games.split_at(games.len() / HELD_OUT);
+    let files = options.games.par_iter().map(|path| Ok(record::read(path)?.0));
+    let games = files.collect::<Result<Vec<_>>>()?.into_iter().flatten();
+    // By content, so that a game stays held out when more are added. The last files are newest.
+    let (held_out, training): (Vec<_>, Vec<_>) =
+        games.partition(|game| game.checksum().is_multiple_of(HELD_OUT));
+    let held_out = Vec::from_iter(held_out.iter().rev().take(MOST_HELD_OUT));
+    let count = held_out.len() + training.len();
+    ensure!(!held_out.is_empty() && !training.is_empty(), "{count} games are too few to fit to");
 
-    let factors = Factors::new();
-    let mut adam = Adam::new(factors.parameter_count());
-    for step in 1..=options.steps {
-        let weights = factors.weights(&adam.parameters);
-        let batch: Vec<_> = (0..BATCH).map(|_| &training[rng.usize(..training.len())]).collect();
-        let mut gradient = factors.pull_back(&measure(&batch, &weights)?.0);
-        let pull = options.prior * BATCH as f32 / training.len() as f32;
-        gradient.iter_mut().zip(&adam.parameters).for_each(|(slope, value)| *slope += pull * value);
-        adam.step(&gradient, FIRST_RATE * (1.0 - step as f32 / options.steps as f32));
-
-        if step % options.steps.div_ceil(5) == 0 {
-            let Losses { value, policy } = measure(&Vec::from_iter(held_out), &weights)?.1;
-            let [value, policy] = [value, policy].map(|(sum, count)| sum / count as f64);
-            eprintln!("step {step}: held-out loss {value:.4} for values, {policy:.4} for moves");
+    let mut fit = Fit::new(options, &training)?;
+    let checkpoint = options.out.with_added_extension("checkpoint");
+    fit.state.resume(&checkpoint)?;
+    let bar = progress::bar("steps", fit.state.steps.into(), fit.steps.into());
+    let mut losses = Losses::default();
+    while fit.state.steps < fit.steps {
+        losses += fit.step(&training)?;
+        bar.inc(1);
+        let step = fit.state.steps;
+        if (fit.steps - step).is_multiple_of(fit.steps.div_ceil(MEASUREMENTS)) {
+            let [value, policy] = measure(&held_out, &fit.weights)?.means();
+            let trained = std::mem::take(&mut losses).means();
+            bar.suspend(|| {
+                eprintln!("step {step}: held-out loss {value:.4} for values, {policy:.4} for moves ({trained:.4?} in training)")
+            });
+            fit.state.measurements.push([step as f32, trained[0], trained[1], value, policy]);
+            progress::plot(&fit.state.measurements, &options.out.with_added_extension("svg"))?;
+            fit.state.save(&checkpoint)?;
         }
     }
-    let file = quantise(&factors.weights(&adam.parameters));
-    fs::write(&options.out, file).with_context(|| format!("cannot write {}", options.out.display()))
+    fit.expand();
+    files::replace(&options.out, &rows::to_file(&fit.weights))?;
+    Ok(fs::remove_file(checkpoint)?)
 }
 
-/// The gradient and the losses. The fixed split keeps the sums the same on any number of cores.
-fn measure(games: &[&Game], weights: &[f32]) -> Result<(Vec<f32>, Losses)> {
-    let parts = games.par_chunks(games.len().div_ceil(4)).map(|games| {
-        let (mut gradient, mut losses) = (vec![0.0; weights.len()], Losses::default());
-        games
-            .iter()
-            .try_for_each(|game| samples::learn(game, weights, &mut gradient, &mut losses))?;
-        Ok((gradient, losses))
-    });
-    let (mut gradient, mut losses) = (vec![0.0; weights.len()], Losses::default());
-    for (part, Losses { value, policy }) in parts.collect::<Result<Vec<_>>>()? {
-        gradient.iter_mut().zip(part).for_each(|(sum, part)| *sum += part);
-        losses.value = (losses.value.0 + value.0, losses.value.1 + value.1);
-        losses.policy = (losses.policy.0 + policy.0, losses.policy.1 + policy.1);
+struct Fit {
+    steps: u32,
+    rate: f32,
+    /// The prior's strength times the share of the data that one step sees.
+    pull: f32,
+    factors: Factors,
+    start: Vec<Row>,
+    state: Checkpoint,
+    /// The start plus the parameters' part, rounded as the engine holds them.
+    weights: Vec<Row>,
+    /// By weight for each thread, and by parameter.
+    shares: Vec<Vec<Row>>,
+    gradient: Vec<Row>,
+}
+
+impl Fit {
+    fn new(options: &Options, games: &[Game]) -> Result<Self> {
+        let Schedule { steps, rate, prior } = options.schedule;
+        let fresh = options.from.is_none();
+        let start = match fresh {
+            true => vec![ZERO; ROWS],
+            false => rows::from_weights(&*files::weights(options.from.as_deref())?),
+        };
+        let (factors, mut rng) = (Factors::new(), Rng::with_seed(0));
+        let zeros = vec![ZERO; factors.habits.len()];
+        let random =
+            factors.habits.iter().map(|h| ZERO.map(|_| h.spread * (2.0 * rng.f32() - 1.0)));
+        let parameters = if fresh { random.collect() } else { zeros.clone() };
+
+        let mut fingerprint = crc32fast::Hasher::new();
+        fingerprint.update(format!("{:?}", options.schedule).as_bytes());
+        fingerprint.update(&rows::to_file(&start));
+        games.iter().for_each(|game| fingerprint.update(&game.checksum().to_le_bytes()));
+        let steps_per_pass = (games.len() * THINNING).div_ceil(BATCH);
+        Ok(Self {
+            steps: steps.unwrap_or(6 * steps_per_pass as u32),
+            rate: rate.unwrap_or(if fresh { 0.008 } else { 0.003 }),
+            pull: prior / steps_per_pass as f32,
+            state: Checkpoint {
+                fingerprint: fingerprint.finalize(),
+                steps: 0,
+                measurements: Vec::new(),
+                rows: [parameters, zeros.clone(), zeros.clone()],
+            },
+            weights: start.clone(),
+            shares: vec![vec![ZERO; ROWS]; rayon::current_num_threads()],
+            gradient: zeros,
+            factors,
+            start,
+        })
     }
-    Ok((gradient, losses))
-}
 
-fn quantise(weights: &[f32]) -> Vec<u8> {
-    let words = weights.iter().enumerate().map(|(at, logit)| {
-        let is_value = at % features::COUNT < features::POLICY;
-        let unit =
-            if is_value { SCORE_PER_LOGIT * Weights::VALUE_GRAIN as f32 } else { POLICY_PER_LOGIT };
-        (logit * unit).round() as i16
-    });
-    Weights::HEADER.iter().copied().chain(words.flat_map(i16::to_le_bytes)).collect()
-}
-
-struct Adam {
-    parameters: Vec<f32>,
-    /// The running means of each gradient and of its square.
-    moments: Vec<[f32; 2]>,
-    steps: i32,
-}
-
-impl Adam {
-    const DECAYS: [f32; 2] = [0.9, 0.995];
-
-    fn new(count: usize) -> Self {
-        Self { parameters: vec![0.0; count], moments: vec![[0.0; 2]; count], steps: 0 }
+    /// The gradient is taken at the rounded weights, so that rounding costs the engine nothing.
+    fn expand(&mut self) {
+        Cpu::chosen().run(
+            #[inline(always)]
+            || {
+                self.weights.copy_from_slice(&self.start);
+                self.factors.expand(&self.state.rows[0], &mut self.weights);
+                for row in &mut self.weights {
+                    rows::round(row);
+                }
+            },
+        );
     }
 
-    fn step(&mut self, gradient: &[f32], rate: f32) {
-        self.steps += 1;
-        let warmed = Self::DECAYS.map(|decay| 1.0 - decay.powi(self.steps));
-        for ((parameter, [mean, square]), slope) in
-            self.parameters.iter_mut().zip(&mut self.moments).zip(gradient)
-        {
-            *mean += (1.0 - Self::DECAYS[0]) * (slope - *mean);
-            *square += (1.0 - Self::DECAYS[1]) * (slope * slope - *square);
-            *parameter -= rate * (*mean / warmed[0]) / ((*square / warmed[1]).sqrt() + 1e-6);
+    fn step(&mut self, games: &[Game]) -> Result<Losses> {
+        self.expand();
+        let mut rng = Rng::with_seed(self.state.steps.into());
+        let mut batch = Vec::from_iter(
+            (0..BATCH).map(|_| (&games[rng.usize(..games.len())], rng.usize(..THINNING))),
+        );
+        batch.sort_by_key(|(game, _)| game.rule as u8);
+        // Dealt out in turn, so that each thread gets as many of the slow large boards.
+        let (threads, weights) = (self.shares.len(), &self.weights);
+        let shares = self.shares.par_iter_mut().enumerate().map(|(thread, gradient)| {
+            let share = Vec::from_iter(batch.iter().skip(thread).step_by(threads).copied());
+            learn(&share, weights, gradient)
+        });
+        let mut losses = Losses::default();
+        shares.collect::<Result<Vec<_>>>()?.into_iter().for_each(|share| losses += share);
+        Cpu::chosen().run(
+            #[inline(always)]
+            || self.descend(),
+        );
+        Ok(losses)
+    }
+
+    #[inline(always)]
+    fn descend(&mut self) {
+        let (total, others) = self.shares.split_first_mut().expect("there is a thread");
+        for other in others {
+            for (sum, row) in total.iter_mut().zip(other) {
+                add_scaled(sum, 1.0, row);
+            }
+        }
+        self.factors.pull_back(total, &mut self.gradient);
+
+        self.state.steps += 1;
+        let step = self.state.steps as f32;
+        let pace = (step / WARM_UP_STEPS).min(1.0) * (1.0 - (step - 1.0) / self.steps as f32);
+        let [mean_scale, square_scale] = DECAYS.map(|decay| 1.0 / (1.0 - decay.powf(step)));
+        let rate = self.rate * pace * mean_scale;
+        let [parameters, means, squares] = &mut self.state.rows;
+        for (row, habit) in self.factors.habits.iter().enumerate() {
+            let kept = (1.0 - habit.decay * self.pull * pace).max(0.0);
+            let (parameter, mean, square) =
+                (&mut parameters[row], &mut means[row], &mut squares[row]);
+            // The speck keeps the numbers of an idle row from becoming subnormal, and slow.
+            let slopes = self.gradient[row].map(|slope| slope + 1e-12);
+            for at in 0..WIDTH {
+                mean[at] += (1.0 - DECAYS[0]) * (slopes[at] - mean[at]);
+                square[at] += (1.0 - DECAYS[1]) * (slopes[at] * slopes[at] - square[at]);
+                let spread = (square[at] * square_scale).sqrt() + FAINT_SLOPE;
+                parameter[at] = kept * parameter[at] - rate * mean[at] / spread;
+            }
         }
     }
+}
+
+/// Sets `gradient` from games sorted by rule, each with the first of its turns to learn from.
+fn learn(games: &[(&Game, usize)], weights: &[Row], gradient: &mut [Row]) -> Result<Losses> {
+    gradient.fill(ZERO);
+    let mut losses = Losses::default();
+    for games in games.chunk_by(|a, b| a.0.rule == b.0.rule) {
+        let mut model = Model::new(games[0].0.rule, weights);
+        for &(game, first) in games {
+            for sample in samples::of_game(game, |turn| turn % THINNING == first)? {
+                model.learn(&sample, Some(gradient));
+            }
+        }
+        losses += model.losses;
+        model.finish(gradient);
+    }
+    Ok(losses)
+}
+
+fn measure(games: &[&Game], weights: &[Row]) -> Result<Losses> {
+    let each = games.par_iter().map(|game| {
+        let mut model = Model::new(game.rule, weights);
+        samples::of_game(game, |_| true)?.iter().for_each(|sample| model.learn(sample, None));
+        Ok(model.losses)
+    });
+    let mut losses = Losses::default();
+    each.collect::<Result<Vec<_>>>()?.into_iter().for_each(|game| losses += game);
+    Ok(losses)
 }

@@ -1,16 +1,16 @@
 //! Players, openings and games at fixed nodes, for all the subcommands.
 
-use std::{fs, path::Path};
+use std::{path::Path, sync::Arc};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::ValueEnum;
 use fastrand::Rng;
 use shisan::{
-    Assessment, Engine, Limits, Position, Report, Rule,
+    Assessment, Limits, Position, Report, Rule,
     internals::{Tuning, Weights, custom_engine},
 };
 
-use crate::{record::Game, scatter::scatter};
+use crate::{files, record::Game, scatter::scatter};
 
 /// A game this long is all but drawn, and teaches little.
 pub const MOST_TURNS: usize = 120;
@@ -24,10 +24,25 @@ pub enum League {
     Standard15,
     Renju15,
     Caro15,
+    Standard20,
+    Renju20,
+    Caro20,
+    /// Caro in which six win too
+    LongCaro15,
 }
 
 impl League {
-    pub const DEFAULT: &str = "freestyle15,freestyle20,standard15,renju15";
+    pub const FOR_TESTS: [Self; 4] =
+        [Self::Freestyle15, Self::Freestyle20, Self::Standard15, Self::Renju15];
+    /// Renju has two models to feed.
+    pub const FOR_DATA: [Self; 6] = [
+        Self::Freestyle15,
+        Self::Freestyle20,
+        Self::Standard15,
+        Self::Renju15,
+        Self::Renju15,
+        Self::Caro15,
+    ];
 
     fn rule_and_size(self) -> (Rule, u8) {
         match self {
@@ -36,13 +51,17 @@ impl League {
             Self::Standard15 => (Rule::ExactFive, 15),
             Self::Renju15 => (Rule::Renju, 15),
             Self::Caro15 => (Rule::CaroExact, 15),
+            Self::Standard20 => (Rule::ExactFive, 20),
+            Self::Renju20 => (Rule::Renju, 20),
+            Self::Caro20 => (Rule::CaroExact, 20),
+            Self::LongCaro15 => (Rule::Caro, 15),
         }
     }
 }
 
 #[derive(Clone)]
 pub struct Player {
-    pub weights: Vec<u8>,
+    pub weights: Arc<Weights>,
     pub tuning: Tuning,
     pub nodes: u64,
 }
@@ -50,26 +69,23 @@ pub struct Player {
 impl Player {
     /// With the built-in weights unless `weights` names a file.
     pub fn new(weights: Option<&Path>, nodes: u64) -> Result<Self> {
-        let read =
-            |path: &Path| fs::read(path).with_context(|| format!("cannot read {}", path.display()));
-        let weights = weights.map_or(Ok(Weights::BUILT_IN.to_vec()), read)?;
-        Ok(Self { weights, tuning: Tuning::default(), nodes })
+        Ok(Self { weights: files::weights(weights)?, tuning: Tuning::default(), nodes })
     }
 
     /// A fresh engine, as a function from a position to its search.
-    pub fn sit_down(&self) -> Result<impl FnMut(&Position) -> Result<Report> + use<>> {
-        let mut engine: Engine = custom_engine(&self.weights, self.tuning.clone())?;
+    pub fn sit_down(&self) -> impl FnMut(&Position) -> Result<Report> + use<> {
+        let mut engine = custom_engine(self.weights.clone(), self.tuning.clone());
         // The least memory that holds a short search, since each game pays for setting it up.
         engine.set_memory_limit(Some((17 << 20) + 32 * self.nodes));
         let mut limits = Limits::default();
         limits.nodes = Some(self.nodes);
-        Ok(move |position: &Position| Ok(engine.search(position, &limits)?))
+        move |position: &Position| Ok(engine.search(position, &limits)?)
     }
 
     /// A random opening, redrawn until it is about level.
     pub fn level_opening(&self, league: League, rng: &mut Rng) -> Result<Game> {
         let (rule, size) = league.rule_and_size();
-        let mut search = Self { nodes: 1500, ..self.clone() }.sit_down()?;
+        let mut search = Self { nodes: 800, ..self.clone() }.sit_down();
         loop {
             let opening = scatter(&Position::new(rule, size.into())?, size, rng);
             let game = Game { rule, size, opening, turns: Vec::new() };
@@ -90,7 +106,7 @@ pub fn play_pair(players: [&Player; 2], leagues: &[League], seed: u64) -> Result
 
 /// The points of the player who moves first: 2 for a win and 1 for a draw. Proofs are believed.
 fn play_game(players: [&Player; 2], mut position: Position) -> Result<usize> {
-    let mut searches = [players[0].sit_down()?, players[1].sit_down()?];
+    let mut searches = players.map(Player::sit_down);
     for mover in [0, 1].into_iter().cycle().take(MOST_TURNS) {
         let report = searches[mover](&position)?;
         match report.assessment {

@@ -1,10 +1,18 @@
 //! Makes Shisan's weights and search numbers from its own games. See `docs/training.md`.
 
+mod checkpoint;
+mod claims;
+mod codebook;
 mod duel;
 mod factors;
+mod files;
 mod fit;
 mod game;
+mod generation;
+mod model;
+mod progress;
 mod record;
+mod rows;
 mod samples;
 #[path = "../../src/cli/openings/scatter.rs"]
 mod scatter;
@@ -16,6 +24,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(about = "Makes Shisan's weights and search numbers from its own games")]
 enum Command {
+    /// Play, fit, test the new weights against the best so far, and promote them if they win
+    Generation(generation::Options),
     /// Play games against itself, and append them to a file
     Play(selfplay::Options),
     /// Fit the weights to games
@@ -24,13 +34,23 @@ enum Command {
     Duel(duel::Options),
     /// Tune the search numbers together by SPSA
     Tune(tune::Options),
+    /// List positions and win claims from games, for `shisan solve --suite FILE --verify`
+    Claims(claims::Options),
+}
+
+impl Command {
+    fn run(self) -> anyhow::Result<()> {
+        match self {
+            Self::Generation(options) => generation::run(&options),
+            Self::Play(options) => selfplay::run(&options),
+            Self::Fit(options) => fit::run(&options),
+            Self::Duel(options) => duel::run(&options),
+            Self::Tune(options) => tune::run(&options),
+            Self::Claims(options) => claims::run(&options),
+        }
+    }
 }
 
 fn main() -> anyhow::Result<()> {
-    match Command::parse() {
-        Command::Play(options) => selfplay::run(&options),
-        Command::Fit(options) => fit::run(&options),
-        Command::Duel(options) => duel::run(&options),
-        Command::Tune(options) => tune::run(&options),
-    }
+    Command::parse().run()
 }

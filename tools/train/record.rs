@@ -13,6 +13,8 @@ use std::{
 use anyhow::{Context, Result, bail};
 use shisan::{Point, Position, Rule};
 
+use crate::files;
+
 const HEADER: &[u8] = b"shisan games 1\n";
 const RULES: [(u8, Rule); 5] = [
     (0, Rule::Freestyle),
@@ -51,9 +53,17 @@ impl Game {
         Ok(position)
     }
 
+    pub fn checksum(&self) -> u32 {
+        let points = self.opening.iter().chain(self.turns.iter().map(|turn| &turn.played));
+        crc32fast::hash(&Vec::from_iter(points.flat_map(|point| [point.x, point.y])))
+    }
+
+    pub fn rule_number(&self) -> Result<u8> {
+        Ok(RULES.iter().find(|(_, rule)| *rule == self.rule).context("unknown rule")?.0)
+    }
+
     fn encode(&self) -> Result<Vec<u8>> {
-        let &(rule, _) =
-            RULES.iter().find(|(_, rule)| *rule == self.rule).context("unknown rule")?;
+        let rule = self.rule_number()?;
         let mut bytes =
             vec![rule, self.size, self.opening.len().try_into()?, self.turns.len().try_into()?];
         bytes.extend(self.opening.iter().flat_map(|point| [point.x, point.y]));
@@ -99,7 +109,7 @@ impl Game {
 
 /// The whole games in a file, and the bytes that they take. A kill may have cut the last one short.
 pub fn read(path: &Path) -> Result<(Vec<Game>, usize)> {
-    let file = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let file = files::read(path)?;
     let Some(mut rest) = file.strip_prefix(HEADER) else {
         bail!("{} is not a version 1 games file", path.display());
     };

@@ -1,68 +1,93 @@
 //! Plays the games that the weights are fitted to.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, str::FromStr};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use fastrand::Rng;
 use rayon::prelude::*;
 use shisan::{Assessment, Point, Position, Verdict};
 
 use crate::{
     game::{League, MOST_TURNS, Player},
+    progress,
     record::{Game, Turn, WIN, Writer},
 };
 
 /// One move in this many is a slip.
 const SLIP_ODDS: u32 = 14;
-/// Games played between two writes.
-const BATCH: u64 = 200;
+/// Games that each thread plays between two writes.
+const BATCH: u64 = 100;
 
 #[derive(clap::Args)]
 pub struct Options {
     /// The file to append to. Run again, the same command goes on where it was cut off
-    out: PathBuf,
-    /// How many games the file should hold
+    pub out: PathBuf,
+    /// How many games the file, or the files of all shards together, should hold
     #[arg(long)]
-    games: u64,
-    /// Give each file its own
+    pub games: u64,
+    /// Give each run its own, and all shards of a run the same
     #[arg(long)]
-    seed: u32,
+    pub seed: u32,
+    /// Play only share I of N, as in 2/8. Each share needs its own file
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
+    pub shard: Shard,
     /// Nodes a move
-    #[arg(long, default_value_t = 5000)]
-    nodes: u64,
+    #[arg(long, default_value_t = 2500)]
+    pub nodes: u64,
     /// Weights to play with, instead of the built-in ones
     #[arg(long)]
-    weights: Option<PathBuf>,
-    #[arg(
-        long,
-        value_delimiter = ',',
-        default_value = "freestyle15,freestyle20,standard15,renju15,renju15,caro15"
-    )]
-    leagues: Vec<League>,
+    pub weights: Option<PathBuf>,
+    #[arg(long, value_delimiter = ',', value_enum, default_values_t = League::FOR_DATA)]
+    pub leagues: Vec<League>,
+}
+
+/// Every `count`th game, from number `first` on.
+#[derive(Clone, Copy)]
+pub struct Shard {
+    first: u64,
+    count: u64,
+}
+
+impl Shard {
+    pub const ALL: Self = Self { first: 0, count: 1 };
+}
+
+impl FromStr for Shard {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let numbers = text.split_once('/').and_then(|(i, n)| i.parse().ok().zip(n.parse().ok()));
+        let valid = numbers.filter(|&(index, count)| (1..=count).contains(&index));
+        let (index, count) = valid.context("expected I/N, with I from 1 to N")?;
+        Ok(Self { first: index - 1, count })
+    }
 }
 
 pub fn run(options: &Options) -> Result<()> {
     let player = Player::new(options.weights.as_deref(), options.nodes)?;
     let mut writer = Writer::open(&options.out)?;
-    while writer.games < options.games {
-        let numbers = writer.games..options.games.min(writer.games + BATCH);
-        let games = numbers.into_par_iter().map(|number| {
+    let Shard { first, count } = options.shard;
+    let wanted = options.games.saturating_sub(first).div_ceil(count);
+    let bar = progress::bar("games", writer.games, wanted);
+    while writer.games < wanted {
+        let batch = BATCH * rayon::current_num_threads() as u64;
+        let games = (writer.games..wanted.min(writer.games + batch)).into_par_iter().map(|index| {
+            let number = first + index * count;
             let league = options.leagues[number as usize % options.leagues.len()];
-            play(&player, league, &mut Rng::with_seed(u64::from(options.seed) << 32 | number))
+            let mut rng = Rng::with_seed(u64::from(options.seed) << 32 | number);
+            play(&player, league, &mut rng).inspect(|_| bar.inc(1))
         });
         for game in games.collect::<Result<Vec<_>>>()? {
             writer.append(&game)?;
         }
-        eprint!("\r{} of {} games", writer.games, options.games);
     }
-    eprintln!();
     Ok(())
 }
 
 pub fn play(player: &Player, league: League, rng: &mut Rng) -> Result<Game> {
     let mut game = player.level_opening(league, rng)?;
     let mut position = game.start()?;
-    let mut search = player.sit_down()?;
+    let mut search = player.sit_down();
     while game.turns.len() < MOST_TURNS {
         let report = search(&position)?;
         let (score, played) = match report.assessment {
@@ -86,4 +111,25 @@ pub fn play(player: &Player, league: League, rng: &mut Rng) -> Result<Game> {
 fn slip(position: &Position, line: &[Point], rng: &mut Rng) -> Option<Point> {
     let point = *rng.choice(line.get(2..)?)?;
     (position.judge(point) == Ok(Verdict::Legal)).then_some(point)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shards_of_a_run_hold_its_games_between_them() {
+        let games = |shard: &str| {
+            let file = tempfile::NamedTempFile::new().unwrap();
+            let (out, shard, leagues) =
+                (file.path().into(), shard.parse().unwrap(), League::FOR_DATA.to_vec());
+            run(&Options { out, games: 5, seed: 1, shard, nodes: 100, weights: None, leagues })
+                .unwrap();
+            crate::record::read(file.path()).unwrap().0
+        };
+        let [all, odd, even] = ["1/1", "1/2", "2/2"].map(games);
+        assert_eq!(odd, [0, 2, 4].map(|number| all[number].clone()));
+        assert_eq!(even, [1, 3].map(|number| all[number].clone()));
+        assert!(["0/2", "3/2", "2"].iter().all(|bad| bad.parse::<Shard>().is_err()));
+    }
 }

@@ -7,7 +7,10 @@ use anyhow::Result;
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use crate::game::{League, Player, play_pair};
+use crate::{
+    game::{League, Player, play_pair},
+    progress,
+};
 
 /// Pairs played between two updates.
 const BATCH: u64 = 16;
@@ -27,7 +30,7 @@ pub struct Options {
     /// Weights to play with, instead of the built-in ones
     #[arg(long)]
     weights: Option<PathBuf>,
-    #[arg(long, value_delimiter = ',', default_value = League::DEFAULT)]
+    #[arg(long, value_delimiter = ',', value_enum, default_values_t = League::FOR_TESTS)]
     leagues: Vec<League>,
 }
 
@@ -36,6 +39,7 @@ pub fn run(options: &Options) -> Result<()> {
     let base = Player::new(options.weights.as_deref(), options.nodes)?;
     // How far each number has drifted, in its own steps.
     let mut drift = vec![0.0; base.clone().tuning.entries().len()];
+    let bar = progress::bar("pairs", 0, options.pairs);
     for done in (0..options.pairs).step_by(BATCH as usize) {
         let trials = (done..done + BATCH).into_par_iter().map(|pair| {
             let mut rng = Rng::with_seed(!pair);
@@ -55,7 +59,8 @@ pub fn run(options: &Options) -> Result<()> {
         let entries = player.tuning.entries();
         let settings: Vec<_> =
             entries.iter().map(|(name, value, _)| format!("{name}={value}")).collect();
-        println!("{} pairs: {}", done + BATCH, settings.join(","));
+        bar.suspend(|| println!("{} pairs: {}", done + BATCH, settings.join(",")));
+        bar.inc(BATCH);
     }
     Ok(())
 }

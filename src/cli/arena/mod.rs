@@ -20,11 +20,12 @@ use anyhow::{Context, Result};
 use command_line::CommandLine;
 use indicatif::{ProgressBar, ProgressStyle};
 pub use options::Options;
+pub use process::on_interrupt;
 
 use crate::results::{Fixture, Folder, Header, Plan, Record, Shard, Summary, Tally};
 
 /// What a shell reports for a program ended by Ctrl-C.
-const INTERRUPTED: u8 = 130;
+pub const INTERRUPTED: u8 = 130;
 
 /// What all games of a match have in common.
 struct Arena<'a> {
@@ -51,7 +52,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     let rest = Duration::from_millis(options.rest_ms.into());
     let arena = Arena { plan, commands, rest, halt: Arc::default() };
     let halt = arena.halt.clone();
-    process::on_interrupt(move || halt.store(true, Relaxed)).context("cannot watch for Ctrl-C")?;
+    on_interrupt(move || halt.store(true, Relaxed)).context("cannot watch for Ctrl-C")?;
     for index in 0..plan.brains.len() {
         brain::check_that_it_starts(&arena, index)?;
     }

@@ -1,31 +1,22 @@
 //! Reads a file of openings, one a line, in Piskvork's offset notation or as `h8i9`.
 
-use std::{fs::File, io::Read, path::Path};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use shisan::{Point, Verdict, parse_points};
 
-use crate::board::Board;
-
-const MOST_BYTES: u64 = 32 << 20;
+use crate::{board::Board, text};
 
 pub fn read(path: &Path, board: Board) -> Result<Vec<Vec<Point>>> {
-    let read = || {
-        let mut bytes = Vec::new();
-        File::open(path)?.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
-        ensure!(bytes.len() as u64 <= MOST_BYTES, "the file is over {} MB", MOST_BYTES >> 20);
-        // This follows a byte-order mark, also one of UTF-16.
-        parse(&encoding_rs::UTF_8.decode(&bytes).0, board)
-    };
-    read().with_context(|| format!("cannot read openings from {}", path.display()))
+    let openings = text::read(path).and_then(|text| parse(&text, board));
+    openings.with_context(|| format!("cannot read openings from {}", path.display()))
 }
 
 pub fn parse(text: &str, board: Board) -> Result<Vec<Vec<Point>>> {
     let mut openings = Vec::new();
-    for (index, line) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
-        // Joined files have byte-order marks in the middle, and DOS ended files with Ctrl-Z.
-        let line = line.split('#').next().unwrap_or_default().replace(['\u{feff}', '\u{1a}'], " ");
-        let moves = parse_line(&line, board).with_context(|| format!("line {}", index + 1))?;
+    for (index, line) in text.lines().enumerate() {
+        let line = line.split('#').next().unwrap_or_default();
+        let moves = parse_line(line, board).with_context(|| format!("line {}", index + 1))?;
         if !moves.is_empty() {
             openings.push(moves);
         }

@@ -7,8 +7,8 @@ use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 use shisan::{Colour, Error, Point, Position, Verdict};
 
-use super::threats::Reader;
 use crate::board::{Board, RuleName};
+use crate::threats::Reader;
 
 /// A colour, as people name it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]

@@ -2,10 +2,8 @@
 
 use shisan::{Assessment, Point, Report};
 
-use super::{
-    game::Game,
-    threats::{Reader, Threat},
-};
+use super::game::Game;
+use crate::threats::{Reader, Threat};
 
 /// Within this score the game is called level.
 const LEVEL: i32 = 80;

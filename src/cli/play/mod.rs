@@ -9,7 +9,6 @@ mod session;
 mod storage;
 mod terminal;
 mod thinker;
-mod threats;
 
 use std::io::{self, IsTerminal};
 

@@ -116,8 +116,9 @@ impl Folder {
     pub fn save(&mut self, record: &Record) -> Result<()> {
         let mut save = || -> Result<()> {
             let stem = self.path.join(GAMES).join(format!("{:06}", record.game));
-            fs::write(stem.with_extension("psq"), export::psq(record, self.board)?)?;
-            fs::write(stem.with_extension("sgf"), export::sgf(record, self.board)?)?;
+            let game = export::game(record, self.board)?;
+            fs::write(stem.with_extension("psq"), game.to_psq()?)?;
+            fs::write(stem.with_extension("sgf"), game.to_sgf())?;
             Ok(self.log.write_all((serde_json::to_string(record)? + "\n").as_bytes())?)
         };
         save()

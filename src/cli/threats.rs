@@ -22,6 +22,12 @@ pub enum Threat {
     Five,
 }
 
+impl Threat {
+    pub fn is_four(self) -> bool {
+        !matches!(self, Self::OpenThree | Self::DoubleThree)
+    }
+}
+
 impl fmt::Display for Threat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

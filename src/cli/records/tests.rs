@@ -1,0 +1,132 @@
+use super::*;
+
+fn open(bytes: &[u8], reading: Reading) -> Result<Game, String> {
+    parse(&text::decode(bytes), reading).map_err(|error| format!("{error:#}"))
+}
+
+fn moves(game: &Game) -> String {
+    written(&Vec::from_iter(game.moves.iter().filter_map(|played| played.point)))
+}
+
+#[test]
+fn each_format_opens_in_each_form_that_people_save() {
+    for (text, size, rule, black) in [
+        (
+            "Piskvorky 20x20, 11:11, 0\n8,8,0\n9,7,31\nAnn\nBo\n-1\n1,Renju\n",
+            20,
+            RuleName::Renju,
+            "ann",
+        ),
+        ("Piskvorky 15x15, 0:0, 0\n8,8,0\n9,7,31\n-1\n2,Caro", 15, RuleName::CaroExact, ""),
+        ("Ann\nBo\n8,8,703\n9,7,31\n", 20, RuleName::Freestyle, "ann"),
+        ("(;GM[4]SZ[19]RU[1]PB[Ann]\n;B[hh]\n;W[ig];)\n", 19, RuleName::ExactFive, "ann"),
+        ("# mine (;B[aa])\n1. h8\n2.i7,\n", 15, RuleName::Freestyle, ""),
+    ] {
+        let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| {
+            Vec::from_iter(text.encode_utf16().flat_map(unit))
+        };
+        let marked = format!("\u{feff}{text}");
+        let texts = [
+            text.replace('\n', "\r\n") + "\u{1a}",
+            text.replace('\n', "\r"),
+            format!("\n{}", text.replace('\n', " \n\n  ")),
+            text.to_uppercase(),
+            text.to_lowercase(),
+            marked.clone(),
+        ];
+        let wide = [
+            utf16(&marked, u16::to_le_bytes),
+            utf16(&marked, u16::to_be_bytes),
+            utf16(text, u16::to_le_bytes),
+        ];
+        for bytes in texts.map(String::into_bytes).into_iter().chain(wide) {
+            let game = open(&bytes, Reading::default()).unwrap();
+            assert_eq!(
+                (moves(&game).as_str(), game.board),
+                ("h8i7", Board { rule, size }),
+                "{text}"
+            );
+            assert_eq!(game.fact("PB").unwrap_or_default().to_lowercase(), black);
+        }
+    }
+}
+
+#[test]
+fn a_name_keeps_its_letters_in_any_encoding() {
+    for (bytes, name) in [
+        (&b"(;CA[UTF-8]PB[\xcc\xec\xd4\xaa];B[hh])"[..], "天元"),
+        ("(;CA[gb2312]PB[天元];B[hh])".as_bytes(), "天元"),
+        // The second byte is that of a backslash.
+        (b"(;CA[Shift_JIS]PB[\x94\x5c];B[hh])", "能"),
+        (b"(;PB[Jos\xe9];B[hh])", "José"),
+        (b"(;PlayerBlack[a\\]\\\\\\\nb];Black[hh])", "a]\\b"),
+    ] {
+        let game = open(bytes, Reading::default()).unwrap();
+        assert_eq!((game.fact("PB"), moves(&game).as_str()), (Some(name), "h8"));
+    }
+}
+
+#[test]
+fn games_and_variations_are_picked_by_number() {
+    let file = b"(;;B[aa](;W[bb](;B[cc])(;B[dd]))(;W[ee]))\nand then\n(;AB[aa:ba];W[ff];B[];W[gg])";
+    let pick = |game, variation| {
+        open(file, Reading { game: Some(game), variation: Some(variation), ..Reading::default() })
+    };
+    let lines =
+        [(1, 1), (1, 2), (1, 3), (2, 1)].map(|(game, line)| moves(&pick(game, line).unwrap()));
+    assert_eq!(lines, ["a1b2c3", "a1b2d4", "a1e5", "f6g7"]);
+    assert_eq!((pick(1, 1).unwrap().among, pick(2, 1).unwrap().setup.len()), ([2, 3], 2));
+    assert_eq!(pick(3, 1).unwrap_err(), "there is no game 3, only 2");
+    assert_eq!(pick(2, 2).unwrap_err(), "there is no variation 2, only 1");
+}
+
+#[test]
+fn a_comment_without_a_move_joins_the_one_before() {
+    let game = open(b"(;;C[a];B[hh]C[b];C[c])", Reading::default()).unwrap();
+    assert_eq!((game.fact("C"), game.moves[0].comment.as_str()), (Some("a"), "b\nc"));
+}
+
+#[test]
+fn what_is_written_reads_back() {
+    let mut game =
+        open(b"Piskvorky 22x22\n22,22,5\n20,20,6\n\"7,7,7\"\n[x]\\\n-1", Reading::default())
+            .unwrap();
+    assert_eq!(open(game.to_psq().unwrap().as_bytes(), Reading::default()).as_ref(), Ok(&game));
+    assert_eq!(game.to_text().unwrap(), "v22t20\n");
+    game.moves
+        .iter_mut()
+        .for_each(|played| (played.ms, played.comment) = (0, "a];B[aa]\n\\".into()));
+    game.setup = vec![(Colour::White, Point::new(0, 0))];
+    assert_eq!(open(game.to_sgf().as_bytes(), Reading::default()).as_ref(), Ok(&game));
+    assert_eq!(
+        game.to_psq().unwrap_err().to_string(),
+        "only SGF can hold the stones that are set up"
+    );
+}
+
+#[test]
+fn damage_is_named_with_its_line_or_move() {
+    let deep = "(;".repeat(3000);
+    for (text, cause) in [
+        (" \n", "it is empty"),
+        ("Piskvorky 20x15, 0:0, 0", "line 1: the board is 20x15, not a square from 5 to 22"),
+        ("Piskvorky 15x15\n8,8,0\n8,x\n9,9,0", "line 3: expected x,y,time, got \"8,x\""),
+        ("Piskvorky 15x15\n8,8,0\n12,", "line 3: expected x,y,time, got \"12,\""),
+        ("Piskvorky 15x15\n\n8,8,0\n8,8,0", "line 4, move 2: h8 is occupied"),
+        ("Piskvorky 15x15\n16,1,0", "line 2: 16,1 is off the board"),
+        ("h8\nt20", "line 2, move 2: t20 is off the board; is the size right?"),
+        ("h8 \u{1b}[2J", "line 1: \" [2\" is not a point such as h8"),
+        ("(;B[hh]\n;W[hh])", "line 2: move 2: h8 is occupied"),
+        ("(;B[hh]\n;W[h8])", "line 2: move 2: \"h8\" is not a point such as hh"),
+        ("(;B[hh]\n;W[ii]", "line 2: the file ends before the game's closing )"),
+        ("(;B[hh]\nC[\n\n)", "line 2: a [ is never closed"),
+        ("(;B[hh]);W[ii])", "line 1: a node is outside the game: is a ( missing?"),
+        ("(;B[hh];AB[ii])", "line 1: stones are set up after the first move"),
+        ("(;AB[hh];AE[hh])", "line 1: stones are taken off the board"),
+        ("(;SZ[99])", "line 1: the size is \"99\", not a square from 5 to 22"),
+        ("(;RU[Go])", "line 1: the rule \"Go\" is unknown; name one with --rule"),
+        (&deep, "line 1: variations nest over 2000 deep"),
+    ] {
+        assert_eq!(open(text.as_bytes(), Reading::default()).unwrap_err(), cause);
+    }
+}

@@ -1,0 +1,90 @@
+//! A row in one 512-bit register.
+
+use std::{arch::x86_64::*, mem::transmute};
+
+use super::{Kernel, Row, Simd, WIDTH};
+
+/// Only [`run`] makes one.
+#[derive(Clone, Copy)]
+struct Avx512;
+
+#[target_feature(enable = "avx2,bmi1,bmi2,avx512f,avx512bw")]
+pub fn run<K: Kernel>(kernel: K) -> K::Output {
+    kernel.run(Avx512)
+}
+
+impl Simd for Avx512 {
+    type Shorts = __m512i;
+    type Ints = __m512i;
+
+    #[inline(always)]
+    fn load(self, row: &Row) -> Self::Shorts {
+        // SAFETY: both types are 64 bytes of plain integers.
+        unsafe { transmute(*row) }
+    }
+
+    #[inline(always)]
+    fn store(self, shorts: Self::Shorts) -> Row {
+        // SAFETY: both types are 64 bytes of plain integers.
+        unsafe { transmute(shorts) }
+    }
+
+    #[inline(always)]
+    fn repeat_pair(self, pair: [i16; 2]) -> Self::Shorts {
+        // SAFETY: `self` proves that the processor has the instructions.
+        unsafe { _mm512_set1_epi32(transmute::<[i16; 2], i32>(pair)) }
+    }
+
+    #[inline(always)]
+    fn add(self, a: Self::Shorts, b: Self::Shorts) -> Self::Shorts {
+        // SAFETY: `self` proves that the processor has the instructions.
+        unsafe { _mm512_add_epi16(a, b) }
+    }
+
+    #[inline(always)]
+    fn subtract(self, a: Self::Shorts, b: Self::Shorts) -> Self::Shorts {
+        // SAFETY: `self` proves that the processor has the instructions.
+        unsafe { _mm512_sub_epi16(a, b) }
+    }
+
+    #[inline(always)]
+    fn clip(self, shorts: Self::Shorts, ceiling: i16) -> Self::Shorts {
+        // SAFETY: `self` proves that the processor has the instructions.
+        unsafe {
+            _mm512_min_epi16(
+                _mm512_max_epi16(shorts, _mm512_setzero_si512()),
+                _mm512_set1_epi16(ceiling),
+            )
+        }
+    }
+
+    #[inline(always)]
+    fn multiply_pairs(self, a: Self::Shorts, b: Self::Shorts) -> Self::Ints {
+        // SAFETY: `self` proves that the processor has the instructions.
+        unsafe { _mm512_madd_epi16(a, b) }
+    }
+
+    #[inline(always)]
+    fn zero(self) -> Self::Ints {
+        // SAFETY: `self` proves that the processor has the instructions.
+        unsafe { _mm512_setzero_si512() }
+    }
+
+    #[inline(always)]
+    fn add_ints(self, a: Self::Ints, b: Self::Ints) -> Self::Ints {
+        // SAFETY: `self` proves that the processor has the instructions.
+        unsafe { _mm512_add_epi32(a, b) }
+    }
+
+    #[inline(always)]
+    fn store_ints(self, ints: Self::Ints) -> [i32; WIDTH / 2] {
+        // SAFETY: both types are 64 bytes of plain integers.
+        unsafe { transmute(ints) }
+    }
+
+    #[inline(always)]
+    fn total(self, ints: Self::Ints) -> i32 {
+        // SAFETY: `self` proves that the processor has the instructions.
+        unsafe { _mm512_reduce_add_epi32(ints) }
+    }
+}

@@ -1,0 +1,74 @@
+//! Plain loops, which also define what the other versions must do.
+
+use std::array::from_fn;
+
+use super::{Kernel, Row, Simd, WIDTH};
+
+#[derive(Clone, Copy)]
+struct Portable;
+
+#[inline(never)]
+pub fn run<K: Kernel>(kernel: K) -> K::Output {
+    kernel.run(Portable)
+}
+
+impl Simd for Portable {
+    type Shorts = [i16; WIDTH];
+    type Ints = [i32; WIDTH / 2];
+
+    #[inline(always)]
+    fn load(self, row: &Row) -> Self::Shorts {
+        row.0
+    }
+
+    #[inline(always)]
+    fn store(self, shorts: Self::Shorts) -> Row {
+        Row(shorts)
+    }
+
+    #[inline(always)]
+    fn repeat_pair(self, pair: [i16; 2]) -> Self::Shorts {
+        from_fn(|at| pair[at % 2])
+    }
+
+    #[inline(always)]
+    fn add(self, a: Self::Shorts, b: Self::Shorts) -> Self::Shorts {
+        from_fn(|at| a[at].wrapping_add(b[at]))
+    }
+
+    #[inline(always)]
+    fn subtract(self, a: Self::Shorts, b: Self::Shorts) -> Self::Shorts {
+        from_fn(|at| a[at].wrapping_sub(b[at]))
+    }
+
+    #[inline(always)]
+    fn clip(self, shorts: Self::Shorts, ceiling: i16) -> Self::Shorts {
+        from_fn(|at| shorts[at].clamp(0, ceiling))
+    }
+
+    #[inline(always)]
+    fn multiply_pairs(self, a: Self::Shorts, b: Self::Shorts) -> Self::Ints {
+        let product = |at: usize| i32::from(a[at]) * i32::from(b[at]);
+        from_fn(|at| product(2 * at).wrapping_add(product(2 * at + 1)))
+    }
+
+    #[inline(always)]
+    fn zero(self) -> Self::Ints {
+        [0; WIDTH / 2]
+    }
+
+    #[inline(always)]
+    fn add_ints(self, a: Self::Ints, b: Self::Ints) -> Self::Ints {
+        from_fn(|at| a[at].wrapping_add(b[at]))
+    }
+
+    #[inline(always)]
+    fn store_ints(self, ints: Self::Ints) -> [i32; WIDTH / 2] {
+        ints
+    }
+
+    #[inline(always)]
+    fn total(self, ints: Self::Ints) -> i32 {
+        ints.into_iter().fold(0, i32::wrapping_add)
+    }
+}

@@ -1,0 +1,282 @@
+//! The walk through the graph: always down the move that is cheapest for its side to make good.
+
+use std::sync::{PoisonError, RwLock};
+
+use super::{
+    edge::{Edge, Effort, doubled},
+    expand::Expansion,
+    graph::{Graph, Node},
+    guess::{self, Hints},
+};
+use crate::{
+    evaluation::Evaluator,
+    game::Colour,
+    patterns::{Board, Cell, CellSet, scramble},
+    threats::{Fours, last_stand},
+};
+
+/// After this many nodes a thread returns to the start, where it sees what the others have done.
+const SLICE: u64 = 1024;
+/// Staying this far past the runner-up saves much switching between close moves.
+const STICKINESS: f32 = 1.4;
+/// These two are for attacks, then for defences. Moves that transpose share their work, so all
+/// but the hardest count only in part.
+const SHARE_OF_OTHERS: [f32; 2] = [0.1, 0.7];
+/// Threads spread out, by taking a move that another is on for this much harder. Every defence has
+/// to be beaten anyway, while a second attack may be wasted.
+const CROWDING: [f32; 2] = [0.5, 8.0];
+
+/// What the provers of all threads have found. It is kept, so a search can go on in parts.
+pub struct Prover(RwLock<Graph>);
+
+impl Prover {
+    pub fn new(bytes: usize) -> Self {
+        Self(RwLock::new(Graph::new(bytes)))
+    }
+
+    pub fn clear(&mut self) {
+        self.0.get_mut().unwrap_or_else(PoisonError::into_inner).clear();
+    }
+}
+
+/// What one thread keeps for itself.
+pub struct Scratch {
+    pub fours: Fours,
+    pub(super) hints: Hints,
+    /// For the position being expanded: its moves, and how far their scores trail the best.
+    pub(super) edges: Vec<Edge>,
+    pub(super) gaps: Vec<(Cell, i32)>,
+}
+
+impl Scratch {
+    pub fn new(bytes: usize) -> Self {
+        Self { fours: Fours::new(bytes), hints: Hints::new(), edges: Vec::new(), gaps: Vec::new() }
+    }
+
+    pub fn clear(&mut self) {
+        self.fours.clear();
+        self.hints = Hints::new();
+    }
+}
+
+/// One thread's work on whether `attacker` wins. Either side may be to move.
+pub struct Attempt<'a, 'n> {
+    pub prover: &'a Prover,
+    pub scratch: &'a mut Scratch,
+    pub board: &'a mut Board,
+    pub evaluator: &'a mut Evaluator<'n>,
+    pub attacker: Colour,
+    /// Is given the board's node count, and says whether to stop for now.
+    pub pause: &'a mut dyn FnMut(u64) -> bool,
+}
+
+impl<'n> Attempt<'_, 'n> {
+    /// Does `job` with a pause that comes after `nodes` at the latest.
+    pub fn within<R>(&mut self, nodes: u64, job: impl FnOnce(&mut Attempt<'_, 'n>) -> R) -> R {
+        let Attempt { prover, scratch, board, evaluator, attacker, pause } = self;
+        let last_node = board.nodes().saturating_add(nodes);
+        let pause = &mut |nodes| pause(nodes) || nodes >= last_node;
+        job(&mut Attempt { prover, scratch, board, evaluator, attacker: *attacker, pause })
+    }
+
+    /// Works until the position is settled or the pause comes. With a settled one comes the
+    /// mover's best move if it has any: the quickest win, an escape, or the longest resistance.
+    pub fn settle(&mut self) -> (Effort, Option<Cell>) {
+        let mut root = guess::forced(Cell::NOWHERE);
+        loop {
+            let shared = &self.prover.0;
+            let graph = shared.read().unwrap_or_else(PoisonError::into_inner);
+            let last_node = self.board.nodes() + SLICE;
+            let mut walk = Walk { attempt: self, graph: &graph, last_node, full: false };
+            let best = walk.visit(&mut root, None, [f32::INFINITY; 2]);
+            let full = walk.full;
+            drop(graph);
+            // A win whose first move was forgotten for lack of room has to be found again.
+            let attacking = self.board.to_move() == self.attacker;
+            if attacking && best.is_none() && matches!(root.effort, Effort::Proved(_)) {
+                root = guess::forced(Cell::NOWHERE);
+            }
+            match root.effort {
+                Effort::Open(_) if (self.pause)(self.board.nodes()) => return (root.effort, None),
+                Effort::Open(_) if full => {
+                    shared.write().unwrap_or_else(PoisonError::into_inner).make_room();
+                }
+                Effort::Open(_) => {}
+                settled => return (settled, best),
+            }
+        }
+    }
+
+    /// The play in a proved position, up to the five or the pause.
+    pub fn line(&mut self) -> Vec<Cell> {
+        let mut line = Vec::new();
+        while let (Effort::Proved(plies), best) = self.settle()
+            && let Some(cell) = best.or_else(|| last_stand(self.board))
+        {
+            line.push(cell);
+            self.evaluator.follow(self.board);
+            self.board.play(cell);
+            if plies == 1 {
+                break;
+            }
+        }
+        line.iter().for_each(|_| self.board.undo());
+        line
+    }
+}
+
+/// One slice of an attempt.
+struct Walk<'w, 'a, 'n> {
+    attempt: &'w mut Attempt<'a, 'n>,
+    graph: &'w Graph,
+    last_node: u64,
+    full: bool,
+}
+
+impl<'w> Walk<'w, '_, '_> {
+    /// Works on the current position, or on its moves outside `listed`, until the effort to prove
+    /// or to refute reaches its bound. Updates `edge`, which led here, and gives the best move.
+    fn visit(
+        &mut self,
+        edge: &mut Edge,
+        listed: Option<&CellSet>,
+        bounds: [f32; 2],
+    ) -> Option<Cell> {
+        let Attempt { board, attacker, .. } = &*self.attempt;
+        // The same position is another question for each attacker, and for each list of moves.
+        let salt = listed.map_or(0, |cells| {
+            cells.iter().fold(1, |all, cell| scramble(all + cell.index() as u64))
+        });
+        let key = board.key() ^ *attacker as u64 ^ salt;
+        let (node, fresh) = match self.graph.get(key) {
+            Some(node) => (node, false),
+            None => match self.attempt.expand(edge, listed) {
+                Expansion::Done(best) => return best,
+                Expansion::Listed { least_plies } => {
+                    let node = self.graph.insert(key, least_plies, &self.attempt.scratch.edges);
+                    self.full |= node.is_none();
+                    (node?, true)
+                }
+            },
+        };
+        let start = self.attempt.board.nodes();
+        let best;
+        (edge.effort, best) = self.deepen(node, bounds, fresh);
+        node.add_work(self.attempt.board.nodes() - start);
+        match best {
+            Some(Cell::NOWHERE) if !matches!(edge.effort, Effort::Open(_)) => self.visit(
+                &mut edge.clone(),
+                Some(&node.edges().map(|edge| edge.cell).collect()),
+                [f32::INFINITY; 2],
+            ),
+            best => best,
+        }
+    }
+
+    /// Unless the node is `fresh`, this goes down at least once: so every visit makes progress,
+    /// however stale the numbers that led to it.
+    fn deepen(&mut self, node: Node<'w>, bounds: [f32; 2], fresh: bool) -> (Effort, Option<Cell>) {
+        let attacking = self.attempt.board.to_move() == self.attempt.attacker;
+        // Indexes the mover's effort to succeed; the other index is its effort to fail.
+        let own = usize::from(!attacking);
+        let mut progressed = fresh;
+        loop {
+            let survey = match Survey::of(node, attacking) {
+                Ok(survey) => survey,
+                Err((effort, best)) => {
+                    if let (true, Effort::Proved(_), Some(cell)) = (attacking, effort, best) {
+                        self.attempt.scratch.hints.learn(self.attempt.board, cell);
+                    }
+                    return (effort, best);
+                }
+            };
+            let totals = survey.totals;
+            if progressed && (totals[0] >= bounds[0] || totals[1] >= bounds[1] || self.is_over()) {
+                return (Effort::Open(totals), None);
+            }
+            progressed = true;
+
+            let arrive = |edge: Edge| Edge { visitors: edge.visitors + 1, ..edge };
+            let mut edge = node.update(survey.best, arrive);
+            if let Effort::Open(numbers) = edge.effort {
+                let mut inner = [0.0; 2];
+                inner[own] =
+                    bounds[own].min(survey.runner_up * STICKINESS) / doubled(edge.doubt.into());
+                inner[1 - own] = bounds[1 - own] - totals[1 - own] + numbers[1 - own];
+                self.descend(node, &mut edge, inner);
+            }
+            node.update(survey.best, |now| {
+                let newest = if matches!(now.effort, Effort::Open(_)) { edge } else { now };
+                Edge { visitors: now.visitors + 15, ..newest }
+            });
+        }
+    }
+
+    fn descend(&mut self, node: Node, edge: &mut Edge, bounds: [f32; 2]) {
+        if edge.cell == Cell::NOWHERE {
+            self.visit(edge, Some(&node.edges().map(|edge| edge.cell).collect()), bounds);
+        } else {
+            self.attempt.evaluator.follow(self.attempt.board);
+            self.attempt.board.play(edge.cell);
+            self.visit(edge, None, bounds);
+            self.attempt.board.undo();
+        }
+    }
+
+    fn is_over(&mut self) -> bool {
+        let nodes = self.attempt.board.nodes();
+        self.full || nodes >= self.last_node || (self.attempt.pause)(nodes)
+    }
+}
+
+/// An open node's numbers, and where to go next.
+struct Survey {
+    totals: [f32; 2],
+    best: usize,
+    runner_up: f32,
+}
+
+impl Survey {
+    /// The mover needs one move to succeed, and fails only if all of them do. A settled node gives
+    /// its effort and its best move instead.
+    #[inline]
+    fn of(node: Node, attacking: bool) -> Result<Self, (Effort, Option<Cell>)> {
+        let own = usize::from(!attacking);
+        let (mut best, mut least, mut runner_up) = (None, f32::INFINITY, f32::INFINITY);
+        let (mut succeed, mut sum, mut most) = (f32::INFINITY, 0.0, 0.0_f32);
+        let mut proof: Option<(u16, Cell)> = None;
+        for (index, edge) in node.edges().enumerate() {
+            match edge.effort {
+                Effort::Open(numbers) => {
+                    let cost = numbers[own] * doubled(edge.doubt.into());
+                    succeed = succeed.min(cost);
+                    (sum, most) = (sum + numbers[1 - own], most.max(numbers[1 - own]));
+                    let cost = cost * (1.0 + f32::from(edge.visitors) * CROWDING[own]);
+                    runner_up = runner_up.min(cost.max(least));
+                    if cost < least {
+                        (best, least) = (Some(index), cost);
+                    }
+                }
+                Effort::Proved(plies) => {
+                    let this = (plies + u16::from(edge.cell != Cell::NOWHERE), edge.cell);
+                    let choose = if attacking { Ord::min } else { Ord::max };
+                    proof = Some(proof.map_or(this, |other| choose(other, this)));
+                }
+                Effort::Refuted if attacking => {}
+                Effort::Refuted => return Err((Effort::Refuted, Some(edge.cell))),
+            }
+        }
+        match (best, proof) {
+            (_, Some((plies, cell))) if attacking || best.is_none() => {
+                Err((Effort::Proved(plies.max(node.least_plies())), Some(cell)))
+            }
+            (None, _) if attacking => Err((Effort::Refuted, None)),
+            (None, _) => Err((Effort::Proved(node.least_plies()), None)),
+            (Some(best), _) => {
+                let mut totals = [most + SHARE_OF_OTHERS[own] * (sum - most); 2];
+                totals[own] = succeed;
+                Ok(Self { totals, best, runner_up })
+            }
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! `shisan solve`, `verify`, `analyze` and `convert`, as users run them.
+
+use std::{fs, process::Command};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+/// Black wins by threats with i8, but not in Renju, where that is a double three.
+const TWO_TWOS: &str = "g8a1h8o1i9a15i10o15";
+/// Black's c3 misses a win in three, and the last move comes after the five.
+const GAME: &str = "(;PB[</script><img src=x>]PW[Bo\u{1b}[2J];B[hh];W[aa];B[ih];W[ao];B[jh];W[oa];B[cc]C[<b>]\
+    ;W[oo];B[kh];W[lh];B[gh];W[ab])";
+
+struct Desk(TempDir);
+
+impl Desk {
+    fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.0.path().join(name), text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_shisan"));
+        command.args(arguments.split(' ')).current_dir(&self.0);
+        command
+    }
+
+    /// The standard output, or the standard error of a failure.
+    fn run(&self, arguments: &str) -> Result<String, String> {
+        let output = self.command(arguments).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+    }
+
+    fn json(&self, arguments: &str) -> Value {
+        serde_json::from_str(&self.run(&format!("{arguments} --json")).unwrap()).unwrap()
+    }
+}
+
+#[track_caller]
+fn assert_has(output: &str, text: &str) {
+    assert!(output.contains(text), "no {text:?} in\n{output}");
+}
+
+#[test]
+fn a_win_is_told_proved_and_checked() {
+    let desk = Desk::new();
+    let told = desk.run(&format!("solve {TWO_TWOS} --move i8 --proof win.sgf")).unwrap();
+    assert_has(
+        &told,
+        "Black wins with i8 by continuous threats (VCT):\n   1. Black i8   a double three\n",
+    );
+    assert_has(&told, " 9  .  .  .  .  .  .  .  .  X  .");
+    assert_has(
+        &desk.run("verify win.sgf").unwrap(),
+        "The proof holds: Black wins with i8 (Freestyle, 15x15)",
+    );
+
+    desk.write("renju.sgf", &desk.read("win.sgf").replace("RU[0]", "RU[4]"));
+    assert_has(
+        &desk.run("verify renju.sgf").unwrap_err(),
+        "Black's i8 is a forbidden double three",
+    );
+}
+
+#[test]
+fn the_three_results_and_a_refutation() {
+    let desk = Desk::new();
+    let fields = |arguments: &str| {
+        let json = desk.json(&format!("solve {arguments} --threads 1"));
+        json!([json["result"], json["kind"], json["line"][0], json["refutation"]])
+    };
+    let trap = "--rule renju --black g8,h8,i9,i10,d13 --white f11,g10,e12 --to-move white";
+    assert_eq!(fields(trap), json!(["win", "vcf", "h9", null]));
+    assert_has(&desk.run(&format!("solve {trap}")).unwrap(), "1. White h9   a forbidden trap");
+    assert_eq!(fields("h8a1"), json!(["none", null, null, null]));
+    assert_eq!(fields("h8g8i8a1j8o1 --move k8"), json!(["none", null, null, "l8"]));
+    assert_eq!(
+        fields(&format!("{TWO_TWOS} --rule renju --move i8")),
+        json!(["none", null, null, null])
+    );
+    assert_eq!(fields("h8a1i9o1j8a15 --nodes 0"), json!(["unknown", null, null, null]));
+}
+
+#[test]
+fn a_suite_names_its_bad_line_and_verifies_its_wins() {
+    let desk = Desk::new();
+    let table = "id\tblack\twhite\tto_move\nopen\th8 i8 j8\ta1\tblack\nnot\th8\ta1\tWhite\n";
+    desk.write("table.tsv", table);
+    let rows = desk.run("solve --suite table.tsv --verify --json").unwrap();
+    let rows = rows.lines().map(|row| serde_json::from_str::<Value>(row).unwrap());
+    let rows = Vec::from_iter(rows.map(|row| json!([row["id"], row["result"], row["verified"]])));
+    assert_eq!(rows, [json!(["open", "win", true]), json!(["not", "none", null])]);
+    desk.write("table.tsv", &table.replace("White", "red"));
+    assert_has(
+        &desk.run("solve --suite table.tsv").unwrap_err(),
+        "line 3: \"red\" is not black or white",
+    );
+}
+
+#[test]
+fn a_position_gets_its_best_lines_in_order() {
+    let json = Desk::new().json("analyze e6c8b5f5h7 --lines 4 --nodes 30000 --threads 1");
+    let lines = json["lines"].as_array().unwrap();
+    let moves =
+        std::collections::HashSet::<_>::from_iter(lines.iter().map(|line| line["move"].as_str()));
+    assert_eq!(moves.len(), 4);
+    assert!(lines.iter().all(|line| line["line"][0] == line["move"]));
+    assert!(lines[1..].is_sorted_by(|a, b| a["win_rate"].as_f64() >= b["win_rate"].as_f64()));
+}
+
+#[test]
+fn a_review_finds_the_missed_win_and_keeps_text_as_text() {
+    let desk = Desk::new();
+    desk.write("game.sgf", GAME);
+    let json = desk.json("analyze game.sgf --nodes 5000 --threads 1 --html page.html");
+    let seventh = &json["moves"][6];
+    assert_eq!((&seventh["remark"], &seventh["best"]["mate"]), (&json!("missed_win"), &json!(3)));
+    assert_eq!(
+        (json["moves"].as_array().unwrap().len(), &json["ending"]),
+        (11, &json!("Move 11 (g8) makes five."))
+    );
+    let page = desk.read("page.html");
+    assert_has(&page, r"\u003c/script>\u003cimg src=x>");
+    assert!(!page.contains("<img") && !page.contains("<b>"));
+    assert!(!desk.run("analyze game.sgf --nodes 100").unwrap().contains('\u{1b}'));
+}
+
+#[test]
+fn no_file_of_the_user_is_lost() {
+    let desk = Desk::new();
+    desk.write("game.sgf", GAME);
+    desk.run("convert game.sgf game.psq").unwrap();
+    desk.run("convert game.psq game.txt").unwrap();
+    assert_eq!(desk.read("game.txt"), "h8a1i8a15j8o1c3o15k8l8g8a2\n");
+    for (arguments, cause) in [
+        ("convert game.txt game.sgf", "cannot write game.sgf"),
+        ("solve game.sgf --after 6 --proof ./game.sgf", "./game.sgf is the game file itself"),
+        ("analyze game.sgf --html game.sgf", "game.sgf is the game file itself"),
+        ("solve game.sgf", "the game is over: move 11 (g8) makes five"),
+        ("solve gone.psq", "cannot read a game from gone.psq"),
+    ] {
+        assert_has(&desk.run(arguments).unwrap_err(), cause);
+    }
+    assert_eq!(desk.read("game.sgf"), GAME);
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_gives_what_is_known() {
+    use std::io::{BufRead, BufReader, Read};
+
+    let desk = Desk::new();
+    let mut child =
+        desk.command("analyze h8i9").stdout(std::process::Stdio::piped()).spawn().unwrap();
+    let (mut output, mut text) = (BufReader::new(child.stdout.take().unwrap()), String::new());
+    output.read_line(&mut text).unwrap();
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -INT {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
+    output.read_to_string(&mut text).unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_has(&text, "%  ");
+}

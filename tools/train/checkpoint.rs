@@ -1,0 +1,92 @@
+//! The state of a fit, and the file that lets it go on after a kill.
+//!
+//! After the header come little-endian 32-bit words: the run's fingerprint, the steps done and the
+//! number of measurements, then as `f32` each measurement and each row of [`Checkpoint::rows`].
+
+use std::{fs, io::ErrorKind, path::Path};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::{files, rows::Row};
+
+const HEADER: &[u8] = b"shisan checkpoint 1\n";
+
+/// The step, the value and move losses in training, and the two on held-out games.
+pub type Measurement = [f32; 5];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Checkpoint {
+    /// Of the games and the options, so that no other run takes this state for its own.
+    pub fingerprint: u32,
+    pub steps: u32,
+    pub measurements: Vec<Measurement>,
+    /// The parameters, the running means of their gradients, and those of the squares.
+    pub rows: [Vec<Row>; 3],
+}
+
+impl Checkpoint {
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let counts = [self.fingerprint, self.steps, self.measurements.len() as u32];
+        let rows = self.rows.iter().flat_map(|rows| rows.as_flattened());
+        let numbers = self.measurements.as_flattened().iter().chain(rows);
+        let words = counts.into_iter().chain(numbers.map(|number| number.to_bits()));
+        files::replace(path, &[HEADER, &Vec::from_iter(words.flat_map(u32::to_le_bytes))].concat())
+    }
+
+    /// Takes over the state in `path`, if there is one.
+    pub fn resume(&mut self, path: &Path) -> Result<()> {
+        match fs::read(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+            file => file.map_err(Into::into).and_then(|file| self.read(&file)).with_context(|| {
+                format!("cannot go on from {}; delete it to start afresh", path.display())
+            }),
+        }
+    }
+
+    fn read(&mut self, file: &[u8]) -> Result<()> {
+        let body = file.strip_prefix(HEADER).context("not a version 1 checkpoint")?;
+        let (words, rest) = body.as_chunks();
+        let (counts, numbers) = words.split_first_chunk().context("it is cut short")?;
+        let [fingerprint, steps, measured] = counts.map(u32::from_le_bytes);
+        ensure!(fingerprint == self.fingerprint, "it is for other games or options");
+        let numbers = Vec::from_iter(numbers.iter().map(|&word| f32::from_le_bytes(word)));
+        let (length, measured) = (self.rows[0].as_flattened().len(), 5 * measured as usize);
+        ensure!(rest.is_empty() && numbers.len() == measured + 3 * length, "its length is wrong");
+        let (measurements, rows) = numbers.split_at(measured);
+        (self.steps, self.measurements) = (steps, measurements.as_chunks().0.to_vec());
+        for (rows, numbers) in self.rows.iter_mut().zip(rows.chunks(length)) {
+            rows.as_flattened_mut().copy_from_slice(numbers);
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_version_1_file_is_resumed_by_its_own_run_only() {
+        let counts = b"shisan checkpoint 1\n\x07\0\0\0\x09\0\0\0\x01\0\0\0";
+        let version_1 = [&counts[..], &b"\0\0\x80\x3f".repeat(5 + 3 * 32)].concat();
+        let fresh = |fingerprint| Checkpoint {
+            fingerprint,
+            steps: 0,
+            measurements: Vec::new(),
+            rows: std::array::from_fn(|_| vec![[0.0; 32]]),
+        };
+        let mut state = fresh(7);
+        state.read(&version_1).unwrap();
+        assert_eq!(
+            (state.steps, state.measurements[0], state.rows[2][0]),
+            (9, [1.0; 5], [1.0; 32])
+        );
+
+        let file = tempfile::NamedTempFile::new().unwrap();
+        state.save(file.path()).unwrap();
+        assert_eq!(fs::read(&file).unwrap(), version_1);
+        let error = |mut state: Checkpoint, file: &[u8]| state.read(file).unwrap_err().to_string();
+        assert_eq!(error(fresh(8), &version_1), "it is for other games or options");
+        assert_eq!(error(fresh(7), &version_1[..99]), "its length is wrong");
+    }
+}

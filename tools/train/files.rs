@@ -1,0 +1,23 @@
+//! Reading and writing whole files, with the path in every error.
+
+use std::{fs, path::Path, sync::Arc};
+
+use anyhow::{Context, Result};
+use shisan::internals::Weights;
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// The built-in weights, unless `path` names a file.
+pub fn weights(path: Option<&Path>) -> Result<Arc<Weights>> {
+    let Some(path) = path else { return Ok(Weights::built_in()) };
+    Weights::new(read(path)?).map(Arc::new).with_context(|| path.display().to_string())
+}
+
+/// A kill leaves the old file or the new one, never a part.
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    let draft = path.with_added_extension("part");
+    let written = fs::write(&draft, bytes).and_then(|()| fs::rename(&draft, path));
+    written.with_context(|| format!("cannot write {}", path.display()))
+}
