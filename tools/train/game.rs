@@ -16,6 +16,8 @@ use crate::{files, record::Game, scatter::scatter};
 pub const MOST_TURNS: usize = 120;
 /// An opening is level if a short search scores it within this.
 const LEVEL: i32 = 120;
+/// Odds of about 150 to 1.
+const DECISIVE: i32 = 1000;
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum League {
@@ -104,16 +106,20 @@ pub fn play_pair(players: [&Player; 2], leagues: &[League], seed: u64) -> Result
     Ok(play_game(players, start.clone())? + 2 - play_game([players[1], players[0]], start)?)
 }
 
-/// The points of the player who moves first: 2 for a win and 1 for a draw. Proofs are believed.
+/// The points of the player who moves first: 2 for a win and 1 for a draw. Proofs are believed,
+/// and so are both players when they agree that the game is all but over.
 fn play_game(players: [&Player; 2], mut position: Position) -> Result<usize> {
     let mut searches = players.map(Player::sit_down);
+    let mut hopeless = false;
     for mover in [0, 1].into_iter().cycle().take(MOST_TURNS) {
         let report = searches[mover](&position)?;
         match report.assessment {
             Assessment::Win(_) => return Ok(2 * (1 - mover)),
             Assessment::Loss(_) => return Ok(2 * mover),
-            _ => position.play(report.best)?,
-        };
+            Assessment::Estimate(DECISIVE..) if hopeless => return Ok(2 * (1 - mover)),
+            other => hopeless = matches!(other, Assessment::Estimate(score) if score <= -DECISIVE),
+        }
+        position.play(report.best)?;
     }
     Ok(1)
 }

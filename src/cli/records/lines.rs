@@ -20,8 +20,6 @@ pub fn read(text: &str, reading: Reading) -> Result<Game> {
     let lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
     let lines: Vec<Line> = lines.take(MOST_LINES + 1).collect();
     ensure!(lines.len() <= MOST_LINES, "it has over {MOST_LINES} lines");
-    let is_header =
-        |line: &str| line.get(..9).is_some_and(|word| word.eq_ignore_ascii_case("Piskvorky"));
     match lines[..] {
         [(number, header), ref rest @ ..] if is_header(header) => {
             let size = size(&header[9..]).with_context(|| format!("line {number}"))?;
@@ -36,6 +34,10 @@ pub fn read(text: &str, reading: Reading) -> Result<Game> {
         }
         _ => lettered(&lines, reading),
     }
+}
+
+pub fn is_header(line: &str) -> bool {
+    line.get(..9).is_some_and(|word| word.eq_ignore_ascii_case("Piskvorky"))
 }
 
 fn size(header: &str) -> Result<u8> {
@@ -76,11 +78,14 @@ fn numbered(lines: &[Line], size: u8, reading: Reading) -> Result<Game> {
     Ok(builder.game)
 }
 
-/// A number, a comma, and no word: a move, or what is left of a damaged one.
-fn looks_like_move(line: &str) -> bool {
-    line.split_once(',').is_some_and(|(first, rest)| {
-        first.trim().parse::<i64>().is_ok() && !rest.trim_start().starts_with(char::is_alphabetic)
-    })
+/// A move, or what is left of one that is damaged at either end.
+pub fn looks_like_move(line: &str) -> bool {
+    let is_number = |field: &str| field.trim().parse::<i64>().is_ok();
+    match Vec::from_iter(line.splitn(3, ','))[..] {
+        [_, y, ms] if is_number(y) && is_number(ms) => true,
+        [x, y, ..] => is_number(x) && !y.trim_start().starts_with(char::is_alphabetic),
+        _ => false,
+    }
 }
 
 fn names(black: &str, white: &str) -> Vec<(String, String)> {

@@ -68,6 +68,7 @@ pub fn parse(text: &str, reading: Reading) -> Result<Game> {
     match text.trim_start().chars().next() {
         None => bail!("it is empty"),
         Some('(') => sgf::read(text, reading),
+        Some(_) if lines::is_header(text.trim_start()) => lines::read(text, reading),
         // Some programs put a line of their own before the game.
         Some(_)
             if text
@@ -162,6 +163,7 @@ impl Game {
                 // Piskvork would take a leading number for the start of one more move.
                 let first = name.trim_start().chars().next();
                 let bare = first.is_some_and(|c| !c.is_ascii_digit() && !"+-".contains(c));
+                let bare = bare && !lines::looks_like_move(&name);
                 text += &if bare { format!("{name}\r\n") } else { format!("\"{name}\"\r\n") };
             }
         }

@@ -105,6 +105,12 @@ fn what_is_written_reads_back() {
 }
 
 #[test]
+fn a_name_that_looks_like_a_game_or_a_move_stays_a_name() {
+    let game = open(b"(;PB[(;B[aa\\]]PW[z,1,2];B[hh])", Reading::default()).unwrap();
+    assert_eq!(open(game.to_psq().unwrap().as_bytes(), Reading::default()), Ok(game));
+}
+
+#[test]
 fn damage_is_named_with_its_line_or_move() {
     let deep = "(;".repeat(3000);
     for (text, cause) in [
@@ -113,6 +119,7 @@ fn damage_is_named_with_its_line_or_move() {
         ("Piskvorky 15x15\n8,8,0\n8,x\n9,9,0", "line 3: expected x,y,time, got \"8,x\""),
         ("Piskvorky 15x15\n8,8,0\n12,", "line 3: expected x,y,time, got \"12,\""),
         ("Piskvorky 15x15\n\n8,8,0\n8,8,0", "line 4, move 2: h8 is occupied"),
+        ("Piskvorky 15x15\nz7,8,0", "line 2: expected x,y,time, got \"z7,8,0\""),
         ("Piskvorky 15x15\n16,1,0", "line 2: 16,1 is off the board"),
         ("h8\nt20", "line 2, move 2: t20 is off the board; is the size right?"),
         ("h8 \u{1b}[2J", "line 1: \" [2\" is not a point such as h8"),

@@ -85,7 +85,8 @@ fn parse(text: &str) -> Result<Vec<Puzzle>> {
         .zip(text.lines())
         .filter(|(_, line)| !line.trim().is_empty() && !line.starts_with('#'));
     let (_, header) = lines.next().context("it is empty")?;
-    let columns = Vec::from_iter(cells(header).map(str::to_lowercase));
+    let columns =
+        Vec::from_iter(cells(header).map(|name| name.to_lowercase().replace([' ', '-'], "_")));
     for needed in ["black", "white", "to_move"] {
         ensure!(
             columns.iter().any(|name| name == needed),
