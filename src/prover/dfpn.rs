@@ -1,8 +1,7 @@
 //! The walk through the graph: always down the move that is cheapest for its side to make good.
 
-use std::sync::{PoisonError, RwLock};
-
 use super::{
+    Prover,
     edge::{Edge, Effort, doubled},
     expand::Expansion,
     graph::{Graph, Node},
@@ -24,20 +23,7 @@ const STICKINESS: f32 = 1.4;
 const SHARE_OF_OTHERS: [f32; 2] = [0.1, 0.7];
 /// Threads spread out, by taking a move that another is on for this much harder. Every defence has
 /// to be beaten anyway, while a second attack may be wasted.
-const CROWDING: [f32; 2] = [0.5, 8.0];
-
-/// What the provers of all threads have found. It is kept, so a search can go on in parts.
-pub struct Prover(RwLock<Graph>);
-
-impl Prover {
-    pub fn new(bytes: usize) -> Self {
-        Self(RwLock::new(Graph::new(bytes)))
-    }
-
-    pub fn clear(&mut self) {
-        self.0.get_mut().unwrap_or_else(PoisonError::into_inner).clear();
-    }
-}
+const CROWDING: [f32; 2] = [1.0, 8.0];
 
 /// What one thread keeps for itself.
 pub struct Scratch {
@@ -84,8 +70,7 @@ impl<'n> Attempt<'_, 'n> {
     pub fn settle(&mut self) -> (Effort, Option<Cell>) {
         let mut root = guess::forced(Cell::NOWHERE);
         loop {
-            let shared = &self.prover.0;
-            let graph = shared.read().unwrap_or_else(PoisonError::into_inner);
+            let graph = self.prover.read();
             let last_node = self.board.nodes() + SLICE;
             let mut walk = Walk { attempt: self, graph: &graph, last_node, full: false };
             let best = walk.visit(&mut root, None, [f32::INFINITY; 2]);
@@ -98,9 +83,7 @@ impl<'n> Attempt<'_, 'n> {
             }
             match root.effort {
                 Effort::Open(_) if (self.pause)(self.board.nodes()) => return (root.effort, None),
-                Effort::Open(_) if full => {
-                    shared.write().unwrap_or_else(PoisonError::into_inner).make_room();
-                }
+                Effort::Open(_) if full => self.prover.make_room(),
                 Effort::Open(_) => {}
                 settled => return (settled, best),
             }

@@ -10,8 +10,10 @@ mod edge;
 mod expand;
 mod graph;
 mod guess;
+mod shared;
 #[cfg(test)]
 mod tests;
 
-pub use dfpn::{Attempt, Prover, Scratch};
+pub use dfpn::{Attempt, Scratch};
 pub use edge::Effort;
+pub use shared::Prover;

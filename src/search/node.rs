@@ -204,9 +204,9 @@ impl Searcher<'_> {
         let mut failed = [Cell::NOWHERE; BLAMED_MOVES];
         let mut tried = 0;
 
-        let width = self.tuning.width(node.depth);
+        let width = self.tuning.width(&node);
         let mut picker =
-            Picker::new(self, first.cell(), defences, self.tuning.widest_gap(node.depth));
+            Picker::new(self, first.cell(), defences, self.tuning.widest_gap(&node, defending));
         while (tried < width || best_score.is_loss())
             && let Some(pick) = picker.next(self, best_score.is_loss())
         {
@@ -265,7 +265,10 @@ impl Searcher<'_> {
     ) -> Score {
         let threat = self.board.combination(pick.cell, self.board.to_move()).threat();
         let depth = node.depth + extension - self.tuning.cost(threat, defending);
-        let reduction = (tried > 0).then(|| self.tuning.reduction(node, pick, threat, tried));
+        let reduction = (tried > 0).then(|| {
+            let value = self.evaluate();
+            self.tuning.reduction(node, value, pick, threat, tried)
+        });
         self.try_move(node, pick.cell, depth, reduction)
     }
 

@@ -8,12 +8,15 @@ use super::{
 };
 use crate::patterns::Threat;
 
+const MOST_BEHIND: i32 = 400;
+
 impl Tuning {
     /// The value is so far above beta that searching is unlikely to bring it down.
     #[inline]
     pub(super) fn is_futile(&self, node: &Node, value: Score, defending: bool) -> bool {
         let margin = self.futility_base
             + node.depth.times(self.futility_per_ply)
+            + node.depth.times(node.depth.times(self.futility_square)) / 10
             + if defending { self.futility_defending } else { 0 };
         // Against a lost beta the question is how fast we lose, which the value cannot tell.
         value - margin >= node.beta && !node.beta.is_loss()
@@ -28,14 +31,18 @@ impl Tuning {
 
     /// How many moves are tried, unless all of them lose.
     #[inline]
-    pub(super) fn width(&self, depth: Depth) -> usize {
-        ((self.width_base + depth.times(self.width_per_ply)) / 100).max(1) as usize
+    pub(super) fn width(&self, node: &Node) -> usize {
+        let by_kind = if node.kind == Kind::Pv { self.width_pv } else { 0 };
+        ((self.width_base + node.depth.times(self.width_per_ply) + by_kind) / 100).max(1) as usize
     }
 
     /// How far a move's score may trail the best, unless all better ones lose.
     #[inline]
-    pub(super) fn widest_gap(&self, depth: Depth) -> i32 {
-        self.gap_base + depth.times(self.gap_per_ply)
+    pub(super) fn widest_gap(&self, node: &Node, defending: bool) -> i32 {
+        self.gap_base
+            + node.depth.times(self.gap_per_ply)
+            + if node.kind == Kind::Pv { self.gap_pv } else { 0 }
+            + if defending { self.gap_defending } else { 0 }
     }
 
     /// The depth that a move uses up. Forced sequences are narrow, so they come cheaper.
@@ -45,13 +52,21 @@ impl Tuning {
             (true, true) => Depth(self.delay_cost),
             (true, false) => Depth(self.four_cost),
             (false, true) => Depth(self.defence_cost),
+            (false, false) if threat >= Threat::Three => Depth(self.three_cost),
             (false, false) => Depth::PLY,
         }
     }
 
     /// How much shallower the first look at a move is, after `tried` others.
     #[inline]
-    pub(super) fn reduction(&self, node: &Node, pick: Pick, threat: Threat, tried: usize) -> Depth {
+    pub(super) fn reduction(
+        &self,
+        node: &Node,
+        value: Score,
+        pick: Pick,
+        threat: Threat,
+        tried: usize,
+    ) -> Depth {
         let lateness =
             log2(node.depth.times(1) + 1) * log2(tried as i32 + 1) * self.reduce_late / 256;
         let by_kind = match node.kind {
@@ -61,7 +76,9 @@ impl Tuning {
         };
         let is_three = matches!(threat, Threat::Three | Threat::DoubleThree);
         let by_threat = if is_three { -self.reduce_three } else { 0 };
-        Depth((lateness + pick.gap * self.reduce_gap / 100 + by_kind + by_threat).max(0))
+        let behind = (node.alpha - value).clamp(-MOST_BEHIND, MOST_BEHIND);
+        let by_outlook = (pick.gap * self.reduce_gap + behind * self.reduce_behind) / 100;
+        Depth((lateness + by_outlook + by_kind + by_threat).max(0))
     }
 }
 
