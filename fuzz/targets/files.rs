@@ -2,7 +2,7 @@
 
 #![no_main]
 // The command's modules are taken in whole, for the few functions that read files.
-#![allow(dead_code)]
+#![allow(dead_code, unused_imports)]
 
 #[path = "../../src/cli/board.rs"]
 mod board;

@@ -56,9 +56,10 @@ impl ShapeTable {
             let entry = Entry { shapes: shapes[0] as u8 | (shapes[1] as u8) << 4, pattern };
             (entries[first][second], entries[second][first]) = (entry, entry);
         }
-        for first in 0..halves.len() {
-            in_sight[0][first] = halves.window([first, HalfIndex::ALL_WALL]).gaps();
-            in_sight[1][first] = halves.window([HalfIndex::ALL_WALL, first]).gaps();
+        let [before, after] = &mut in_sight;
+        for half in 0..halves.len() {
+            before[half] = halves.window([half, HalfIndex::ALL_WALL]).gaps();
+            after[half] = halves.window([HalfIndex::ALL_WALL, half]).gaps();
         }
         let entries = entries.try_into().ok().expect("256 rows");
         Self { halves, entries, in_sight, views: catalogue.views }
