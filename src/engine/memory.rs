@@ -2,9 +2,9 @@
 
 use crate::{game::Error, search::Budget};
 
-const MB: usize = 1 << 20;
+pub const MB: usize = 1 << 20;
 /// The program, its pattern tables, stacks and buffers, with room to spare on every system.
-const FIXED_BYTES: usize = 14 * MB;
+pub const FIXED_BYTES: usize = 14 * MB;
 /// A thread's board, stack, move lists and dead ends.
 const THREAD_BYTES: usize = MB;
 const LEAST_PROVER_BYTES: usize = MB / 2;

@@ -6,6 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use super::memory::{FIXED_BYTES, MB};
 use crate::{
     evaluation::{Evaluator, Weights},
     game::{Colour, Error, Point, Position, Verdict},
@@ -15,11 +16,9 @@ use crate::{
     threats::{self, Finding, Outlook},
 };
 
-const MB: u64 = 1 << 20;
-const DEFAULT_MEMORY: u64 = 1024 * MB;
-/// The program and its tables, and each thread's board, stack and dead ends.
-const FIXED_BYTES: u64 = 14 * MB;
-const THREAD_BYTES: u64 = 2 * MB;
+const DEFAULT_MEMORY: usize = 1024 * MB;
+/// A thread's board, stack and dead ends.
+const THREAD_BYTES: usize = 2 * MB;
 /// Fours alone get this many nodes before any thread starts, and then a part of each longer round.
 const FIRST_FOURS: u64 = 100_000;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
@@ -83,16 +82,16 @@ impl Solver {
     /// [`Error::TooLittleMemory`].
     pub fn new(threads: usize, memory: Option<u64>) -> Result<Self, Error> {
         let needed = FIXED_BYTES + 2 * THREAD_BYTES;
-        let memory = memory.unwrap_or(DEFAULT_MEMORY);
+        let memory = memory.map_or(DEFAULT_MEMORY, |bytes| bytes.try_into().unwrap_or(usize::MAX));
         if memory < needed {
-            return Err(Error::TooLittleMemory { needed });
+            return Err(Error::TooLittleMemory { needed: needed as u64 });
         }
         let free = memory - FIXED_BYTES;
-        let threads = (super::threads_for(threads) as u64).min(free / 2 / THREAD_BYTES);
+        let threads = super::threads_for(threads).min(free / 2 / THREAD_BYTES);
         Ok(Self {
             weights: Weights::built_in(),
-            prover: Prover::new((free - threads * THREAD_BYTES).try_into().unwrap_or(usize::MAX)),
-            scratches: (0..threads).map(|_| Scratch::new(THREAD_BYTES as usize / 4)).collect(),
+            prover: Prover::new(free - threads * THREAD_BYTES),
+            scratches: (0..threads).map(|_| Scratch::new(THREAD_BYTES / 4)).collect(),
         })
     }
 
@@ -227,13 +226,12 @@ type Finds = Option<(Answer, Vec<Cell>)>;
 fn lead(attempt: &mut Attempt, fours_fail: &mut bool, start_helpers: &mut dyn FnMut()) -> Finds {
     let mut nodes = FIRST_FOURS;
     while !(attempt.pause)(attempt.board.nodes()) {
-        let share = match by_fours(attempt, nodes) {
+        *fours_fail = match by_fours(attempt, nodes) {
             Ok(line) => return Some((Answer::Fours, line)),
-            // About the same time, since a node of the prover costs more.
-            Err(Finding::Unsettled) => nodes / 2,
-            Err(_) => u64::MAX,
+            Err(finding) => !matches!(finding, Finding::Unsettled),
         };
-        *fours_fail = share == u64::MAX;
+        // Half the nodes take about the same time, since a node of the prover costs more.
+        let share = if *fours_fail { u64::MAX } else { nodes / 2 };
         start_helpers();
         if let Some(found) = by_threats(attempt, share) {
             return Some(found);
@@ -255,21 +253,22 @@ fn by_threats(attempt: &mut Attempt, nodes: u64) -> Finds {
 fn by_fours(attempt: &mut Attempt, nodes: u64) -> Result<Vec<Cell>, Finding> {
     attempt.within(nodes, |Attempt { board, scratch, pause, attacker, .. }| {
         let mut plan = Vec::new();
-        if board.to_move() == *attacker {
-            match scratch.fours.search(board, pause) {
+        match threats::outlook(board) {
+            _ if board.to_move() == *attacker => match scratch.fours.search(board, pause) {
                 Finding::Win(_) => plan = scratch.fours.plan().to_vec(),
                 other => return Err(other),
+            },
+            Outlook::Block(blocks) => {
+                for block in blocks.iter() {
+                    board.play(block);
+                    let finding = scratch.fours.search(board, &mut *pause);
+                    board.undo();
+                    let Finding::Win(_) = finding else { return Err(finding) };
+                    plan.extend(scratch.fours.plan());
+                }
             }
-        } else if let Outlook::Block(blocks) = threats::outlook(board) {
-            for block in blocks.iter() {
-                board.play(block);
-                let finding = scratch.fours.search(board, &mut *pause);
-                board.undo();
-                let Finding::Win(_) = finding else { return Err(finding) };
-                plan.extend(scratch.fours.plan());
-            }
-        } else if threats::outlook(board) != Outlook::Lost {
-            return Err(Finding::Nothing);
+            Outlook::Lost => {}
+            Outlook::Win(_) | Outlook::Open => return Err(Finding::Nothing),
         }
         Ok(threats::play_out(board, *attacker, &plan))
     })
