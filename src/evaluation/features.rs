@@ -1,7 +1,7 @@
 //! The layout of the weights, and which of them apply to a position or a move.
 //!
-//! The weights are rows of [`WIDTH`] numbers: first those of the windows, then each model's. A
-//! model belongs to one colour under one rule. "Own" means that colour, and "other" its opponent.
+//! The weights are rows of [`WIDTH`] numbers, one model after another. A model belongs to one
+//! colour under one rule. "Own" means that colour, and "other" its opponent.
 
 use crate::{
     game::{Colour, Rule},
@@ -21,9 +21,6 @@ pub const SCORE_PER_LOGIT: i32 = 200;
 /// The same for a move's odds of being best. The search's gaps are in these units.
 pub const POLICY_PER_LOGIT: i32 = 100;
 
-/// One row for each unordered pair of halves.
-pub const WINDOW_ROWS: usize = View::HALVES * (View::HALVES + 1) / 2;
-
 /// Within a model: a row for each own and other shape, which is added to the window's.
 pub const SHAPES: usize = 0;
 /// The first layer's bias, by the kinds of threat that each side has in hand.
@@ -40,10 +37,12 @@ pub const CONTEXT: usize = OUTPUT + 1;
 pub const POLICY: usize = CONTEXT + 2 * WIDTH;
 /// A move's bonus by where it lies from the last move and from the one before, in the same order.
 pub const PROXIMITY: usize = POLICY + 4;
-pub const MODEL_ROWS: usize = PROXIMITY + 4;
+/// One row for each unordered pair of halves.
+pub const WINDOWS: usize = PROXIMITY + 4;
+pub const MODEL_ROWS: usize = WINDOWS + View::HALVES * (View::HALVES + 1) / 2;
 
 pub const MODELS: usize = 5;
-pub const ROWS: usize = WINDOW_ROWS + MODELS * MODEL_ROWS;
+pub const ROWS: usize = MODELS * MODEL_ROWS;
 
 /// The first row of the model for `colour`. Only Renju treats the colours differently.
 pub fn model(rule: Rule, colour: Colour) -> usize {
@@ -53,18 +52,19 @@ pub fn model(rule: Rule, colour: Colour) -> usize {
         Rule::Renju => 2 + colour as usize,
         Rule::Caro | Rule::CaroExact => 4,
     };
-    WINDOW_ROWS + number * MODEL_ROWS
+    number * MODEL_ROWS
 }
 
+/// Within a model.
 pub fn window_row([low, high]: [u8; 2]) -> usize {
-    usize::from(high) * (usize::from(high) + 1) / 2 + usize::from(low)
+    WINDOWS + usize::from(high) * (usize::from(high) + 1) / 2 + usize::from(low)
 }
 
 /// The two rows whose sum is a line's vector. If the view is bare, the vector is minus the sum's
 /// absolute value: so a cell far from every stone has no channel on, whatever the board's size.
 pub fn of_view(view: View, model: usize) -> [usize; 2] {
     let [own, other] = view.shapes.map(|shape| shape as usize);
-    [window_row(view.halves), model + SHAPES + 16 * own + other]
+    [model + window_row(view.halves), model + SHAPES + 16 * own + other]
 }
 
 /// The class of each difference between two cells' indices. Offsets are told apart up to five steps

@@ -6,10 +6,14 @@
 use std::{fs, io::ErrorKind, path::Path};
 
 use anyhow::{Context, Result, ensure};
+use shisan::internals::features::WIDTH;
 
 use crate::{files, rows::Row};
 
-const HEADER: &[u8] = b"shisan checkpoint 1\n";
+const HEADER: &[u8] = b"shisan checkpoint 2\n";
+/// The same layout, but without the last parameters, which start at zero.
+const HEADER_1: &[u8] = b"shisan checkpoint 1\n";
+const ROWS_1: usize = 9119;
 
 /// The step, the value and move losses in training, and the two on held-out games.
 pub type Measurement = [f32; 5];
@@ -44,18 +48,20 @@ impl Checkpoint {
     }
 
     fn read(&mut self, file: &[u8]) -> Result<()> {
-        let body = file.strip_prefix(HEADER).context("not a version 1 checkpoint")?;
+        let body = [HEADER, HEADER_1].iter().find_map(|header| file.strip_prefix(*header));
+        let body = body.context("not a checkpoint of version 1 or 2")?;
         let (words, rest) = body.as_chunks();
         let (counts, numbers) = words.split_first_chunk().context("it is cut short")?;
         let [fingerprint, steps, measured] = counts.map(u32::from_le_bytes);
         ensure!(fingerprint == self.fingerprint, "it is for other games or options");
         let numbers = Vec::from_iter(numbers.iter().map(|&word| f32::from_le_bytes(word)));
-        let (length, measured) = (self.rows[0].as_flattened().len(), 5 * measured as usize);
+        let rows = if file.starts_with(HEADER_1) { ROWS_1 } else { self.rows[0].len() };
+        let (length, measured) = (rows * WIDTH, 5 * measured as usize);
         ensure!(rest.is_empty() && numbers.len() == measured + 3 * length, "its length is wrong");
         let (measurements, rows) = numbers.split_at(measured);
         (self.steps, self.measurements) = (steps, measurements.as_chunks().0.to_vec());
         for (rows, numbers) in self.rows.iter_mut().zip(rows.chunks(length)) {
-            rows.as_flattened_mut().copy_from_slice(numbers);
+            rows.as_flattened_mut()[..length].copy_from_slice(numbers);
         }
         Ok(())
     }
@@ -65,18 +71,23 @@ impl Checkpoint {
 mod tests {
     use super::*;
 
+    /// With fingerprint 7, after nine steps and one measurement.
+    fn file_of_ones(header: &[u8], rows: usize) -> Vec<u8> {
+        let counts = b"\x07\0\0\0\x09\0\0\0\x01\0\0\0";
+        [header, counts, &b"\0\0\x80\x3f".repeat(5 + 3 * 32 * rows)].concat()
+    }
+
+    fn fresh(fingerprint: u32, rows: usize) -> Checkpoint {
+        let rows = std::array::from_fn(|_| vec![[0.0; 32]; rows]);
+        Checkpoint { fingerprint, steps: 0, measurements: Vec::new(), rows }
+    }
+
     #[test]
-    fn a_version_1_file_is_resumed_by_its_own_run_only() {
-        let counts = b"shisan checkpoint 1\n\x07\0\0\0\x09\0\0\0\x01\0\0\0";
-        let version_1 = [&counts[..], &b"\0\0\x80\x3f".repeat(5 + 3 * 32)].concat();
-        let fresh = |fingerprint| Checkpoint {
-            fingerprint,
-            steps: 0,
-            measurements: Vec::new(),
-            rows: std::array::from_fn(|_| vec![[0.0; 32]]),
-        };
+    fn a_version_2_file_is_resumed_by_its_own_run_only() {
+        let version_2 = file_of_ones(b"shisan checkpoint 2\n", 1);
+        let fresh = |fingerprint| fresh(fingerprint, 1);
         let mut state = fresh(7);
-        state.read(&version_1).unwrap();
+        state.read(&version_2).unwrap();
         assert_eq!(
             (state.steps, state.measurements[0], state.rows[2][0]),
             (9, [1.0; 5], [1.0; 32])
@@ -84,9 +95,16 @@ mod tests {
 
         let file = tempfile::NamedTempFile::new().unwrap();
         state.save(file.path()).unwrap();
-        assert_eq!(fs::read(&file).unwrap(), version_1);
+        assert_eq!(fs::read(&file).unwrap(), version_2);
         let error = |mut state: Checkpoint, file: &[u8]| state.read(file).unwrap_err().to_string();
-        assert_eq!(error(fresh(8), &version_1), "it is for other games or options");
-        assert_eq!(error(fresh(7), &version_1[..99]), "its length is wrong");
+        assert_eq!(error(fresh(8), &version_2), "it is for other games or options");
+        assert_eq!(error(fresh(7), &version_2[..99]), "its length is wrong");
+    }
+
+    #[test]
+    fn version_1_leaves_the_newer_parameters_at_zero() {
+        let mut state = fresh(7, 9120);
+        state.read(&file_of_ones(b"shisan checkpoint 1\n", 9119)).unwrap();
+        assert!(state.rows.iter().all(|rows| rows[9118..] == [[1.0; 32], [0.0; 32]]));
     }
 }

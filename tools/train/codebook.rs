@@ -7,7 +7,7 @@ use shisan::{
 
 use crate::rows::{Row, ZERO, add_scaled};
 
-const COLOURS: [Colour; 2] = [Colour::Black, Colour::White];
+pub const COLOURS: [Colour; 2] = [Colour::Black, Colour::White];
 const UNSEEN: u16 = u16::MAX;
 
 /// Only a small part of a rule's patterns is common, so each is worked out when first met.

@@ -3,14 +3,17 @@
 //! Most windows are rare, and each rule has only a part of the games. So a window's row has a term
 //! for each of its halves beside its own, and a model's rows have a term common to all models. What
 //! has little data then falls back on what has much.
+//!
+//! A checkpoint lists the parameters in the order in which they are first linked here, so new terms
+//! go last.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use shisan::internals::{
     View,
     features::{
         self, CONTEXT, FIRST, MODEL_ROWS, MODELS, OUTPUT, POLICY, PROXIMITY, SECOND_BIAS, SHAPES,
-        THREATS, WINDOW_ROWS,
+        THREATS, WINDOWS,
     },
 };
 
@@ -28,6 +31,12 @@ pub struct Habit {
 const COMMON: Habit = Habit { spread: 0.0, decay: 0.1 };
 const PER_MODEL: Habit = Habit { spread: 0.0, decay: 0.5 };
 const RARE: Habit = Habit { spread: 0.0, decay: 1.5 };
+/// How fast a model's own term learns, beside the common one.
+const OWN_SCALE: f32 = 0.4;
+
+fn random(spread: f32) -> Habit {
+    Habit { spread, ..COMMON }
+}
 
 /// What a row of parameters stands for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -37,8 +46,7 @@ enum Term {
     OtherShape(usize),
     AnyThreats,
     Threat(usize),
-    /// The windows' row, or the row within a model, with this number.
-    Window(usize),
+    /// The row with this number within a model.
     Whole(usize),
 }
 
@@ -59,24 +67,38 @@ pub struct Factors {
 }
 
 impl Factors {
-    pub fn new() -> Self {
+    /// Only the models that start at the rows in `fed` are built. The others would drift with the
+    /// common terms, and have no games to hold them in place.
+    pub fn new(fed: &HashSet<usize>) -> Self {
         let mut factors = Self::default();
-        let random = |spread| Habit { spread, ..COMMON };
-        for high in 0..View::HALVES as u8 {
-            for low in 0..=high {
+        factors.link_windows(|_| None, 1.0, random(0.06));
+        factors.link_heads();
+        factors.link_windows(Some, OWN_SCALE, PER_MODEL);
+        factors.links.retain(|link| fed.contains(&(link.weight / MODEL_ROWS * MODEL_ROWS)));
+        factors
+    }
+
+    /// `owner` says whose terms a model's windows get: its own, or those common to all.
+    fn link_windows(&mut self, owner: fn(usize) -> Option<usize>, scale: f32, of_half: Habit) {
+        for model in 0..MODELS {
+            for (low, high) in (0..View::HALVES as u8).flat_map(|h| (0..=h).map(move |l| (l, h))) {
                 let row = features::window_row([low, high]);
-                factors.link(row, (Term::Window(row), None), 0.5, RARE);
-                factors.link(row, (Term::Half(low), None), 1.0, random(0.06));
-                factors.link(row, (Term::Half(high), None), 1.0, random(0.06));
+                let weight = model * MODEL_ROWS + row;
+                self.link(weight, (Term::Whole(row), owner(model)), 0.5 * scale, RARE);
+                self.link(weight, (Term::Half(low), owner(model)), scale, of_half);
+                self.link(weight, (Term::Half(high), owner(model)), scale, of_half);
             }
         }
+    }
+
+    fn link_heads(&mut self) {
         for model in 0..MODELS {
-            for row in 0..MODEL_ROWS {
+            for row in 0..WINDOWS {
                 let mut link = |term, scale, habit: Habit| {
-                    let weight = WINDOW_ROWS + model * MODEL_ROWS + row;
+                    let weight = model * MODEL_ROWS + row;
                     let own = Habit { spread: 0.0, decay: habit.decay.max(PER_MODEL.decay) };
-                    factors.link(weight, (term, None), scale, habit);
-                    factors.link(weight, (term, Some(model)), 0.4 * scale, own);
+                    self.link(weight, (term, None), scale, habit);
+                    self.link(weight, (term, Some(model)), OWN_SCALE * scale, own);
                 };
                 match row {
                     SHAPES..THREATS => {
@@ -98,7 +120,6 @@ impl Factors {
                 }
             }
         }
-        factors
     }
 
     fn link(&mut self, weight: usize, key: (Term, Option<usize>), scale: f32, habit: Habit) {

@@ -6,12 +6,13 @@ use anyhow::{Result, ensure};
 use fastrand::Rng;
 use rayon::prelude::*;
 use shisan::internals::{
-    Cpu,
-    features::{ROWS, WIDTH},
+    Cpu, Weights,
+    features::{self, ROWS, WIDTH},
 };
 
 use crate::{
     checkpoint::Checkpoint,
+    codebook::COLOURS,
     factors::Factors,
     files,
     model::{Losses, Model},
@@ -118,11 +119,14 @@ impl Fit {
     fn new(options: &Options, games: &[Game]) -> Result<Self> {
         let Schedule { steps, rate, prior } = options.schedule;
         let fresh = options.from.is_none();
-        let start = match fresh {
-            true => vec![ZERO; ROWS],
-            false => rows::from_weights(&*files::weights(options.from.as_deref())?),
+        let origin = match fresh {
+            true => Weights::blank().into(),
+            false => files::weights(options.from.as_deref())?,
         };
-        let (factors, mut rng) = (Factors::new(), Rng::with_seed(0));
+        let start = rows::from_weights(&origin);
+        let models = |game: &Game| COLOURS.map(|colour| features::model(game.rule, colour));
+        let fed = games.iter().flat_map(models).collect();
+        let (factors, mut rng) = (Factors::new(&fed), Rng::with_seed(0));
         let zeros = vec![ZERO; factors.habits.len()];
         let random =
             factors.habits.iter().map(|h| ZERO.map(|_| h.spread * (2.0 * rng.f32() - 1.0)));
@@ -130,7 +134,7 @@ impl Fit {
 
         let mut fingerprint = crc32fast::Hasher::new();
         fingerprint.update(format!("{:?}", options.schedule).as_bytes());
-        fingerprint.update(&rows::to_file(&start));
+        fingerprint.update(origin.file());
         games.iter().for_each(|game| fingerprint.update(&game.checksum().to_le_bytes()));
         let steps_per_pass = (games.len() * THINNING).div_ceil(BATCH);
         Ok(Self {
@@ -245,4 +249,40 @@ fn measure(games: &[&Game], weights: &[Row]) -> Result<Losses> {
     let mut losses = Losses::default();
     each.collect::<Result<Vec<_>>>()?.into_iter().for_each(|game| losses += game);
     Ok(losses)
+}
+
+#[cfg(test)]
+mod tests {
+    use shisan::{Colour, Rule, internals::features::MODEL_ROWS};
+
+    use super::*;
+    use crate::{
+        game::{League, Player},
+        selfplay,
+    };
+
+    #[test]
+    fn only_the_models_with_games_change() {
+        let from = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&from, Weights::built_in().file()).unwrap();
+        let options = Options {
+            games: Vec::new(),
+            out: PathBuf::new(),
+            from: Some(from.path().into()),
+            schedule: Schedule { steps: Some(1), rate: Some(9.0), prior: 0.0 },
+        };
+        let (player, mut rng) = (Player::new(None, 300).unwrap(), Rng::with_seed(1));
+        let games = [selfplay::play(&player, League::Renju15, &mut rng).unwrap()];
+        let mut fit = Fit::new(&options, &games).unwrap();
+        fit.step(&games).unwrap();
+        fit.expand();
+
+        let changed = |rule, colour| {
+            let first = features::model(rule, colour);
+            fit.weights[first..][..MODEL_ROWS] != fit.start[first..][..MODEL_ROWS]
+        };
+        assert!(changed(Rule::Renju, Colour::Black) && changed(Rule::Renju, Colour::White));
+        let others = [Rule::Freestyle, Rule::ExactFive, Rule::Caro];
+        assert!(others.iter().all(|&rule| !changed(rule, Colour::Black)));
+    }
 }

@@ -9,7 +9,6 @@ use crate::{
     duel, files,
     fit::{self, Schedule},
     game::{League, Player},
-    rows,
     selfplay::{self, Shard},
 };
 
@@ -41,7 +40,7 @@ pub fn run(options: &Options) -> Result<()> {
     fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
     let best = folder.join("best.bin");
     if !best.exists() {
-        files::replace(&best, &rows::to_file(&rows::from_weights(&Weights::built_in())))?;
+        files::replace(&best, Weights::built_in().file())?;
     }
     let file =
         |kind: &str, number: u32, extension| folder.join(format!("{kind}-{number:03}.{extension}"));
@@ -58,7 +57,7 @@ pub fn run(options: &Options) -> Result<()> {
             shard: Shard::ALL,
             nodes: options.nodes,
             weights: Some(best.clone()),
-            leagues: League::FOR_DATA.to_vec(),
+            leagues: League::for_data(),
         })?;
         let mut games = Vec::new();
         for entry in fs::read_dir(folder)? {
@@ -104,7 +103,7 @@ mod tests {
 
         let read = |name: &str| fs::read(folder.path().join(name)).unwrap();
         assert!(read("result-001.txt").ends_with(b"in 20 games, not promoted\n"));
-        assert!(read("best.bin") == include_bytes!("../../src/evaluation/weights.bin"));
+        assert!(read("best.bin") == Weights::built_in().file());
         assert!(read("weights-001.bin") != read("best.bin") && !installed.exists());
         assert!(read("weights-001.bin.svg").starts_with(b"<svg"));
     }

@@ -292,8 +292,8 @@ mod tests {
         let gradient = measure(&weights).1;
         let model = features::model(game.rule, Colour::White);
         let parts = [THREATS, FIRST, SECOND, SECOND_BIAS, OUTPUT, CONTEXT, POLICY, PROXIMITY];
-        let ends = [0, model].into_iter().chain(parts.map(|part| model + part));
-        for part in Vec::from_iter(ends.chain([model + features::MODEL_ROWS])).windows(2) {
+        let ends = [0].into_iter().chain(parts).chain([features::WINDOWS, features::MODEL_ROWS]);
+        for part in Vec::from_iter(ends.map(|end| model + end)).windows(2) {
             let mut steepest = Vec::from_iter(part[0] * WIDTH..part[1] * WIDTH);
             let slope = |at: usize| gradient.as_flattened()[at];
             steepest.sort_by(|&a, &b| slope(b).abs().total_cmp(&slope(a).abs()));

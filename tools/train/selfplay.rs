@@ -8,13 +8,15 @@ use rayon::prelude::*;
 use shisan::{Assessment, Point, Position, Verdict};
 
 use crate::{
-    game::{League, MOST_TURNS, Player},
+    game::{League, Player, goes_on},
     progress,
     record::{Game, Turn, WIN, Writer},
 };
 
 /// One move in this many is a slip.
 const SLIP_ODDS: u32 = 14;
+/// An opening may favour a side by this much, since many that tournaments call level do.
+const MOST_LEAD: i32 = 300;
 /// Games that each thread plays between two writes.
 const BATCH: u64 = 100;
 
@@ -37,7 +39,9 @@ pub struct Options {
     /// Weights to play with, instead of the built-in ones
     #[arg(long)]
     pub weights: Option<PathBuf>,
-    #[arg(long, value_delimiter = ',', value_enum, default_values_t = League::FOR_DATA)]
+    /// Played in turn [default: every rule, with a few games on small boards]
+    #[arg(long, value_delimiter = ',', value_enum)]
+    #[arg(default_values_t = League::for_data(), hide_default_value = true)]
     pub leagues: Vec<League>,
 }
 
@@ -85,10 +89,10 @@ pub fn run(options: &Options) -> Result<()> {
 }
 
 pub fn play(player: &Player, league: League, rng: &mut Rng) -> Result<Game> {
-    let mut game = player.level_opening(league, rng)?;
+    let mut game = player.opening(league, MOST_LEAD, rng)?;
     let mut position = game.start()?;
     let mut search = player.sit_down();
-    while game.turns.len() < MOST_TURNS {
+    while goes_on(&position, game.size, game.turns.len()) {
         let report = search(&position)?;
         let (score, played) = match report.assessment {
             Assessment::Win(_) => (WIN, report.best),
@@ -118,11 +122,18 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_game_on_a_small_board_may_fill_it() {
+        let (player, mut rng) = (Player::new(None, 300).unwrap(), Rng::with_seed(1));
+        let mut games = (0..30).map(|_| play(&player, League::StandardSmall, &mut rng).unwrap());
+        assert!(games.any(|g| g.opening.len() + g.turns.len() == usize::from(g.size).pow(2)));
+    }
+
+    #[test]
     fn the_shards_of_a_run_hold_its_games_between_them() {
         let games = |shard: &str| {
             let file = tempfile::NamedTempFile::new().unwrap();
             let (out, shard, leagues) =
-                (file.path().into(), shard.parse().unwrap(), League::FOR_DATA.to_vec());
+                (file.path().into(), shard.parse().unwrap(), League::for_data());
             run(&Options { out, games: 5, seed: 1, shard, nodes: 100, weights: None, leagues })
                 .unwrap();
             crate::record::read(file.path()).unwrap().0
