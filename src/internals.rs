@@ -2,8 +2,10 @@
 
 pub use crate::{
     engine::custom_engine,
-    evaluation::{Evaluator, Weights, features},
-    patterns::{Board, Cell, CellSet, Cpu, Pattern, View, views},
+    nnue::{Evaluator, Weights, features},
+    openings::scatter,
+    patterns::{Board, Cell, CellSet, Pattern, View, views},
+    platform::Cpu,
     protocol::count_commands,
     search::Tuning,
     threats::{Outlook, defences, outlook, vcf},

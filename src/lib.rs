@@ -12,10 +12,11 @@
 
 // The layers, lowest first. Each imports only from those above it in this list.
 mod game;
+mod platform;
 
 mod patterns;
 
-mod evaluation;
+mod nnue;
 mod threats;
 
 mod prover;
@@ -23,6 +24,9 @@ mod prover;
 mod search;
 
 mod engine;
+
+#[cfg(feature = "internals")]
+mod openings;
 
 mod protocol;
 

@@ -6,13 +6,13 @@ use anyhow::{Result, ensure};
 use encoding_rs::{Encoding, GBK, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// Far above any real game file, table or proof.
-const MOST_BYTES: u64 = 64 << 20;
-const MOST_QUOTED: usize = 40;
+const MAX_BYTES: u64 = 64 << 20;
+const MAX_QUOTED: usize = 40;
 
 pub fn read(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= MOST_BYTES, "the file is over {} MB", MOST_BYTES >> 20);
+    File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= MAX_BYTES, "the file is over {} MB", MAX_BYTES >> 20);
     Ok(decode(&bytes))
 }
 
@@ -49,6 +49,6 @@ pub fn plain(text: &str) -> String {
 
 /// Short and safe enough for a message.
 pub fn quoted(text: &str) -> String {
-    let start: String = text.chars().take(MOST_QUOTED).collect();
+    let start: String = text.chars().take(MAX_QUOTED).collect();
     format!("\"{}{}\"", plain(&start), if start.len() < text.len() { "..." } else { "" })
 }

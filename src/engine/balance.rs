@@ -1,11 +1,10 @@
 //! Finds the move or two that bring the score closest to a target, as for a fair opening.
 
-use std::time::Instant;
-
 use super::{Assessment, Engine, Limits};
 use crate::{
     game::{Error, Point, Position, Verdict},
     patterns::{Board, scramble},
+    platform::Instant,
     search::{Budget, Stop},
 };
 
@@ -50,7 +49,7 @@ impl Engine {
                 let left = whole.part(1);
                 if stop.is_set()
                     || spent >= whole.nodes
-                    || left.most_time.is_some_and(|t| t.is_zero())
+                    || left.max_time.is_some_and(|t| t.is_zero())
                 {
                     // The best of the last round were searched first.
                     candidates[..at].sort_by_key(|&(miss, _)| miss);

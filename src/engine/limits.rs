@@ -1,15 +1,15 @@
-//! What a search may spend, and how the clocks are shared out.
+//! What a search may spend, and time management: how the clocks are shared out.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::search::Budget;
+use crate::{platform::Instant, search::Budget};
 
 /// Deeper iterations could not be told from this one.
 pub const MAX_DEPTH: u32 = 100;
 /// Games are decided early, so each move gets this share of what is left, not an equal one.
 const MOVES_TO_PLAN_FOR: usize = 18;
 /// A hard move may take this many times the usual time.
-const MOST_OVER_USUAL: u32 = 4;
+const MAX_OVER_USUAL: u32 = 4;
 
 /// When a search ends. The first limit reached counts. With none, it goes on until it is stopped
 /// or the move is clear.
@@ -35,14 +35,14 @@ impl Limits {
         let caps = [
             self.turn_time.map(less_reserve),
             self.time_left.map(|left| less_reserve(left / 2)),
-            usual_time.map(|usual| usual.saturating_mul(MOST_OVER_USUAL)),
+            usual_time.map(|usual| usual.saturating_mul(MAX_OVER_USUAL)),
         ];
-        let most_time = caps.into_iter().flatten().min();
+        let max_time = caps.into_iter().flatten().min();
         Budget {
             started,
-            most_time,
+            max_time,
             // With a clock so ample that the turn limit binds, saved time is of no use.
-            usual_time: usual_time.filter(|&usual| Some(usual) < most_time),
+            usual_time: usual_time.filter(|&usual| Some(usual) < max_time),
             nodes: self.nodes.unwrap_or(u64::MAX),
             depth: self.depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH)),
         }
@@ -70,7 +70,7 @@ mod tests {
         for turn in times {
             for left in times {
                 for empty_points in [1, 30, 400] {
-                    let most = budget(turn, Some(left), empty_points).most_time.unwrap();
+                    let most = budget(turn, Some(left), empty_points).max_time.unwrap();
                     let limit = turn.min(left / 2);
                     assert!(
                         most <= limit.saturating_sub(Duration::from_millis(20)),
@@ -84,14 +84,14 @@ mod tests {
     #[test]
     fn without_a_match_clock_the_whole_turn_is_used() {
         let budget = budget(Duration::from_millis(200), None, 200);
-        assert_eq!((budget.most_time, budget.usual_time), (Some(Duration::from_millis(175)), None));
+        assert_eq!((budget.max_time, budget.usual_time), (Some(Duration::from_millis(175)), None));
     }
 
     #[test]
     fn the_fastgame_clock_lasts_a_full_board_of_the_hardest_moves() {
         let mut left = Duration::from_secs(120);
         for empty_points in (1..=400).rev().step_by(2) {
-            let most = budget(Duration::from_secs(5), Some(left), empty_points).most_time.unwrap();
+            let most = budget(Duration::from_secs(5), Some(left), empty_points).max_time.unwrap();
             left = left.checked_sub(most + Duration::from_millis(4)).expect("time is left");
         }
         assert!(left < Duration::from_secs(1), "{left:?} went unused");

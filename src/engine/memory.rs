@@ -7,56 +7,56 @@ pub const MB: usize = 1 << 20;
 pub const FIXED_BYTES: usize = 14 * MB;
 /// A thread's board, stack, move lists and dead ends.
 const THREAD_BYTES: usize = MB;
-const LEAST_PROVER_BYTES: usize = MB / 2;
+const MIN_PROVER_BYTES: usize = MB / 2;
 /// Forgetting half of a larger graph would take long enough to matter on the clock.
-const MOST_PROVER_BYTES: usize = 4 * MB;
-const LEAST_TABLE_BYTES: usize = MB / 4;
+const MAX_PROVER_BYTES: usize = 4 * MB;
+const MIN_TABLE_BYTES: usize = MB / 4;
 const DEFAULT_LIMIT: usize = 512 * MB;
 /// Giving a larger table back to the system would hold up the exit.
-pub const MOST_TABLE_BYTES: usize = 512 * MB;
+pub const MAX_TABLE_BYTES: usize = 512 * MB;
 /// About what a thread searches in a millisecond, and stores for each node.
 const NODES_PER_MS: u64 = 1200;
 const TABLE_BYTES_PER_NODE: u64 = 16;
 
 /// A memory limit that leaves one thread a table of `bytes`.
 pub fn limit_for_table(bytes: u64) -> u64 {
-    bytes.saturating_add((FIXED_BYTES + THREAD_BYTES + MOST_PROVER_BYTES) as u64)
+    bytes.saturating_add((FIXED_BYTES + THREAD_BYTES + MAX_PROVER_BYTES) as u64)
 }
 
 /// What fits into a memory limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Plan {
+pub struct MemoryPlan {
     pub threads: usize,
     pub prover_bytes: usize,
-    pub most_table_bytes: usize,
+    pub max_table_bytes: usize,
 }
 
-impl Plan {
+impl MemoryPlan {
     pub fn new(limit: Option<u64>, threads: usize) -> Result<Self, Error> {
         let limit = limit.map_or(DEFAULT_LIMIT, |bytes| bytes.try_into().unwrap_or(usize::MAX));
-        let least_per_thread = THREAD_BYTES + LEAST_PROVER_BYTES;
-        let needed = FIXED_BYTES + 2 * least_per_thread;
+        let min_per_thread = THREAD_BYTES + MIN_PROVER_BYTES;
+        let needed = FIXED_BYTES + 2 * min_per_thread;
         if limit < needed {
             return Err(Error::TooLittleMemory { needed: needed as u64 });
         }
         // The threads get at most half of what is free, and the table the rest.
         let free = limit - FIXED_BYTES;
-        let threads = threads.min(free / 2 / least_per_thread);
-        let prover_bytes = (free / 2 - threads * THREAD_BYTES).min(MOST_PROVER_BYTES);
+        let threads = threads.min(free / 2 / min_per_thread);
+        let prover_bytes = (free / 2 - threads * THREAD_BYTES).min(MAX_PROVER_BYTES);
         let rest = free - threads * THREAD_BYTES - prover_bytes;
-        Ok(Self { threads, prover_bytes, most_table_bytes: rest.min(MOST_TABLE_BYTES) })
+        Ok(Self { threads, prover_bytes, max_table_bytes: rest.min(MAX_TABLE_BYTES) })
     }
 
     /// No more than the search can fill: the first touch of a page is slow, and a small table
     /// stays in the cache.
     pub fn table_bytes(&self, budget: &Budget) -> usize {
-        let by_time = budget.most_time.map_or(u64::MAX, |time| {
+        let by_time = budget.max_time.map_or(u64::MAX, |time| {
             let ms = u64::try_from(time.as_millis()).unwrap_or(u64::MAX);
             ms.saturating_mul(NODES_PER_MS * self.threads as u64)
         });
         let by_depth = 1_u64.checked_shl(budget.depth + 4).unwrap_or(u64::MAX);
         let wanted = budget.nodes.min(by_time).min(by_depth).saturating_mul(TABLE_BYTES_PER_NODE);
-        wanted.clamp(LEAST_TABLE_BYTES as u64, self.most_table_bytes as u64) as usize
+        wanted.clamp(MIN_TABLE_BYTES as u64, self.max_table_bytes as u64) as usize
     }
 }
 
@@ -68,13 +68,13 @@ mod tests {
     fn every_plan_fits_its_limit() {
         for megabytes in [17, 32, 70, 350, 2048] {
             for threads in [1, 2, 16, 256] {
-                let plan = Plan::new(Some((megabytes * MB) as u64), threads).unwrap();
+                let plan = MemoryPlan::new(Some((megabytes * MB) as u64), threads).unwrap();
                 let total = FIXED_BYTES
                     + plan.threads * THREAD_BYTES
                     + plan.prover_bytes
-                    + plan.most_table_bytes;
+                    + plan.max_table_bytes;
                 assert!(total <= megabytes * MB, "{plan:?}");
-                assert!((1..=threads).contains(&plan.threads) && plan.most_table_bytes >= MB);
+                assert!((1..=threads).contains(&plan.threads) && plan.max_table_bytes >= MB);
             }
         }
     }
@@ -82,6 +82,6 @@ mod tests {
     #[test]
     fn too_low_a_limit_names_the_least_that_works() {
         let needed = 17 << 20;
-        assert_eq!(Plan::new(Some(needed - 1), 1), Err(Error::TooLittleMemory { needed }));
+        assert_eq!(MemoryPlan::new(Some(needed - 1), 1), Err(Error::TooLittleMemory { needed }));
     }
 }

@@ -10,25 +10,20 @@ mod swap2;
 #[cfg(test)]
 mod tests;
 
-use std::{
-    hash::{BuildHasher, RandomState},
-    num::NonZero,
-    sync::Arc,
-    thread,
-    time::{Duration, Instant},
-};
+use std::{sync::Arc, time::Duration};
 
 pub use level::Level;
 pub use limits::Limits;
-use memory::Plan;
-pub use memory::{MOST_TABLE_BYTES, limit_for_table};
+use memory::MemoryPlan;
+pub use memory::{MAX_TABLE_BYTES, limit_for_table};
 pub use report::{Analysis, Assessment, Report};
 pub use solver::{Answer, Question, Solution, Solver};
 pub use swap2::Swap2;
 
 use crate::{
-    evaluation::Weights,
     game::{Error, Point, Position, Verdict},
+    nnue::Weights,
+    platform::{Instant, fresh_seed, threads},
     search::{Budget, Choice, Focus, Score, Stop, Table, Task, Team, Tuning},
 };
 
@@ -42,7 +37,7 @@ pub struct Engine {
     tuning: Tuning,
     weights: Arc<Weights>,
     /// These are set up by the first search that needs them.
-    team: Option<(Plan, Team)>,
+    team: Option<(MemoryPlan, Team)>,
     table: Table,
 }
 
@@ -156,7 +151,7 @@ impl Engine {
         let has_choice =
             position.empty_points().any(|point| !blocked.contains(&point) && legal(&point));
         let blocked = blocked.iter().copied().filter(|point| has_choice && legal(point));
-        let focus = Focus { lines, blocked: blocked.map(Into::into).collect() };
+        let focus = Focus { multi_pv: lines, blocked: blocked.map(Into::into).collect() };
         self.run(position, &focus, budget, stop, progress)
     }
 
@@ -183,7 +178,7 @@ impl Engine {
         let (nodes, handicap) = self.level.terms(seed(&budget));
         let budget = Budget { nodes: budget.nodes.min(nodes), ..budget };
         let threads = if self.level == Level::FULL { self.threads } else { 1 };
-        let plan = Plan::new(self.memory_limit, threads)?;
+        let plan = MemoryPlan::new(self.memory_limit, threads)?;
         let empty_points = position.empty_points().count() as u32;
         if empty_points == 0 {
             return Err(Error::BoardFull);
@@ -202,10 +197,10 @@ impl Engine {
         let (choice, nodes) =
             team.search(task, budget, stop, &mut |choice, nodes| progress(&report(choice, nodes)));
 
-        if self.table.bytes() > plan.most_table_bytes {
+        if self.table.bytes() > plan.max_table_bytes {
             // There was no time to free it before the search, and the move must not wait now.
             let old = std::mem::replace(&mut self.table, Table::new(0));
-            let _ = thread::Builder::new().spawn(move || drop(old));
+            threads::drop_in_background(old);
         }
 
         // The referee has the last word, so that no fault above it can cost a game.
@@ -216,12 +211,12 @@ impl Engine {
     }
 
     /// Drops what does not suit this search. A table only grows, unless it breaks the limit.
-    fn refit(&mut self, plan: Plan, budget: &Budget) {
+    fn refit(&mut self, plan: MemoryPlan, budget: &Budget) {
         self.team.take_if(|(planned, _)| *planned != plan);
         let wanted = plan.table_bytes(budget);
-        let unhurried = budget.most_time.is_none_or(|time| time > TIME_TO_FREE_A_TABLE);
+        let unhurried = budget.max_time.is_none_or(|time| time > TIME_TO_FREE_A_TABLE);
         if self.table.bytes() <= wanted / 2
-            || self.table.bytes() > plan.most_table_bytes && unhurried
+            || self.table.bytes() > plan.max_table_bytes && unhurried
         {
             self.table = Table::new(wanted);
         }
@@ -241,18 +236,17 @@ fn is_legal(position: &Position, point: Point) -> bool {
 
 /// 0 asks for one thread on each core.
 pub fn threads_for(asked: usize) -> usize {
-    let cores = || thread::available_parallelism().map_or(1, NonZero::get);
     match asked {
-        0 => cores(),
+        0 => threads::cores(),
         1 => 1,
-        _ => asked.min(cores()),
+        _ => asked.min(threads::cores()),
     }
 }
 
 /// Chance varies from game to game, except where a node or depth limit asks for repeatable play.
 fn seed(budget: &Budget) -> u64 {
     let repeatable = budget.nodes < u64::MAX || budget.depth < limits::MAX_DEPTH;
-    if repeatable { 0 } else { RandomState::new().hash_one(0) }
+    if repeatable { 0 } else { fresh_seed() }
 }
 
 /// A move by the referee alone: a five, else a block, else any legal point, else a forbidden one.

@@ -1,8 +1,9 @@
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::{
-    evaluation::features::SCORE_PER_LOGIT,
     game::Point,
+    nnue::features::SCORE_PER_LOGIT,
+    platform::Instant,
     search::{Choice, Score},
 };
 

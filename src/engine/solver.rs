@@ -2,16 +2,16 @@
 
 use std::{
     sync::{Arc, OnceLock},
-    thread,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use super::memory::{FIXED_BYTES, MB};
 use crate::{
-    evaluation::{Evaluator, Weights},
     game::{Colour, Error, Point, Position, Verdict},
+    nnue::{Evaluator, Weights},
     patterns::{Board, Cell},
-    prover::{Attempt, Effort, Prover, Scratch},
+    platform::{Instant, threads},
+    prover::{Attempt, Prover, Scratch, Status},
     search::{Budget, Control, Meter, Stop},
     threats::{self, Finding, Outlook},
 };
@@ -109,7 +109,7 @@ impl Solver {
     ) -> Result<Solution, Error> {
         let budget = Budget {
             started: Instant::now(),
-            most_time: question.time,
+            max_time: question.time,
             usual_time: None,
             nodes: question.nodes.unwrap_or(u64::MAX),
             depth: 0,
@@ -138,7 +138,7 @@ impl Solver {
     /// elsewhere has no limit but `stop`.
     pub fn winning_move(&mut self, position: &Position, stop: &Stop) -> Option<Point> {
         match self.alone(position, position.to_move(), stop, |attempt| attempt.settle()) {
-            (Effort::Proved(_), first) => first.map(Cell::point),
+            (Status::Proved(_), first) => first.map(Cell::point),
             _ => None,
         }
     }
@@ -189,17 +189,11 @@ impl Solver {
                 progress(control.nodes());
             }
         };
-        thread::scope(|scope| {
-            let (mut others, work) = (others.iter_mut(), &work);
-            let mut start_helpers = || {
-                for scratch in others.by_ref() {
-                    let help =
-                        move || work(scratch, &mut |it| by_threats(it, u64::MAX), &mut || {});
-                    // If the system refuses a thread, the others do its share.
-                    _ = thread::Builder::new().spawn_scoped(scope, help);
-                }
-            };
-            work(first, &mut |attempt| lead(attempt, fours_fail, &mut start_helpers), tick);
+        let helpers = others
+            .iter_mut()
+            .map(|scratch| move || work(scratch, &mut |it| by_threats(it, u64::MAX), &mut || {}));
+        threads::with_helpers_on_call(helpers, |start_helpers| {
+            work(first, &mut |attempt| lead(attempt, fours_fail, start_helpers), tick);
             control.finish();
         });
         found.into_inner().unwrap_or((Answer::Unknown, Vec::new()))
@@ -243,9 +237,9 @@ fn lead(attempt: &mut Attempt, fours_fail: &mut bool, start_helpers: &mut dyn Fn
 
 fn by_threats(attempt: &mut Attempt, nodes: u64) -> Finds {
     match attempt.within(nodes, |attempt| attempt.settle()) {
-        (Effort::Proved(_), _) => Some((Answer::Threats, Vec::new())),
-        (Effort::Refuted, defence) => Some((Answer::NoWin, Vec::from_iter(defence))),
-        (Effort::Open(_), _) => None,
+        (Status::Proved(_), _) => Some((Answer::Threats, Vec::new())),
+        (Status::Disproved, defence) => Some((Answer::NoWin, Vec::from_iter(defence))),
+        (Status::Open(_), _) => None,
     }
 }
 

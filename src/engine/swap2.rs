@@ -1,14 +1,13 @@
 //! The Swap2 opening: one player sets up three stones, and the other picks a colour or adds two
 //! more stones and hands the choice back.
 
-use std::time::Instant;
-
 use anyhow::{Result, bail};
 
 use super::{Assessment, Engine, Limits};
 use crate::{
     game::{Point, Position, Rule, Verdict},
     patterns::scramble,
+    platform::Instant,
     search::{Budget, Stop},
 };
 
@@ -37,11 +36,8 @@ impl Engine {
     ) -> Result<Swap2> {
         let budget = limits.budget(Instant::now(), position.empty_points().count());
         // These searches divide the time among themselves, and cannot tell when to take more.
-        let budget = Budget {
-            most_time: budget.usual_time.or(budget.most_time),
-            usual_time: None,
-            ..budget
-        };
+        let budget =
+            Budget { max_time: budget.usual_time.or(budget.max_time), usual_time: None, ..budget };
         let stones = position.occupied().len();
         if stones == 0 {
             return self.add_level_stones(position, 3, budget, stop);
@@ -74,7 +70,7 @@ impl Engine {
             openings.truncate(width);
             for (index, (tilt, opening)) in openings.iter_mut().enumerate() {
                 let share = budget.part((ROUNDS.len() - round) * width - index);
-                if stop.is_set() || share.most_time.is_some_and(|time| time.is_zero()) {
+                if stop.is_set() || share.max_time.is_some_and(|time| time.is_zero()) {
                     break;
                 }
                 *tilt = match self.search_within(opening, share, stop, |_| {})?.assessment {

@@ -1,11 +1,14 @@
 use super::{
-    Cell, CellSet, Combination, Content, Cpu, Pattern, Shape, Shapes, Threat, Window,
+    Cell, CellSet, Combination, Content, Pattern, Shape, Shapes, Threat, Window,
     foul::FoulJudge,
     lines::Lines,
-    record::{Record, Spot, Tables},
+    undo::{Spot, Tables, Undo},
     zobrist,
 };
-use crate::game::{Colour, Direction, Position, Rule, Stone};
+use crate::{
+    game::{Colour, Direction, Position, Rule, Stone},
+    platform::Cpu,
+};
 
 /// A position with the patterns of every empty cell, kept up to date move by move.
 pub struct Board {
@@ -24,7 +27,7 @@ pub struct Board {
     /// The last two stones of the position that was loaded, newest first.
     loaded_last: [Cell; 2],
     /// The first `height` records are the moves played since. The rest is kept for reuse.
-    records: Vec<Record>,
+    records: Vec<Undo>,
     height: usize,
     nodes: u64,
 }
@@ -117,7 +120,7 @@ impl Board {
         // Moving the records out lets the loop below write one while it reads the board.
         let mut records = std::mem::take(&mut self.records);
         if self.height == records.len() {
-            records.push(Record::blank());
+            records.push(Undo::blank());
         }
         let record = &mut records[self.height];
         record.write(cell, &self.lines, self.tables, &mut self.spots);
@@ -145,7 +148,7 @@ impl Board {
 
     /// Toggling is its own inverse, so this serves both to play a move and to take it back.
     #[inline(always)]
-    fn reclass_all(&mut self, record: &Record) {
+    fn reclass_all(&mut self, record: &Undo) {
         for (cell, before) in record.reclassed() {
             for colour in Colour::BOTH {
                 self.reclass(cell, colour, before.combinations[colour]);

@@ -9,16 +9,15 @@ mod cell;
 mod cell_set;
 mod classify;
 mod combination;
-mod cpu;
 mod foul;
 mod half_index;
 mod lines;
 mod pattern;
-mod record;
 mod shape;
 mod shape_table;
 #[cfg(test)]
 mod tests;
+mod undo;
 mod window;
 mod zobrist;
 
@@ -26,7 +25,6 @@ pub use board::Board;
 pub use cell::Cell;
 pub use cell_set::CellSet;
 pub use combination::{Combination, Threat};
-pub use cpu::{Cpu, Instructions};
 pub use pattern::{Pattern, View};
 pub use shape::{Shape, Shapes};
 pub use shape_table::views;

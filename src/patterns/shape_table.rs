@@ -10,7 +10,7 @@ use crate::game::{Colour, Rule};
 
 /// What is known of one window.
 #[derive(Clone, Copy, Default)]
-pub struct Entry {
+pub struct ShapeEntry {
     /// Black's shape in the low four bits, and White's in the high ones.
     pub shapes: u8,
     pub pattern: Pattern,
@@ -22,7 +22,7 @@ pub struct Entry {
 /// matters. That leaves at most 172 kinds of half, and a table that stays in the cache.
 pub struct ShapeTable {
     halves: HalfIndex,
-    entries: Box<[[Entry; 256]; 256]>,
+    entries: Box<[[ShapeEntry; 256]; 256]>,
     /// For each side and kind of half: the empty cells that can see the centre.
     in_sight: [[Offsets; 256]; 2],
     views: Vec<[View; 2]>,
@@ -44,7 +44,7 @@ impl ShapeTable {
         let halves = HalfIndex::for_both_colours(rule);
         let [mut black, mut white] = Colour::BOTH.map(|colour| Classifier::new(rule, colour));
         let mut catalogue = Catalogue::new();
-        let mut entries = vec![[Entry::default(); 256]; 256];
+        let mut entries = vec![[ShapeEntry::default(); 256]; 256];
         let mut in_sight = [[Offsets::default(); 256]; 2];
         // A line is the same from both ends.
         let pairs =
@@ -53,7 +53,7 @@ impl ShapeTable {
             let window = halves.window([first, second]);
             let shapes = [black.shape(window), white.shape(window)];
             let pattern = catalogue.pattern(window, shapes);
-            let entry = Entry { shapes: shapes[0] as u8 | (shapes[1] as u8) << 4, pattern };
+            let entry = ShapeEntry { shapes: shapes[0] as u8 | (shapes[1] as u8) << 4, pattern };
             (entries[first][second], entries[second][first]) = (entry, entry);
         }
         let [before, after] = &mut in_sight;
@@ -73,7 +73,7 @@ impl ShapeTable {
     }
 
     #[inline]
-    pub fn entry(&self, window: Window) -> Entry {
+    pub fn entry(&self, window: Window) -> ShapeEntry {
         let [before, after] = self.halves.numbers(window);
         self.entries[before][after]
     }

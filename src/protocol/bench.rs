@@ -9,7 +9,7 @@ use super::output;
 use crate::{
     engine::{Engine, Limits},
     game::{Position, Rule, parse_points},
-    patterns::Cpu,
+    platform::Cpu,
 };
 
 const DEPTH: u32 = 13;

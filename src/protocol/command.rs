@@ -6,7 +6,7 @@ use super::settings::Setting;
 use crate::game::{MAX_SIZE, Point};
 
 /// The most of a user's text that an error repeats.
-const MOST_QUOTED: usize = 24;
+const MAX_QUOTED: usize = 24;
 
 /// Whose stone a `BOARD` line describes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -214,7 +214,7 @@ pub fn split_word(text: &str) -> (&str, &str) {
 /// A user's text, made short and harmless enough for a reply line.
 pub fn quote(text: &str) -> String {
     let plain = |c: char| if c.is_ascii_graphic() || c == ' ' { c } else { '?' };
-    let start: String = text.chars().take(MOST_QUOTED).map(plain).collect();
-    let cut = if text.chars().nth(MOST_QUOTED).is_some() { "..." } else { "" };
+    let start: String = text.chars().take(MAX_QUOTED).map(plain).collect();
+    let cut = if text.chars().nth(MAX_QUOTED).is_some() { "..." } else { "" };
     format!("'{start}{cut}'")
 }

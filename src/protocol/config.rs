@@ -14,7 +14,7 @@ use super::{
 };
 
 const NAME: &str = "pbrain-shisan.cfg";
-const MOST_BYTES: u64 = 1 << 16;
+const MAX_BYTES: u64 = 1 << 16;
 
 /// The settings before the manager's own. A bad value is an error at the first move request, as
 /// one in `INFO` would be.
@@ -56,9 +56,9 @@ pub fn settings() -> Settings {
 fn read() -> io::Result<String> {
     let mut bytes = Vec::new();
     File::open(std::env::current_exe()?.with_file_name(NAME))?
-        .take(MOST_BYTES + 1)
+        .take(MAX_BYTES + 1)
         .read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MOST_BYTES {
+    if bytes.len() as u64 > MAX_BYTES {
         return Err(ErrorKind::FileTooLarge.into());
     }
     let utf16 = |unit: fn([u8; 2]) -> u16| {

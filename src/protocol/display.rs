@@ -29,12 +29,12 @@ pub fn show(analysis: &Analysis, detail: u64, size: u8) {
     let best = &analysis.lines[0];
     mark("BEST", best.best);
     realtime(format!("VAL {}", value(best.assessment)));
-    let line = best.line.iter().take(output::MOST_LINE_MOVES).map(|&point| name(point, size));
+    let line = best.line.iter().take(output::MAX_LINE_MOVES).map(|&point| name(point, size));
     realtime(format!("PV {}", Vec::from_iter(line).join(" ")));
 }
 
 fn show_line(report: &Report, index: usize, count: usize) {
-    let line = &report.line[..report.line.len().min(output::MOST_LINE_MOVES)];
+    let line = &report.line[..report.line.len().min(output::MAX_LINE_MOVES)];
     for text in [
         format!("PV {index}"),
         format!("NUMPV {count}"),

@@ -16,7 +16,7 @@ use std::{io, process::ExitCode, sync::mpsc, thread};
 
 use anyhow::{Context, bail};
 
-use crate::patterns::Cpu;
+use crate::platform::Cpu;
 
 /// Commands that may wait for the session. Beyond this the reader waits too, which bounds memory.
 const QUEUE: usize = 256;

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Keeps a search line short enough for any manager's buffer.
-pub const MOST_LINE_MOVES: usize = 30;
+pub const MAX_LINE_MOVES: usize = 30;
 
 pub fn line(text: impl Display) {
     let mut stdout = io::stdout().lock();
@@ -52,7 +52,7 @@ pub fn report(report: &Report, name: impl Fn(Point) -> String) {
     let Report { depth, selective_depth, nodes, elapsed, .. } = report;
     let score = score(report.assessment);
     let speed = u128::from(*nodes) * 1000 / elapsed.as_micros().max(1);
-    let moves: Vec<_> = report.line.iter().take(MOST_LINE_MOVES).copied().map(name).collect();
+    let moves: Vec<_> = report.line.iter().take(MAX_LINE_MOVES).copied().map(name).collect();
     line(format_args!(
         "MESSAGE depth {depth}-{selective_depth} ev {score} n {nodes} n/ms {speed} tm {} pv {}",
         elapsed.as_millis(),

@@ -15,7 +15,7 @@ use super::{
 use crate::search::Stop;
 
 /// The rest of a longer line is skipped.
-const MOST_LINE_BYTES: u64 = 4096;
+const MAX_LINE_BYTES: u64 = 4096;
 /// As much as a pipe holds, so that a script arrives in one piece.
 const BUFFER_BYTES: usize = 1 << 16;
 /// What follows a move request this closely was written with it, by a script that has not seen
@@ -76,8 +76,8 @@ pub fn run(input: impl Read, session: &SyncSender<Request>) {
 /// The next line or its start, and whether that is all of it. `None` once the input ends or fails.
 fn read_line(input: &mut impl BufRead) -> Option<(String, bool)> {
     let mut bytes = Vec::new();
-    let length = input.take(MOST_LINE_BYTES).read_until(b'\n', &mut bytes).ok()?;
-    let whole = bytes.ends_with(b"\n") || (length as u64) < MOST_LINE_BYTES;
+    let length = input.take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes).ok()?;
+    let whole = bytes.ends_with(b"\n") || (length as u64) < MAX_LINE_BYTES;
     if !whole {
         input.skip_until(b'\n').ok()?;
     }

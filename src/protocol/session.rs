@@ -11,7 +11,7 @@ use super::{
     settings::Settings,
 };
 use crate::{
-    engine::{Analysis, Engine, Limits, MOST_TABLE_BYTES, Swap2, threads_for},
+    engine::{Analysis, Engine, Limits, MAX_TABLE_BYTES, Swap2, threads_for},
     game::{Colour, Point, Position, Stone, Verdict},
 };
 
@@ -83,7 +83,7 @@ impl Session {
                 output::line(format_args!("MESSAGE INFO MAX_THREAD_NUM {}", threads_for(0)));
                 output::line(format_args!(
                     "MESSAGE INFO MAX_HASH_SIZE {}",
-                    (MOST_TABLE_BYTES / 1024).ilog2()
+                    (MAX_TABLE_BYTES / 1024).ilog2()
                 ));
             }
             Command::ClearHash => self.engine.clear(),

@@ -2,33 +2,33 @@
 
 use super::{
     Prover,
-    edge::{Edge, Effort, doubled},
+    edge::{Edge, Status, doubled},
     expand::Expansion,
-    graph::{Graph, Node},
-    guess::{self, Hints},
+    graph::{Graph, Vertex},
+    guess::{self, Killers},
 };
 use crate::{
-    evaluation::Evaluator,
     game::Colour,
+    nnue::Evaluator,
     patterns::{Board, Cell, CellSet, scramble},
     threats::{Fours, last_stand},
 };
 
 /// After this many nodes a thread returns to the start, where it sees what the others have done.
 const SLICE: u64 = 1024;
-/// Staying this far past the runner-up saves much switching between close moves.
-const STICKINESS: f32 = 1.4;
+/// The 1+ε trick: staying this far past the runner-up saves much switching between close moves.
+const ONE_PLUS_EPSILON: f32 = 1.4;
 /// These two are for attacks, then for defences. Moves that transpose share their work, so all
 /// but the hardest count only in part.
 const SHARE_OF_OTHERS: [f32; 2] = [0.1, 0.7];
-/// Threads spread out, by taking a move that another is on for this much harder. Every defence has
-/// to be beaten anyway, while a second attack may be wasted.
-const CROWDING: [f32; 2] = [1.0, 8.0];
+/// Virtual loss: threads spread out, by taking a move that another is on for this much harder.
+/// Every defence has to be beaten anyway, while a second attack may be wasted.
+const VIRTUAL_LOSS: [f32; 2] = [1.0, 8.0];
 
 /// What one thread keeps for itself.
 pub struct Scratch {
     pub fours: Fours,
-    pub(super) hints: Hints,
+    pub(super) killers: Killers,
     /// For the position being expanded: its moves, and how far their scores trail the best.
     pub(super) edges: Vec<Edge>,
     pub(super) gaps: Vec<(Cell, i32)>,
@@ -36,12 +36,17 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn new(bytes: usize) -> Self {
-        Self { fours: Fours::new(bytes), hints: Hints::new(), edges: Vec::new(), gaps: Vec::new() }
+        Self {
+            fours: Fours::new(bytes),
+            killers: Killers::new(),
+            edges: Vec::new(),
+            gaps: Vec::new(),
+        }
     }
 
     pub fn clear(&mut self) {
         self.fours.clear();
-        self.hints = Hints::new();
+        self.killers = Killers::new();
     }
 }
 
@@ -67,7 +72,7 @@ impl<'n> Attempt<'_, 'n> {
 
     /// Works until the position is settled or the pause comes. With a settled one comes the
     /// mover's best move if it has any: the quickest win, an escape, or the longest resistance.
-    pub fn settle(&mut self) -> (Effort, Option<Cell>) {
+    pub fn settle(&mut self) -> (Status, Option<Cell>) {
         let mut root = guess::forced(Cell::NOWHERE);
         loop {
             let graph = self.prover.read();
@@ -78,13 +83,13 @@ impl<'n> Attempt<'_, 'n> {
             drop(graph);
             // A win whose first move was forgotten for lack of room has to be found again.
             let attacking = self.board.to_move() == self.attacker;
-            if attacking && best.is_none() && matches!(root.effort, Effort::Proved(_)) {
+            if attacking && best.is_none() && matches!(root.status, Status::Proved(_)) {
                 root = guess::forced(Cell::NOWHERE);
             }
-            match root.effort {
-                Effort::Open(_) if (self.pause)(self.board.nodes()) => return (root.effort, None),
-                Effort::Open(_) if full => self.prover.make_room(),
-                Effort::Open(_) => {}
+            match root.status {
+                Status::Open(_) if (self.pause)(self.board.nodes()) => return (root.status, None),
+                Status::Open(_) if full => self.prover.make_room(),
+                Status::Open(_) => {}
                 settled => return (settled, best),
             }
         }
@@ -93,11 +98,11 @@ impl<'n> Attempt<'_, 'n> {
     /// The play in a proved position, up to the five or the pause.
     pub fn line(&mut self) -> Vec<Cell> {
         let mut line = Vec::new();
-        while let (Effort::Proved(plies), best) = self.settle()
+        while let (Status::Proved(plies), best) = self.settle()
             && let Some(cell) = best.or_else(|| last_stand(self.board))
         {
             line.push(cell);
-            self.evaluator.follow(self.board);
+            self.evaluator.update(self.board);
             self.board.play(cell);
             if plies == 1 {
                 break;
@@ -117,8 +122,8 @@ struct Walk<'w, 'a, 'n> {
 }
 
 impl<'w> Walk<'w, '_, '_> {
-    /// Works on the current position, or on its moves outside `listed`, until the effort to prove
-    /// or to refute reaches its bound. Updates `edge`, which led here, and gives the best move.
+    /// Works on the current position, or on its moves outside `listed`, until the proof or
+    /// disproof number reaches its bound. Updates `edge`, which led here, and gives the best move.
     fn visit(
         &mut self,
         edge: &mut Edge,
@@ -135,8 +140,8 @@ impl<'w> Walk<'w, '_, '_> {
             Some(node) => (node, false),
             None => match self.attempt.expand(edge, listed) {
                 Expansion::Done(best) => return best,
-                Expansion::Listed { least_plies } => {
-                    let node = self.graph.insert(key, least_plies, &self.attempt.scratch.edges);
+                Expansion::Listed { min_plies } => {
+                    let node = self.graph.insert(key, min_plies, &self.attempt.scratch.edges);
                     self.full |= node.is_none();
                     (node?, true)
                 }
@@ -144,10 +149,10 @@ impl<'w> Walk<'w, '_, '_> {
         };
         let start = self.attempt.board.nodes();
         let best;
-        (edge.effort, best) = self.deepen(node, bounds, fresh);
+        (edge.status, best) = self.deepen(node, bounds, fresh);
         node.add_work(self.attempt.board.nodes() - start);
         match best {
-            Some(Cell::NOWHERE) if !matches!(edge.effort, Effort::Open(_)) => self.visit(
+            Some(Cell::NOWHERE) if !matches!(edge.status, Status::Open(_)) => self.visit(
                 &mut edge.clone(),
                 Some(&node.edges().map(|edge| edge.cell).collect()),
                 [f32::INFINITY; 2],
@@ -158,7 +163,12 @@ impl<'w> Walk<'w, '_, '_> {
 
     /// Unless the node is `fresh`, this goes down at least once: so every visit makes progress,
     /// however stale the numbers that led to it.
-    fn deepen(&mut self, node: Node<'w>, bounds: [f32; 2], fresh: bool) -> (Effort, Option<Cell>) {
+    fn deepen(
+        &mut self,
+        node: Vertex<'w>,
+        bounds: [f32; 2],
+        fresh: bool,
+    ) -> (Status, Option<Cell>) {
         let attacking = self.attempt.board.to_move() == self.attempt.attacker;
         // Indexes the mover's effort to succeed; the other index is its effort to fail.
         let own = usize::from(!attacking);
@@ -166,40 +176,40 @@ impl<'w> Walk<'w, '_, '_> {
         loop {
             let survey = match Survey::of(node, attacking) {
                 Ok(survey) => survey,
-                Err((effort, best)) => {
-                    if let (true, Effort::Proved(_), Some(cell)) = (attacking, effort, best) {
-                        self.attempt.scratch.hints.learn(self.attempt.board, cell);
+                Err((status, best)) => {
+                    if let (true, Status::Proved(_), Some(cell)) = (attacking, status, best) {
+                        self.attempt.scratch.killers.learn(self.attempt.board, cell);
                     }
-                    return (effort, best);
+                    return (status, best);
                 }
             };
             let totals = survey.totals;
             if progressed && (totals[0] >= bounds[0] || totals[1] >= bounds[1] || self.is_over()) {
-                return (Effort::Open(totals), None);
+                return (Status::Open(totals), None);
             }
             progressed = true;
 
             let arrive = |edge: Edge| Edge { visitors: edge.visitors + 1, ..edge };
             let mut edge = node.update(survey.best, arrive);
-            if let Effort::Open(numbers) = edge.effort {
+            if let Status::Open(numbers) = edge.status {
                 let mut inner = [0.0; 2];
-                inner[own] =
-                    bounds[own].min(survey.runner_up * STICKINESS) / doubled(edge.doubt.into());
+                inner[own] = bounds[own].min(survey.runner_up * ONE_PLUS_EPSILON)
+                    / doubled(edge.doubt.into());
                 inner[1 - own] = bounds[1 - own] - totals[1 - own] + numbers[1 - own];
                 self.descend(node, &mut edge, inner);
             }
             node.update(survey.best, |now| {
-                let newest = if matches!(now.effort, Effort::Open(_)) { edge } else { now };
+                let newest = if matches!(now.status, Status::Open(_)) { edge } else { now };
                 Edge { visitors: now.visitors + 15, ..newest }
             });
         }
     }
 
-    fn descend(&mut self, node: Node, edge: &mut Edge, bounds: [f32; 2]) {
+    fn descend(&mut self, node: Vertex, edge: &mut Edge, bounds: [f32; 2]) {
         if edge.cell == Cell::NOWHERE {
             self.visit(edge, Some(&node.edges().map(|edge| edge.cell).collect()), bounds);
         } else {
-            self.attempt.evaluator.follow(self.attempt.board);
+            self.attempt.evaluator.update(self.attempt.board);
             self.attempt.board.play(edge.cell);
             self.visit(edge, None, bounds);
             self.attempt.board.undo();
@@ -221,40 +231,40 @@ struct Survey {
 
 impl Survey {
     /// The mover needs one move to succeed, and fails only if all of them do. A settled node gives
-    /// its effort and its best move instead.
+    /// its status and its best move instead.
     #[inline]
-    fn of(node: Node, attacking: bool) -> Result<Self, (Effort, Option<Cell>)> {
+    fn of(node: Vertex, attacking: bool) -> Result<Self, (Status, Option<Cell>)> {
         let own = usize::from(!attacking);
         let (mut best, mut least, mut runner_up) = (None, f32::INFINITY, f32::INFINITY);
         let (mut succeed, mut sum, mut most) = (f32::INFINITY, 0.0, 0.0_f32);
         let mut proof: Option<(u16, Cell)> = None;
         for (index, edge) in node.edges().enumerate() {
-            match edge.effort {
-                Effort::Open(numbers) => {
+            match edge.status {
+                Status::Open(numbers) => {
                     let cost = numbers[own] * doubled(edge.doubt.into());
                     succeed = succeed.min(cost);
                     (sum, most) = (sum + numbers[1 - own], most.max(numbers[1 - own]));
-                    let cost = cost * (1.0 + f32::from(edge.visitors) * CROWDING[own]);
+                    let cost = cost * (1.0 + f32::from(edge.visitors) * VIRTUAL_LOSS[own]);
                     runner_up = runner_up.min(cost.max(least));
                     if cost < least {
                         (best, least) = (Some(index), cost);
                     }
                 }
-                Effort::Proved(plies) => {
+                Status::Proved(plies) => {
                     let this = (plies + u16::from(edge.cell != Cell::NOWHERE), edge.cell);
                     let choose = if attacking { Ord::min } else { Ord::max };
                     proof = Some(proof.map_or(this, |other| choose(other, this)));
                 }
-                Effort::Refuted if attacking => {}
-                Effort::Refuted => return Err((Effort::Refuted, Some(edge.cell))),
+                Status::Disproved if attacking => {}
+                Status::Disproved => return Err((Status::Disproved, Some(edge.cell))),
             }
         }
         match (best, proof) {
             (_, Some((plies, cell))) if attacking || best.is_none() => {
-                Err((Effort::Proved(plies.max(node.least_plies())), Some(cell)))
+                Err((Status::Proved(plies.max(node.min_plies())), Some(cell)))
             }
-            (None, _) if attacking => Err((Effort::Refuted, None)),
-            (None, _) => Err((Effort::Proved(node.least_plies()), None)),
+            (None, _) if attacking => Err((Status::Disproved, None)),
+            (None, _) => Err((Status::Proved(node.min_plies()), None)),
             (Some(best), _) => {
                 let mut totals = [most + SHARE_OF_OTHERS[own] * (sum - most); 2];
                 totals[own] = succeed;

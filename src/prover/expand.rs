@@ -2,7 +2,7 @@
 
 use super::{
     Attempt,
-    edge::{Edge, Effort},
+    edge::{Edge, Status},
     guess,
 };
 use crate::{
@@ -16,8 +16,8 @@ const FOUR_NODES: u64 = 12;
 pub enum Expansion {
     /// The edge that led here is up to date, and this is the mover's best move.
     Done(Option<Cell>),
-    /// The moves are in the scratch list. Any other defence loses within `least_plies`.
-    Listed { least_plies: u16 },
+    /// The moves are in the scratch list. Any other defence loses within `min_plies`.
+    Listed { min_plies: u16 },
 }
 
 impl Attempt<'_, '_> {
@@ -25,22 +25,22 @@ impl Attempt<'_, '_> {
     pub(super) fn expand(&mut self, edge: &mut Edge, listed: Option<&CellSet>) -> Expansion {
         self.scratch.edges.clear();
         let attacking = self.board.to_move() == self.attacker;
-        let (effort, best) = match threats::outlook(self.board) {
-            Outlook::Win(win) if attacking => (Effort::Proved(win.plies), Some(win.first)),
-            Outlook::Win(win) => (Effort::Refuted, Some(win.first)),
-            Outlook::Lost if attacking => (Effort::Refuted, None),
-            Outlook::Lost => (Effort::Proved(2), None),
+        let (status, best) = match threats::outlook(self.board) {
+            Outlook::Win(win) if attacking => (Status::Proved(win.plies), Some(win.first)),
+            Outlook::Win(win) => (Status::Disproved, Some(win.first)),
+            Outlook::Lost if attacking => (Status::Disproved, None),
+            Outlook::Lost => (Status::Proved(2), None),
             Outlook::Block(blocks) => {
                 self.scratch.edges.extend(blocks.iter().map(guess::forced));
-                return Expansion::Listed { least_plies: 0 };
+                return Expansion::Listed { min_plies: 0 };
             }
             Outlook::Open if !attacking => return self.list_defences(edge),
             Outlook::Open => match listed.is_none().then(|| self.try_fours(FOUR_NODES)) {
-                Some(Finding::Win(win)) => (Effort::Proved(win.plies), Some(win.first)),
+                Some(Finding::Win(win)) => (Status::Proved(win.plies), Some(win.first)),
                 _ => return self.list_attacks(listed),
             },
         };
-        edge.effort = effort;
+        edge.status = status;
         Expansion::Done(best)
     }
 
@@ -64,13 +64,13 @@ impl Attempt<'_, '_> {
         };
         self.guess_attacks(&cells, confined.is_some(), listed.is_none());
         self.drop_forbidden();
-        Expansion::Listed { least_plies: 0 }
+        Expansion::Listed { min_plies: 0 }
     }
 
     fn list_defences(&mut self, edge: &mut Edge) -> Expansion {
         let known = threats::defences(self.board);
         let defending = known.is_some();
-        let (cells, least_plies) = match known {
+        let (cells, min_plies) = match known {
             Some(defences) => (defences.cells, defences.plies_otherwise),
             None => {
                 self.board.pass();
@@ -85,7 +85,7 @@ impl Attempt<'_, '_> {
                 let Some(threat) = threat else {
                     match finding {
                         Finding::Unsettled => guess::put_off(edge),
-                        _ => edge.effort = Effort::Refuted,
+                        _ => edge.status = Status::Disproved,
                     }
                     return Expansion::Done(None);
                 };
@@ -94,7 +94,7 @@ impl Attempt<'_, '_> {
         };
         self.guess_defences(&cells, defending);
         self.drop_forbidden();
-        Expansion::Listed { least_plies }
+        Expansion::Listed { min_plies }
     }
 
     fn try_fours(&mut self, nodes: u64) -> Finding {

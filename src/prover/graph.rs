@@ -23,18 +23,18 @@ pub struct Graph {
     used: AtomicUsize,
     /// Open addressing: where each node starts, plus one.
     index: Vec<AtomicU32>,
-    most_words: usize,
+    max_words: usize,
 }
 
 #[derive(Clone, Copy)]
-pub struct Node<'a>(&'a [AtomicU64]);
+pub struct Vertex<'a>(&'a [AtomicU64]);
 
 impl Graph {
     /// A graph that takes at most `bytes`.
     pub fn new(bytes: usize) -> Self {
-        let most_words = (bytes / BYTES_PER_WORD).clamp(FIRST_WORDS, u32::MAX as usize / 2);
+        let max_words = (bytes / BYTES_PER_WORD).clamp(FIRST_WORDS, u32::MAX as usize / 2);
         let mut graph =
-            Self { words: Vec::new(), used: AtomicUsize::new(0), index: Vec::new(), most_words };
+            Self { words: Vec::new(), used: AtomicUsize::new(0), index: Vec::new(), max_words };
         graph.resize(FIRST_WORDS);
         graph
     }
@@ -44,19 +44,19 @@ impl Graph {
         self.resize(FIRST_WORDS);
     }
 
-    pub fn get(&self, key: u64) -> Option<Node<'_>> {
+    pub fn get(&self, key: u64) -> Option<Vertex<'_>> {
         let nodes = self.slots(key).map_while(|slot| self.node_in(slot.load(Acquire)));
         nodes.into_iter().find(|node| node.key() == key)
     }
 
     /// The new node, or the one that another thread has just added. `None` if there is no room.
-    /// Moves without an edge lose within `least_plies`.
-    pub fn insert(&self, key: u64, least_plies: u16, edges: &[Edge]) -> Option<Node<'_>> {
+    /// Moves without an edge lose within `min_plies`.
+    pub fn insert(&self, key: u64, min_plies: u16, edges: &[Edge]) -> Option<Vertex<'_>> {
         // A node without edges takes the room of one, or the index could fill up.
         let length = EDGES + edges.len().max(1);
         let claim = |used| (used + length <= self.words.len()).then_some(used + length);
         let start = self.used.fetch_update(Relaxed, Relaxed, claim).ok()?;
-        let head = [key, u64::from(least_plies) << 16 | edges.len() as u64, 0];
+        let head = [key, u64::from(min_plies) << 16 | edges.len() as u64, 0];
         let contents = head.into_iter().chain(edges.iter().map(|edge| edge.pack()));
         self.words[start..]
             .iter()
@@ -72,11 +72,11 @@ impl Graph {
             // Another thread was first.
             return;
         }
-        let wanted = self.most_words.min(2 * length);
+        let wanted = self.max_words.min(2 * length);
         if wanted > length && self.words.try_reserve_exact(wanted - length).is_ok() {
             return self.resize(wanted);
         }
-        let class = |node: Node| node.work().checked_ilog2().map_or(0, |log| log as usize + 1);
+        let class = |node: Vertex| node.work().checked_ilog2().map_or(0, |log| log as usize + 1);
         let mut words_by_class = [0; 65];
         self.nodes().for_each(|(_, node)| words_by_class[class(node)] += node.length());
         let kept = |least: usize| words_by_class[least..].iter().sum::<usize>();
@@ -84,7 +84,7 @@ impl Graph {
 
         let (mut from, mut to) = (0, 0);
         while from < used {
-            let node = Node(&self.words[from..]);
+            let node = Vertex(&self.words[from..]);
             let (length, keep) = (node.length(), class(node) >= least);
             if keep {
                 (0..length).for_each(|at| self.words.swap(to + at, from + at));
@@ -103,7 +103,7 @@ impl Graph {
         self.nodes().for_each(|(start, node)| _ = self.enter(node.key(), start));
     }
 
-    fn enter(&self, key: u64, start: usize) -> Option<Node<'_>> {
+    fn enter(&self, key: u64, start: usize) -> Option<Vertex<'_>> {
         let value = start as u32 + 1;
         self.slots(key).find_map(|slot| match slot.compare_exchange(0, value, AcqRel, Acquire) {
             Ok(_) => self.node_in(value),
@@ -117,19 +117,20 @@ impl Graph {
         after.iter().chain(before)
     }
 
-    fn node_in(&self, slot: u32) -> Option<Node<'_>> {
-        Some(Node(&self.words[slot.checked_sub(1)? as usize..]))
+    fn node_in(&self, slot: u32) -> Option<Vertex<'_>> {
+        Some(Vertex(&self.words[slot.checked_sub(1)? as usize..]))
     }
 
-    fn nodes(&self) -> impl Iterator<Item = (usize, Node<'_>)> {
-        let at =
-            |start| (start < self.used.load(Relaxed)).then(|| (start, Node(&self.words[start..])));
+    fn nodes(&self) -> impl Iterator<Item = (usize, Vertex<'_>)> {
+        let at = |start| {
+            (start < self.used.load(Relaxed)).then(|| (start, Vertex(&self.words[start..])))
+        };
         std::iter::successors(at(0), move |&(start, node)| at(start + node.length()))
     }
 }
 
-impl<'a> Node<'a> {
-    pub fn least_plies(self) -> u16 {
+impl<'a> Vertex<'a> {
+    pub fn min_plies(self) -> u16 {
         (self.0[1].load(Relaxed) >> 16) as u16
     }
 
@@ -173,23 +174,23 @@ mod tests {
     use super::*;
     use crate::{
         patterns::{Cell, scramble},
-        prover::Effort,
+        prover::Status,
     };
 
     #[test]
     fn stays_within_its_bytes_and_keeps_what_cost_the_most() {
         let mut graph = Graph::new(300_000);
         let edges = |number: u64| {
-            let effort =
-                [Effort::Proved(number as u16), Effort::Refuted, Effort::Open([1.5, 96.0])];
-            let edge = |effort| Edge {
+            let status =
+                [Status::Proved(number as u16), Status::Disproved, Status::Open([1.5, 96.0])];
+            let edge = |status| Edge {
                 cell: Cell::from_index(1023),
-                effort,
+                status,
                 doubt: 255,
                 tries: 15,
                 visitors: 15,
             };
-            effort.map(edge)[..number as usize % 4].to_vec()
+            status.map(edge)[..number as usize % 4].to_vec()
         };
         for number in 0..50_000 {
             while graph.insert(scramble(number), 7, &edges(number)).is_none() {
@@ -200,7 +201,7 @@ mod tests {
         }
         for number in (0..50_000).step_by(101) {
             let node = graph.get(scramble(number)).unwrap();
-            assert_eq!((node.least_plies(), Vec::from_iter(node.edges())), (7, edges(number)));
+            assert_eq!((node.min_plies(), Vec::from_iter(node.edges())), (7, edges(number)));
         }
         assert!(graph.get(scramble(1)).is_none());
     }

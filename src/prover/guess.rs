@@ -5,23 +5,23 @@
 
 use super::{
     Attempt,
-    edge::{Edge, Effort, doubled},
+    edge::{Edge, Status, doubled},
 };
 use crate::{
-    evaluation::features::{POLICY_PER_LOGIT, SCORE_PER_LOGIT},
+    nnue::features::{POLICY_PER_LOGIT, SCORE_PER_LOGIT},
     patterns::{Board, Cell, CellSet, Shape, Threat},
 };
 
 const PER_VALUE: i32 = 6;
 /// Beyond this many logits the network knows little.
-const MOST_VALUE: i32 = 6;
+const MAX_VALUE: i32 = 6;
 
 const PER_ATTACK_GAP: i32 = 2;
 /// Added for a four, which uses something up, and for a move that is not even a three.
 const FOUR: i32 = 8;
 const QUIET: i32 = 12;
 /// Taken off for the attack that last won against the same defence.
-const HINTED: i32 = 16;
+const KILLER: i32 = 16;
 /// The attacks that are not listed at first count as this much harder.
 const UNLISTED: i32 = 64;
 /// How many times harder a move gets each time that no threat is found behind it.
@@ -34,9 +34,9 @@ const COUNTER_FOUR: i32 = -8;
 
 /// The last two attacks that won, by the defence that they answered. A counter-four changes little,
 /// so what won without it mostly wins again.
-pub struct Hints(Box<[[Cell; 2]; Cell::COUNT]>);
+pub struct Killers(Box<[[Cell; 2]; Cell::COUNT]>);
 
-impl Hints {
+impl Killers {
     pub fn new() -> Self {
         Self(Box::new([[Cell::NOWHERE; 2]; Cell::COUNT]))
     }
@@ -51,7 +51,7 @@ impl Hints {
 
 fn edge(cell: Cell, eighths: [i32; 2], doubt: i32) -> Edge {
     let doubt = doubt.min(u8::MAX.into()) as u8;
-    Edge { cell, effort: Effort::Open(eighths.map(doubled)), doubt, tries: 0, visitors: 0 }
+    Edge { cell, status: Status::Open(eighths.map(doubled)), doubt, tries: 0, visitors: 0 }
 }
 
 /// A move that looks free, so that it is played at once.
@@ -61,10 +61,10 @@ pub fn forced(cell: Cell) -> Edge {
 
 /// No threat was found behind the move yet. It gets a longer look when the others are as hard.
 pub fn put_off(edge: &mut Edge) {
-    if let Effort::Open([to_prove, _]) = &mut edge.effort {
-        *to_prove *= PUT_OFF;
+    if let Status::Open([proof_number, _]) = &mut edge.status {
+        *proof_number *= PUT_OFF;
     }
-    edge.tries = (edge.tries + 1).min(Edge::MOST_TRIES);
+    edge.tries = (edge.tries + 1).min(Edge::MAX_TRIES);
 }
 
 impl Attempt<'_, '_> {
@@ -72,7 +72,7 @@ impl Attempt<'_, '_> {
     pub(super) fn guess_attacks(&mut self, cells: &CellSet, defending: bool, first: bool) {
         let ease = self.rate(cells, defending);
         let (board, scratch) = (&*self.board, &mut *self.scratch);
-        let hints = scratch.hints.0[board.last_moves()[0]];
+        let killers = scratch.killers.0[board.last_moves()[0]];
         scratch.edges.extend(scratch.gaps.iter().map(|&(cell, gap)| {
             let kind = match board.combination(cell, board.to_move()).threat() {
                 Threat::None => QUIET,
@@ -80,8 +80,8 @@ impl Attempt<'_, '_> {
                 _ => FOUR,
             };
             let cost = per_logit(gap, PER_ATTACK_GAP) + kind + if first { 0 } else { UNLISTED };
-            match hints.contains(&cell) {
-                true => edge(cell, [-ease - HINTED, ease], 0),
+            match killers.contains(&cell) {
+                true => edge(cell, [-ease - KILLER, ease], 0),
                 false => edge(cell, [cost - ease, ease - kind], per_logit(gap, 1) / 2),
             }
         }));
@@ -96,9 +96,9 @@ impl Attempt<'_, '_> {
         scratch.edges.extend(scratch.gaps.iter().map(|&(cell, gap)| {
             let is_four = board.shapes(cell, board.to_move()).count_at_least(Shape::Four) > 0;
             let kind = if is_four { COUNTER_FOUR } else { 0 };
-            let [to_prove, to_refute] = PER_DEFENCE_GAP.map(|rate| per_logit(gap, rate));
+            let [proof_number, disproof_number] = PER_DEFENCE_GAP.map(|rate| per_logit(gap, rate));
             let doubt = per_logit(gap, 2) - kind / 2;
-            edge(cell, [hardness + to_prove + kind, to_refute - hardness], doubt)
+            edge(cell, [hardness + proof_number + kind, disproof_number - hardness], doubt)
         }));
     }
 
@@ -110,7 +110,7 @@ impl Attempt<'_, '_> {
             .rate_moves(self.board, cells, defending, |cell, score| gaps.push((cell, score)));
         let best = gaps.iter().map(|&(_, score)| score).max().unwrap_or(0);
         gaps.iter_mut().for_each(|(_, score)| *score = best - *score);
-        let most = MOST_VALUE * SCORE_PER_LOGIT;
+        let most = MAX_VALUE * SCORE_PER_LOGIT;
         self.evaluator.value(self.board).clamp(-most, most) * PER_VALUE / SCORE_PER_LOGIT
     }
 }

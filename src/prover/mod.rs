@@ -1,4 +1,4 @@
-//! Victory by continuous threats, by depth-first proof-number search.
+//! Victory by continuous threats (VCT), by depth-first proof-number search (df-pn).
 //!
 //! A threat is a four, or any move after which the attacker would win by fours if the defender
 //! passed. The defender tries every move that may break that win, counter-fours included, and
@@ -15,5 +15,5 @@ mod shared;
 mod tests;
 
 pub use dfpn::{Attempt, Scratch};
-pub use edge::Effort;
+pub use edge::Status;
 pub use shared::Prover;

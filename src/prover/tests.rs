@@ -6,20 +6,20 @@ use fastrand::Rng;
 
 use super::*;
 use crate::{
-    evaluation::{Evaluator, Weights},
     game::{Point, Position, Rule, Verdict},
+    nnue::{Evaluator, Weights},
     patterns::Board,
     testing::{after, can_make_five, legal_moves, random_position, wins_by_fours, with_mover},
 };
 
-fn settle(prover: &Prover, position: &Position, nodes: u64) -> (Effort, Option<Point>, u64) {
+fn settle(prover: &Prover, position: &Position, nodes: u64) -> (Status, Option<Point>, u64) {
     let (board, weights) = (&mut Board::new(position), Weights::built_in());
     let evaluator = &mut Evaluator::new(weights.network(position.rule()), board);
     let (scratch, pause) = (&mut Scratch::new(1 << 12), &mut |done| done > nodes);
     let attacker = position.to_move();
-    let (effort, best) = Attempt { prover, scratch, board, evaluator, attacker, pause }.settle();
+    let (status, best) = Attempt { prover, scratch, board, evaluator, attacker, pause }.settle();
     assert_eq!(board.key(), Board::new(position).key());
-    (effort, best.map(|cell| cell.point()), board.nodes())
+    (status, best.map(|cell| cell.point()), board.nodes())
 }
 
 fn is_winning_threat(position: &Position, point: Point, known: &mut HashMap<u64, bool>) -> bool {
@@ -45,20 +45,20 @@ fn both_answers_agree_with_exhaustive_play() {
     let (mut by_threats, mut hard_failures) = (0, 0);
     for rule in Rule::ALL.repeat(1200) {
         let position = random_position(&mut rng, rule, 7, 31);
-        let (effort, best, nodes) = settle(&Prover::new(1 << 20), &position, u64::MAX);
+        let (status, best, nodes) = settle(&Prover::new(1 << 20), &position, u64::MAX);
         let known = &mut HashMap::new();
-        match effort {
-            Effort::Proved(_) if !wins_by_fours(&position) => {
+        match status {
+            Status::Proved(_) if !wins_by_fours(&position) => {
                 assert!(is_winning_threat(&position, best.unwrap(), known), "{position:?}");
                 by_threats += 1;
             }
-            Effort::Refuted if (20..60).contains(&nodes) && hard_failures < 30 => {
+            Status::Disproved if (20..60).contains(&nodes) && hard_failures < 30 => {
                 assert!(!wins_by_threats(&position, known), "{position:?}");
                 hard_failures += 1;
             }
-            Effort::Refuted => assert!(!wins_by_fours(&position), "{position:?}"),
-            Effort::Proved(_) => {}
-            Effort::Open(_) => panic!("there was no limit"),
+            Status::Disproved => assert!(!wins_by_fours(&position), "{position:?}"),
+            Status::Proved(_) => {}
+            Status::Open(_) => panic!("there was no limit"),
         }
     }
     assert!(by_threats >= 10 && hard_failures >= 20, "{by_threats} and {hard_failures}");
@@ -71,20 +71,20 @@ fn threads_in_too_small_a_graph_reach_the_same_answers() {
     for rule in Rule::ALL.repeat(150) {
         let position = random_position(&mut rng, rule, 11, 20);
         let (expected, _, nodes) = settle(&Prover::new(1 << 24), &position, 15_000);
-        if nodes < 3000 || matches!(expected, Effort::Open(_)) {
+        if nodes < 3000 || matches!(expected, Status::Open(_)) {
             continue;
         }
         let shared = Prover::new(0);
         let answers = std::thread::scope(|scope| {
             let work = || {
-                let (effort, best, _) = settle(&shared, &position, 1_000_000);
-                assert_eq!(best.is_some(), matches!(effort, Effort::Proved(_)));
-                effort
+                let (status, best, _) = settle(&shared, &position, 1_000_000);
+                assert_eq!(best.is_some(), matches!(status, Status::Proved(_)));
+                status
             };
             [(); 3].map(|()| scope.spawn(work)).map(|thread| thread.join().unwrap())
         });
-        for answer in answers.into_iter().filter(|answer| !matches!(answer, Effort::Open(_))) {
-            assert_eq!(answer == Effort::Refuted, expected == Effort::Refuted, "{position:?}");
+        for answer in answers.into_iter().filter(|answer| !matches!(answer, Status::Open(_))) {
+            assert_eq!(answer == Status::Disproved, expected == Status::Disproved, "{position:?}");
             hard += 1;
         }
     }

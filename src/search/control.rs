@@ -5,8 +5,10 @@ use std::{
         Arc,
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     },
-    time::{Duration, Instant},
+    time::Duration,
 };
+
+use crate::platform::Instant;
 
 /// Ends a search from another thread. Clones share one flag, which stays set.
 #[derive(Clone, Debug, Default)]
@@ -34,7 +36,7 @@ impl Stop {
 pub struct Budget {
     pub started: Instant,
     /// The search is cut off here.
-    pub most_time: Option<Duration>,
+    pub max_time: Option<Duration>,
     /// What a move of ordinary difficulty should take, where saved time can be used later.
     pub usual_time: Option<Duration>,
     pub nodes: u64,
@@ -45,12 +47,8 @@ impl Budget {
     /// For the first of `searches` that share what is left of this budget's time. Each gets the
     /// whole of the other limits.
     pub fn part(&self, searches: usize) -> Self {
-        let left = self.most_time.map(|most| most.saturating_sub(self.started.elapsed()));
-        Self {
-            started: Instant::now(),
-            most_time: left.map(|left| left / searches as u32),
-            ..*self
-        }
+        let left = self.max_time.map(|most| most.saturating_sub(self.started.elapsed()));
+        Self { started: Instant::now(), max_time: left.map(|left| left / searches as u32), ..*self }
     }
 }
 
@@ -129,7 +127,7 @@ impl<'a> Meter<'a> {
         self.stopped |= nodes_left == 0
             || stop.is_set()
             || finished.load(Relaxed)
-            || budget.most_time.is_some_and(|most| budget.started.elapsed() >= most);
+            || budget.max_time.is_some_and(|most| budget.started.elapsed() >= most);
         self.stopped
     }
 }

@@ -7,7 +7,7 @@ mod control;
 mod depth;
 mod handicap;
 mod history;
-mod lines;
+mod multi_pv;
 mod node;
 mod parallel;
 mod picker;
@@ -22,7 +22,7 @@ mod tuning;
 
 pub use control::{Budget, Control, Meter, Stop};
 pub use handicap::Handicap;
-pub use lines::Focus;
+pub use multi_pv::Focus;
 pub use parallel::Team;
 pub use root::Choice;
 pub use score::Score;

@@ -14,7 +14,7 @@ use crate::{
 
 /// What is expected of a position.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum NodeType {
     /// It may be on the principal variation, and has an open window.
     Pv,
     /// One move will reach beta.
@@ -29,7 +29,7 @@ pub struct Node {
     pub alpha: Score,
     pub beta: Score,
     pub depth: Depth,
-    pub kind: Kind,
+    pub kind: NodeType,
 }
 
 impl Node {
@@ -37,9 +37,9 @@ impl Node {
     #[inline]
     fn child(&self, depth: Depth) -> Self {
         let kind = match self.kind {
-            Kind::Pv => Kind::Pv,
-            Kind::Cut => Kind::All,
-            Kind::All => Kind::Cut,
+            NodeType::Pv => NodeType::Pv,
+            NodeType::Cut => NodeType::All,
+            NodeType::All => NodeType::Cut,
         };
         Self { alpha: -self.beta, beta: -self.alpha, depth, kind }
     }
@@ -47,7 +47,7 @@ impl Node {
     /// Asks only whether a move beats alpha, expecting that it does not.
     #[inline]
     fn scout(&self, depth: Depth) -> Self {
-        Self { alpha: -self.alpha - 1, beta: -self.alpha, depth, kind: Kind::Cut }
+        Self { alpha: -self.alpha - 1, beta: -self.alpha, depth, kind: NodeType::Cut }
     }
 }
 
@@ -58,8 +58,8 @@ impl Searcher<'_> {
     /// The score of the current position, exact inside the window and a bound outside it.
     fn search(&mut self, node: Node) -> Score {
         let ply = self.ply();
-        if node.kind == Kind::Pv {
-            self.lines[ply].clear();
+        if node.kind == NodeType::Pv {
+            self.pv[ply].clear();
             self.deepest_ply = self.deepest_ply.max(ply);
         }
         if self.meter.check(self.board.nodes()) || self.board.empty_cells().is_empty() {
@@ -69,13 +69,14 @@ impl Searcher<'_> {
             Outlook::Win(win) => self.won(&node, win),
             Outlook::Lost => Score::loss_in(ply + 2),
             _ if ply == MAX_PLY => self.evaluate(),
-            // Neither side can make five at once, so nothing here can beat a quicker win.
+            // Mate distance pruning: neither side can make five at once, so nothing here can beat
+            // a quicker win.
             _ if node.alpha >= Score::win_in(ply + 3) => Score::win_in(ply + 3),
             _ if node.beta <= Score::loss_in(ply + 4) => Score::loss_in(ply + 4),
             Outlook::Block(blocks) => self.block(node, blocks),
             Outlook::Open if node.depth <= Depth::ZERO => {
                 let value = self.evaluate();
-                self.leaf(&node, value)
+                self.quiescence(&node, value)
             }
             Outlook::Open => self.branch(node),
         }
@@ -83,8 +84,8 @@ impl Searcher<'_> {
 
     fn won(&mut self, node: &Node, win: Win) -> Score {
         let ply = self.ply();
-        if node.kind == Kind::Pv {
-            self.lines[ply].push(win.first);
+        if node.kind == NodeType::Pv {
+            self.pv[ply].push(win.first);
         }
         Score::win_in(ply + usize::from(win.plies))
     }
@@ -102,9 +103,9 @@ impl Searcher<'_> {
         best
     }
 
-    /// Stands on the value, unless a win by fours beats it.
+    /// VCF quiescence: stands pat on the value, unless a win by fours beats it.
     #[inline]
-    fn leaf(&mut self, node: &Node, value: Score) -> Score {
+    fn quiescence(&mut self, node: &Node, value: Score) -> Score {
         if value >= node.beta {
             return value;
         }
@@ -118,42 +119,44 @@ impl Searcher<'_> {
     fn branch(&mut self, mut node: Node) -> Score {
         let (key, ply) = (self.board.key(), self.ply());
 
-        // 1. The table may know the answer. A proof holds at any depth.
+        // 1. The transposition table (TT) may know the answer. A proof holds at any depth.
         let known = self.table.probe(key, ply);
         if let Some(entry) = known {
             let (deep_enough, cuts) =
                 (entry.depth >= node.depth, entry.cuts(node.alpha, node.beta));
             if entry.is_proof() && (deep_enough || cuts)
-                || deep_enough && cuts && node.kind != Kind::Pv
+                || deep_enough && cuts && node.kind != NodeType::Pv
             {
                 return entry.score;
             }
         }
 
-        // 2. Off the principal variation, a value far outside the window is believed.
+        // 2. Reverse futility pruning and razoring: off the principal variation, a value far
+        // outside the window is believed.
         let defences = threats::defences(&self.board);
-        if node.kind != Kind::Pv {
+        if node.kind != NodeType::Pv {
             let value = self.evaluate();
             let cornered = defences.as_ref().is_some_and(|defences| defences.cells.is_empty());
-            if !cornered && self.tuning.is_futile(&node, value, defences.is_some()) {
+            if !cornered && self.tuning.reverse_futility_prunes(&node, value, defences.is_some()) {
                 return value;
             }
-            if !cornered && self.tuning.is_hopeless(&node, value) {
-                return self.leaf(&node, value);
+            if !cornered && self.tuning.razors(&node, value) {
+                return self.quiescence(&node, value);
             }
         }
 
-        // 3. Without a move from the table the order is poor, so a full search is not yet worth it.
-        let hint = known.map_or(Cell::NOWHERE, |entry| entry.best);
-        if hint == Cell::NOWHERE && node.kind != Kind::All && node.depth >= Depth::plies(4) {
+        // 3. Internal iterative reduction (IIR): without a TT move the order is poor, so a full
+        // search is not yet worth it.
+        let tt_move = known.map_or(Cell::NOWHERE, |entry| entry.best);
+        if tt_move == Cell::NOWHERE && node.kind != NodeType::All && node.depth >= Depth::plies(4) {
             node.depth = node.depth - Depth(self.tuning.reduce_unknown);
         }
 
-        // 4. The table's move is extended if no other comes close.
+        // 4. Singular extension: the TT move is extended if no other comes close.
         let singular = known.is_some_and(|entry| self.is_singular(&node, entry, defences.as_ref()));
         let first = match singular {
-            true => First::Extended(hint),
-            false => First::Tried(hint),
+            true => First::Extended(tt_move),
+            false => First::Tried(tt_move),
         };
 
         // 5. Try the moves, and store what they showed.
@@ -162,9 +165,9 @@ impl Searcher<'_> {
             return Score::DRAW;
         }
         let bound = match score {
-            _ if score >= node.beta => Bound::AtLeast,
+            _ if score >= node.beta => Bound::Lower,
             _ if score > node.alpha => Bound::Exact,
-            _ => Bound::AtMost,
+            _ => Bound::Upper,
         };
         self.table.store(key, ply, Entry { best, score, depth: node.depth, bound });
         // Pruning may have hidden what was proved before.
@@ -178,12 +181,12 @@ impl Searcher<'_> {
     fn is_singular(&mut self, node: &Node, entry: Entry, defences: Option<&Defences>) -> bool {
         let reliable = node.depth >= Depth(self.tuning.singular_depth)
             && entry.depth + Depth::plies(3) >= node.depth
-            && entry.bound != Bound::AtMost
+            && entry.bound != Bound::Upper
             && !entry.score.is_decided();
         reliable && {
             let beta = entry.score - node.depth.times(self.tuning.singular_per_ply);
             let test =
-                Node { alpha: beta - 1, beta, depth: Depth(node.depth.0 / 2), kind: Kind::All };
+                Node { alpha: beta - 1, beta, depth: Depth(node.depth.0 / 2), kind: NodeType::All };
             self.try_moves(test, First::Skipped(entry.best), defences).1 < beta
         }
     }
@@ -204,10 +207,10 @@ impl Searcher<'_> {
         let mut failed = [Cell::NOWHERE; BLAMED_MOVES];
         let mut tried = 0;
 
-        let width = self.tuning.width(&node);
+        let move_count = self.tuning.lmp_move_count(&node);
         let mut picker =
             Picker::new(self, first.cell(), defences, self.tuning.widest_gap(&node, defending));
-        while (tried < width || best_score.is_loss())
+        while (tried < move_count || best_score.is_loss())
             && let Some(pick) = picker.next(self, best_score.is_loss())
         {
             let extension = match first {
@@ -224,7 +227,7 @@ impl Searcher<'_> {
                 best = pick.cell;
             }
             if score >= node.beta {
-                let history = &mut self.memory.history;
+                let history = &mut self.data.history;
                 history.reward(us, defending, node.depth, best, &failed[..tried.min(BLAMED_MOVES)]);
                 history.set_counter(us, self.board.last_moves()[0], best);
                 break;
@@ -246,8 +249,8 @@ impl Searcher<'_> {
         let raised = score > node.alpha;
         if raised {
             node.alpha = score;
-            if node.kind == Kind::Pv {
-                self.extend_line(cell);
+            if node.kind == NodeType::Pv {
+                self.extend_pv(cell);
             }
         }
         raised
@@ -267,7 +270,7 @@ impl Searcher<'_> {
         let depth = node.depth + extension - self.tuning.cost(threat, defending);
         let reduction = (tried > 0).then(|| {
             let value = self.evaluate();
-            self.tuning.reduction(node, value, pick, threat, tried)
+            self.tuning.lmr_reduction(node, value, pick, threat, tried)
         });
         self.try_move(node, pick.cell, depth, reduction)
     }
@@ -291,10 +294,11 @@ impl Searcher<'_> {
             Some(reduction) => {
                 let mut score = -self.search(node.scout(depth - reduction));
                 if score > node.alpha && reduction > Depth::ZERO && depth > Depth::ZERO {
-                    let kind = if node.kind == Kind::Cut { Kind::All } else { Kind::Cut };
+                    let kind =
+                        if node.kind == NodeType::Cut { NodeType::All } else { NodeType::Cut };
                     score = -self.search(Node { kind, ..node.scout(depth) });
                 }
-                if score > node.alpha && node.kind == Kind::Pv {
+                if score > node.alpha && node.kind == NodeType::Pv {
                     score = -self.search(node.child(depth));
                 }
                 score
@@ -305,7 +309,7 @@ impl Searcher<'_> {
     }
 }
 
-/// What becomes of the table's move.
+/// What becomes of the TT move.
 #[derive(Clone, Copy)]
 enum First {
     Tried(Cell),

@@ -2,37 +2,31 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
 use super::{
     Budget, Choice, Stop, Task,
     control::Control,
     proofs::{Findings, Proofs},
-    searcher::{Memory, Searcher},
+    searcher::{Searcher, ThreadData},
 };
-use crate::prover::Prover;
+use crate::{platform::threads::Helpers, prover::Prover};
 
 /// The caller's thread, which leads, and helpers that live as long as the team.
 pub struct Team {
-    pool: Option<ThreadPool>,
-    memories: Vec<Memory>,
+    helpers: Helpers,
+    thread_data: Vec<ThreadData>,
     prover: Prover,
 }
 
 impl Team {
     /// If the system refuses more threads, the leader works alone.
     pub fn new(threads: usize, prover_bytes: usize) -> Self {
-        let start = || ThreadPoolBuilder::new().num_threads(threads - 1).build();
-        let pool = (threads > 1).then(start).and_then(|started| {
-            started.inspect_err(|error| log::warn!("searching on one thread: {error}")).ok()
-        });
-        let threads = 1 + pool.as_ref().map_or(0, ThreadPool::current_num_threads);
-        let memories = (0..threads).map(|_| Memory::new()).collect();
-        Self { pool, memories, prover: Prover::new(prover_bytes) }
+        let helpers = Helpers::new(threads - 1);
+        let thread_data = (0..=helpers.count()).map(|_| ThreadData::new()).collect();
+        Self { helpers, thread_data, prover: Prover::new(prover_bytes) }
     }
 
     pub fn clear(&mut self) {
-        self.memories.iter_mut().for_each(Memory::clear);
+        self.thread_data.iter_mut().for_each(ThreadData::clear);
         self.prover.clear();
     }
 
@@ -47,13 +41,13 @@ impl Team {
     ) -> (Option<Choice>, u64) {
         let control = Control::new(budget, stop);
         let proofs = Proofs::new(&self.prover);
-        let count = self.memories.len();
-        let work = |index, memory: &mut Memory, report: &mut dyn FnMut(&Choice, u64)| {
+        let count = self.thread_data.len();
+        let work = |index, data: &mut ThreadData, report: &mut dyn FnMut(&Choice, u64)| {
             let mut latest = None;
             // A panic costs this thread's unfinished iteration, not the game. What the thread
             // keeps is only hints and finished proofs, so it stays usable.
             let finished = catch_unwind(AssertUnwindSafe(|| {
-                let mut searcher = Searcher::new(task, index, memory, &control, &proofs);
+                let mut searcher = Searcher::new(task, index, data, &control, &proofs);
                 let choice = searcher.choose(&mut |choice, nodes| {
                     latest = Some(choice.clone());
                     report(choice, nodes);
@@ -65,22 +59,15 @@ impl Team {
         };
 
         let mut choices = vec![None; count];
-        let mut seats = self.memories.iter_mut().zip(&mut choices).enumerate();
-        let (_, (memory, choice)) = seats.next().expect("a team has a leader");
-        let mut lead = || {
-            *choice = work(0, memory, report);
+        let mut seats = self.thread_data.iter_mut().zip(&mut choices).enumerate();
+        let (_, (data, choice)) = seats.next().expect("a team has a leader");
+        let lead = || {
+            *choice = work(0, data, report);
             control.finish();
         };
-        match &self.pool {
-            None => lead(),
-            Some(pool) => pool.in_place_scope(|scope| {
-                for (index, (memory, choice)) in seats {
-                    let work = &work;
-                    scope.spawn(move |_| *choice = work(index, memory, &mut |_, _| {}));
-                }
-                lead();
-            }),
-        }
+        let jobs = seats
+            .map(|(index, (data, choice))| move || *choice = work(index, data, &mut |_, _| {}));
+        self.helpers.run(jobs, lead);
         (vote(choices, &proofs.findings()), control.nodes())
     }
 }

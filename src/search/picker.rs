@@ -48,7 +48,7 @@ enum Stage {
 
 pub struct Picker<'a> {
     stage: Stage,
-    hint: Cell,
+    tt_move: Cell,
     defences: Option<&'a Defences>,
     widest_gap: i32,
     best_score: i32,
@@ -60,18 +60,18 @@ pub struct Picker<'a> {
 }
 
 impl<'a> Picker<'a> {
-    /// `hint` comes first, if it is a move here at all.
+    /// `tt_move` comes first, if it is a move here at all.
     #[inline]
     pub fn new(
         searcher: &Searcher,
-        hint: Cell,
+        tt_move: Cell,
         defences: Option<&'a Defences>,
         widest_gap: i32,
     ) -> Self {
-        let start = searcher.memory.moves.len();
+        let start = searcher.data.moves.len();
         Self {
             stage: Stage::Hint,
-            hint,
+            tt_move,
             defences,
             widest_gap,
             best_score: 0,
@@ -95,7 +95,7 @@ impl<'a> Picker<'a> {
     /// Gives the shared move list back to the parent.
     #[inline]
     pub fn finish(self, searcher: &mut Searcher) {
-        searcher.memory.moves.truncate(self.start);
+        searcher.data.moves.truncate(self.start);
     }
 
     #[inline]
@@ -105,8 +105,8 @@ impl<'a> Picker<'a> {
                 Stage::Hint => {
                     self.stage = Stage::Generate;
                     let moves = self.defences.map_or(searcher.board.empty_cells(), |d| &d.cells);
-                    if moves.contains(self.hint) {
-                        return Some(Pick { cell: self.hint, gap: 0 });
+                    if moves.contains(self.tt_move) {
+                        return Some(Pick { cell: self.tt_move, gap: 0 });
                     }
                 }
                 Stage::Generate => {
@@ -115,12 +115,12 @@ impl<'a> Picker<'a> {
                         Some(defences) => self.list(searcher, &defences.cells),
                         None => self.list(searcher, &searcher.board.near_cells()),
                     }
-                    self.bring_likely_forward(&mut searcher.memory.moves);
+                    self.bring_likely_forward(&mut searcher.data.moves);
                 }
                 Stage::Unlikely | Stage::Distant if !desperate => return None,
                 _ if self.next < self.end => {
-                    let best = self.take_best(&mut searcher.memory.moves);
-                    if best.cell() != self.hint {
+                    let best = self.take_best(&mut searcher.data.moves);
+                    if best.cell() != self.tt_move {
                         return Some(Pick {
                             cell: best.cell(),
                             gap: self.best_score - best.score(),
@@ -129,13 +129,13 @@ impl<'a> Picker<'a> {
                 }
                 Stage::Likely => {
                     self.stage = Stage::Unlikely;
-                    self.end = searcher.memory.moves.len();
+                    self.end = searcher.data.moves.len();
                 }
                 Stage::Unlikely if self.defences.is_none() => {
                     self.stage = Stage::Distant;
                     let board = &searcher.board;
                     self.list(searcher, &board.empty_cells().without(&board.near_cells()));
-                    self.end = searcher.memory.moves.len();
+                    self.end = searcher.data.moves.len();
                 }
                 Stage::Unlikely | Stage::Distant => return None,
             }
@@ -143,14 +143,14 @@ impl<'a> Picker<'a> {
     }
 
     fn list(&self, searcher: &mut Searcher, cells: &CellSet) {
-        let Searcher { board, evaluator, memory, tuning, .. } = searcher;
+        let Searcher { board, evaluator, data, tuning, .. } = searcher;
         let (us, defending) = (board.to_move(), self.defences.is_some());
-        let success = memory.history.success(us, defending);
-        let counter = memory.history.counter(us, board.last_moves()[0]);
+        let success = data.history.success(us, defending);
+        let counter = data.history.counter(us, board.last_moves()[0]);
         evaluator.rate_moves(board, cells, defending, |cell, policy| {
             let history = (i32::from(success[cell]) * tuning.history_weight) >> 10;
             let bonus = if cell == counter { tuning.counter_bonus } else { 0 };
-            memory.moves.push(Ranked::new(cell, policy + history + bonus));
+            data.moves.push(Ranked::new(cell, policy + history + bonus));
         });
     }
 

@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::{Score, root_moves::RootMoves, searcher::Searcher};
 use crate::{
     patterns::Cell,
-    prover::{Attempt, Effort, Prover},
+    prover::{Attempt, Prover, Status},
 };
 
 /// Nodes for spelling out the line of a win.
@@ -41,7 +41,7 @@ impl<'a> Proofs<'a> {
 
 /// The nodes that one thread's prover has used.
 #[derive(Default)]
-pub struct ProofEffort {
+pub struct ProverNodes {
     attack: u64,
     veto: u64,
 }
@@ -50,10 +50,10 @@ impl Searcher<'_> {
     /// Goes on looking for a win.
     pub(super) fn attack(&mut self) {
         let start = self.board.nodes();
-        let allowance = self.allowance(self.tuning.attack_share, self.proof_effort.attack);
+        let allowance = self.allowance(self.tuning.attack_share, self.prover_nodes.attack);
         let settled = self.prove(allowance, |attempt| attempt.settle());
-        self.proof_effort.attack += self.board.nodes() - start;
-        if let (Effort::Proved(plies), Some(first)) = settled
+        self.prover_nodes.attack += self.board.nodes() - start;
+        if let (Status::Proved(plies), Some(first)) = settled
             && !self.focus.blocked.contains(first)
         {
             let line = self.prove(LINE_NODES, |attempt| attempt.line());
@@ -80,15 +80,15 @@ impl Searcher<'_> {
     /// The loss that `cell` runs into, if the prover finds one.
     pub(super) fn veto(&mut self, cell: Cell) -> Option<Score> {
         let start = self.board.nodes();
-        let allowance = self.allowance(self.tuning.veto_share, self.proof_effort.veto);
+        let allowance = self.allowance(self.tuning.veto_share, self.prover_nodes.veto);
         if allowance == 0 {
             return None;
         }
         self.play(cell);
-        let (effort, _) = self.prove(allowance, |attempt| attempt.settle());
+        let (status, _) = self.prove(allowance, |attempt| attempt.settle());
         self.board.undo();
-        let Effort::Proved(plies) = effort else {
-            self.proof_effort.veto += self.board.nodes() - start;
+        let Status::Proved(plies) = status else {
+            self.prover_nodes.veto += self.board.nodes() - start;
             return None;
         };
         // A refutation is not charged: it has saved the search more than it cost.
@@ -103,8 +103,8 @@ impl Searcher<'_> {
 
     /// Has the prover do `job` for the side to move.
     fn prove<R>(&mut self, allowance: u64, job: impl FnOnce(&mut Attempt) -> R) -> R {
-        let Self { board, evaluator, memory, meter, proofs, .. } = self;
-        let (attacker, scratch) = (board.to_move(), &mut memory.scratch);
+        let Self { board, evaluator, data, meter, proofs, .. } = self;
+        let (attacker, scratch) = (board.to_move(), &mut data.scratch);
         let pause = &mut |nodes| meter.check(nodes);
         Attempt { prover: proofs.prover, scratch, board, evaluator, attacker, pause }
             .within(allowance, job)

@@ -3,17 +3,23 @@
 use super::{
     Score, Tuning,
     depth::Depth,
-    node::{Kind, Node},
+    node::{Node, NodeType},
     picker::Pick,
 };
 use crate::patterns::Threat;
 
-const MOST_BEHIND: i32 = 400;
+const MAX_BEHIND: i32 = 400;
 
 impl Tuning {
-    /// The value is so far above beta that searching is unlikely to bring it down.
+    /// Reverse futility pruning (RFP): the value is so far above beta that searching is unlikely
+    /// to bring it down.
     #[inline]
-    pub(super) fn is_futile(&self, node: &Node, value: Score, defending: bool) -> bool {
+    pub(super) fn reverse_futility_prunes(
+        &self,
+        node: &Node,
+        value: Score,
+        defending: bool,
+    ) -> bool {
         let margin = self.futility_base
             + node.depth.times(self.futility_per_ply)
             + node.depth.times(node.depth.times(self.futility_square)) / 10
@@ -22,17 +28,17 @@ impl Tuning {
         value - margin >= node.beta && !node.beta.is_loss()
     }
 
-    /// The value is so far below alpha that only a win by fours is worth looking for.
+    /// Razoring: the value is so far below alpha that only a win by fours is worth looking for.
     #[inline]
-    pub(super) fn is_hopeless(&self, node: &Node, value: Score) -> bool {
+    pub(super) fn razors(&self, node: &Node, value: Score) -> bool {
         value + self.razor_base + node.depth.times(self.razor_per_ply) <= node.alpha
             && !node.alpha.is_win()
     }
 
-    /// How many moves are tried, unless all of them lose.
+    /// Late move pruning (LMP): how many moves are tried, unless all of them lose.
     #[inline]
-    pub(super) fn width(&self, node: &Node) -> usize {
-        let by_kind = if node.kind == Kind::Pv { self.width_pv } else { 0 };
+    pub(super) fn lmp_move_count(&self, node: &Node) -> usize {
+        let by_kind = if node.kind == NodeType::Pv { self.width_pv } else { 0 };
         ((self.width_base + node.depth.times(self.width_per_ply) + by_kind) / 100).max(1) as usize
     }
 
@@ -41,7 +47,7 @@ impl Tuning {
     pub(super) fn widest_gap(&self, node: &Node, defending: bool) -> i32 {
         self.gap_base
             + node.depth.times(self.gap_per_ply)
-            + if node.kind == Kind::Pv { self.gap_pv } else { 0 }
+            + if node.kind == NodeType::Pv { self.gap_pv } else { 0 }
             + if defending { self.gap_defending } else { 0 }
     }
 
@@ -57,9 +63,10 @@ impl Tuning {
         }
     }
 
-    /// How much shallower the first look at a move is, after `tried` others.
+    /// Late move reductions (LMR): how much shallower the first look at a move is, after `tried`
+    /// others.
     #[inline]
-    pub(super) fn reduction(
+    pub(super) fn lmr_reduction(
         &self,
         node: &Node,
         value: Score,
@@ -70,13 +77,13 @@ impl Tuning {
         let lateness =
             log2(node.depth.times(1) + 1) * log2(tried as i32 + 1) * self.reduce_late / 256;
         let by_kind = match node.kind {
-            Kind::Pv => -self.reduce_pv,
-            Kind::Cut => self.reduce_cut,
-            Kind::All => 0,
+            NodeType::Pv => -self.reduce_pv,
+            NodeType::Cut => self.reduce_cut,
+            NodeType::All => 0,
         };
         let is_three = matches!(threat, Threat::Three | Threat::DoubleThree);
         let by_threat = if is_three { -self.reduce_three } else { 0 };
-        let behind = (node.alpha - value).clamp(-MOST_BEHIND, MOST_BEHIND);
+        let behind = (node.alpha - value).clamp(-MAX_BEHIND, MAX_BEHIND);
         let by_outlook = (pick.gap * self.reduce_gap + behind * self.reduce_behind) / 100;
         Depth((lateness + by_outlook + by_kind + by_threat).max(0))
     }

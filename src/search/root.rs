@@ -3,7 +3,7 @@
 use super::{
     Score,
     depth::Depth,
-    node::{Kind, Node},
+    node::{Node, NodeType},
     root_moves::RootMoves,
     searcher::Searcher,
 };
@@ -51,7 +51,7 @@ impl Searcher<'_> {
     /// Deepens until the budget is spent or the choice is clear, passing each iteration's result
     /// and the node count to `report`. `None` if there is no legal move.
     pub(super) fn choose(&mut self, report: &mut dyn FnMut(&Choice, u64)) -> Option<Choice> {
-        let playing = self.focus.lines == 0;
+        let playing = self.focus.multi_pv == 0;
         if let Some(choice) =
             self.glance().filter(|glance| !self.focus.blocked.contains(glance.cell()))
         {
@@ -72,7 +72,7 @@ impl Searcher<'_> {
         }
 
         let budget = self.meter.control.budget;
-        let mut pace = Pace::new(&choice);
+        let mut time_manager = TimeManager::new(&choice);
         // Every other helper runs a ply ahead, so that the threads do not all search alike.
         let mut depth = (1 + self.seat as u32 % 2).min(budget.depth);
         let mut last_complete = None;
@@ -90,8 +90,8 @@ impl Searcher<'_> {
                 continue;
             }
             choice.depth = depth;
-            if self.focus.lines > 1 {
-                self.search_other_lines(&mut root, &mut choice, depth);
+            if self.focus.multi_pv > 1 {
+                self.search_multi_pv(&mut root, &mut choice, depth);
                 if self.meter.stopped() {
                     break;
                 }
@@ -99,14 +99,14 @@ impl Searcher<'_> {
             choice.lost = root.lost().collect();
             last_complete = (!choice.others.is_empty()).then(|| choice.clone());
             report(&choice, self.meter.report(self.board.nodes()));
-            pace.update(&choice);
+            time_manager.update(&choice);
             let forced = playing && root.standing().count() == 1 && !choice.score.is_decided();
-            if self.seat == 0 && (forced || pace.is_enough(&budget)) {
+            if self.seat == 0 && (forced || time_manager.is_enough(&budget)) {
                 break;
             }
             // In step with the search, so that a large table does not hold up the first plies.
             let mut steps = 1 << depth.min(16);
-            while steps > 0 && self.table.back_some() && !self.meter.look(self.board.nodes()) {
+            while steps > 0 && self.table.prefault_step() && !self.meter.look(self.board.nodes()) {
                 steps -= 1;
             }
             depth += 1;
@@ -141,7 +141,7 @@ impl Searcher<'_> {
             alpha: -Score::INFINITE,
             beta: Score::INFINITE,
             depth: Depth::plies(depth as i32),
-            kind: Kind::Pv,
+            kind: NodeType::Pv,
         };
         let mut margin = self.tuning.aspiration.max(1);
         if depth >= 4 && !choice.score.is_decided() {
@@ -180,7 +180,7 @@ impl Searcher<'_> {
                 continue;
             }
             let mut score = if self.board.cells(self.board.to_move(), Threat::Five).contains(cell) {
-                self.lines[1].clear();
+                self.pv[1].clear();
                 Score::win_in(1)
             } else {
                 self.try_pick(&node, candidate.pick, tried, root.defending, Depth::ZERO)
@@ -204,8 +204,8 @@ impl Searcher<'_> {
                 root.promote(index);
                 // A win stays chosen until a quicker one is found.
                 if !choice.score.is_win() || score >= choice.score {
-                    self.extend_line(cell);
-                    choice.line = self.lines[0].iter().rev().copied().collect();
+                    self.extend_pv(cell);
+                    choice.line = self.pv[0].iter().rev().copied().collect();
                     (choice.score, choice.deepest_ply) = (score, self.deepest_ply);
                 }
             }
@@ -218,7 +218,7 @@ impl Searcher<'_> {
 }
 
 /// Judges from the iterations so far whether another one is worth its time.
-struct Pace {
+struct TimeManager {
     cell: Cell,
     score: Score,
     /// The share of the usual time to spend, in percent. It rises with doubt, then settles.
@@ -226,7 +226,7 @@ struct Pace {
     iterations_since_proof: u32,
 }
 
-impl Pace {
+impl TimeManager {
     fn new(choice: &Choice) -> Self {
         Self { cell: choice.cell(), score: choice.score, percent: 100, iterations_since_proof: 0 }
     }

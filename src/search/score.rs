@@ -13,11 +13,11 @@ impl Score {
     const FIVE: i32 = 30_000;
     /// No game has this many plies.
     const SLOWEST_WIN: i32 = Self::FIVE - 1000;
-    const MOST_ESTIMATED: i32 = 6000;
+    const MAX_ESTIMATED: i32 = 6000;
 
     #[inline]
     pub fn estimate(value: i32) -> Self {
-        Self(value.clamp(-Self::MOST_ESTIMATED, Self::MOST_ESTIMATED))
+        Self(value.clamp(-Self::MAX_ESTIMATED, Self::MAX_ESTIMATED))
     }
 
     #[inline]

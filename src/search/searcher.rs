@@ -5,11 +5,11 @@ use super::{
     control::{Control, Meter},
     history::History,
     picker::Ranked,
-    proofs::{ProofEffort, Proofs},
+    proofs::{Proofs, ProverNodes},
 };
 use crate::{
-    evaluation::{Evaluator, Network},
     game::Position,
+    nnue::{Evaluator, Network},
     patterns::{Board, Cell},
     prover::Scratch,
 };
@@ -32,14 +32,14 @@ pub struct Task<'a> {
 /// What a thread keeps from one move to the next. The team holds these side by side, and the
 /// alignment keeps one thread's writes out of another's cache lines.
 #[repr(align(128))]
-pub struct Memory {
+pub struct ThreadData {
     pub history: Box<History>,
     pub scratch: Scratch,
     /// The moves of every position on the current path, each list after its parent's.
     pub moves: Vec<Ranked>,
 }
 
-impl Memory {
+impl ThreadData {
     pub fn new() -> Self {
         Self {
             history: Box::new(History::EMPTY),
@@ -64,12 +64,12 @@ pub struct Searcher<'a> {
     pub handicap: Handicap,
     pub focus: &'a Focus,
     pub table: &'a Table,
-    pub memory: &'a mut Memory,
+    pub data: &'a mut ThreadData,
     pub meter: Meter<'a>,
     pub proofs: &'a Proofs<'a>,
-    pub proof_effort: ProofEffort,
-    /// By ply: the best line from there, last move first.
-    pub lines: Vec<Vec<Cell>>,
+    pub prover_nodes: ProverNodes,
+    /// By ply: the principal variation from there, last move first.
+    pub pv: Vec<Vec<Cell>>,
     pub deepest_ply: usize,
 }
 
@@ -77,12 +77,12 @@ impl<'a> Searcher<'a> {
     pub fn new(
         task: Task<'a>,
         seat: usize,
-        memory: &'a mut Memory,
+        data: &'a mut ThreadData,
         control: &'a Control<'a>,
         proofs: &'a Proofs<'a>,
     ) -> Self {
         let board = Board::new(task.position);
-        memory.moves.clear();
+        data.moves.clear();
         Self {
             seat,
             evaluator: Evaluator::new(task.network, &board),
@@ -91,11 +91,11 @@ impl<'a> Searcher<'a> {
             handicap: task.handicap,
             focus: task.focus,
             table: task.table,
-            memory,
+            data,
             meter: Meter::new(control),
             proofs,
-            proof_effort: ProofEffort::default(),
-            lines: (0..=MAX_PLY).map(|ply| Vec::with_capacity(MAX_PLY + 1 - ply)).collect(),
+            prover_nodes: ProverNodes::default(),
+            pv: (0..=MAX_PLY).map(|ply| Vec::with_capacity(MAX_PLY + 1 - ply)).collect(),
             deepest_ply: 0,
         }
     }
@@ -108,7 +108,7 @@ impl<'a> Searcher<'a> {
 
     #[inline]
     pub fn play(&mut self, cell: Cell) {
-        self.evaluator.follow(&self.board);
+        self.evaluator.update(&self.board);
         self.board.play(cell);
     }
 
@@ -118,9 +118,9 @@ impl<'a> Searcher<'a> {
     }
 
     /// Makes `cell`, then the line just found after it, the best line from here.
-    pub fn extend_line(&mut self, cell: Cell) {
+    pub fn extend_pv(&mut self, cell: Cell) {
         let ply = self.ply();
-        let [line, rest] = self.lines.get_disjoint_mut([ply, ply + 1]).expect("below MAX_PLY");
+        let [line, rest] = self.pv.get_disjoint_mut([ply, ply + 1]).expect("below MAX_PLY");
         line.clear();
         line.extend_from_slice(rest);
         line.push(cell);

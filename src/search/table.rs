@@ -8,8 +8,8 @@ use crate::patterns::Cell;
 /// How the stored score relates to the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bound {
-    AtMost = 1,
-    AtLeast,
+    Upper = 1,
+    Lower,
     Exact,
 }
 
@@ -26,15 +26,15 @@ impl Entry {
     /// Whether it holds a win or a loss, which is true at any depth.
     #[inline]
     pub fn is_proof(&self) -> bool {
-        (self.score.is_win() && self.bound != Bound::AtMost)
-            || (self.score.is_loss() && self.bound != Bound::AtLeast)
+        (self.score.is_win() && self.bound != Bound::Upper)
+            || (self.score.is_loss() && self.bound != Bound::Lower)
     }
 
     /// Whether the score lies outside the window on the side that its bound vouches for.
     #[inline]
     pub fn cuts(&self, alpha: Score, beta: Score) -> bool {
-        (self.score >= beta && self.bound != Bound::AtMost)
-            || (self.score <= alpha && self.bound != Bound::AtLeast)
+        (self.score >= beta && self.bound != Bound::Upper)
+            || (self.score <= alpha && self.bound != Bound::Lower)
     }
 
     #[inline]
@@ -53,8 +53,8 @@ impl Entry {
             depth: Depth((data >> 16) as i16 as i32),
             best: Cell::from_index((data >> 32) as usize),
             bound: match data >> 42 & 3 {
-                1 => Bound::AtMost,
-                2 => Bound::AtLeast,
+                1 => Bound::Upper,
+                2 => Bound::Lower,
                 _ => Bound::Exact,
             },
         }
@@ -83,7 +83,7 @@ pub struct Table {
 }
 
 impl Table {
-    /// The memory is not touched here, so this is quick. See [`Self::back_some`].
+    /// The memory is not touched here, so this is quick. See [`Self::prefault_step`].
     pub fn new(bytes: usize) -> Self {
         let buckets = (bytes / CACHE_LINE).max(1);
         let slots = Box::<[Slot]>::new_zeroed_slice((buckets + 1) * CACHE_LINE / size_of::<Slot>());
@@ -101,7 +101,7 @@ impl Table {
     ///
     /// A page that is first read and then written faults twice, and the second fault stalls every
     /// other thread. Writing first avoids that, and small steps keep an eye on the clock.
-    pub fn back_some(&self) -> bool {
+    pub fn prefault_step(&self) -> bool {
         const SLOTS_PER_PAGE: usize = 4096 / size_of::<Slot>();
         const STEP: usize = 64 * SLOTS_PER_PAGE;
         let claim = |start| (start < self.slots.len()).then_some(start + STEP);
@@ -208,7 +208,7 @@ mod tests {
             best: Cell::from_index(700),
             score,
             depth: Depth::plies(plies),
-            bound: Bound::AtLeast,
+            bound: Bound::Lower,
         }
     }
 

@@ -27,7 +27,7 @@ macro_rules! tunables {
 }
 
 tunables! {
-    /// How far above beta the value must be to return at once.
+    /// Reverse futility pruning: how far above beta the value must be to return at once.
     futility_base = 6, step 20;
     /// Added for each ply of depth.
     futility_per_ply = 29, step 12;
@@ -35,11 +35,11 @@ tunables! {
     futility_square = 12, step 8;
     /// Added when the opponent has a threat in hand.
     futility_defending = 100, step 30;
-    /// How far below alpha the value must be to look for fours only.
+    /// Razoring: how far below alpha the value must be to look for fours only.
     razor_base = 178, step 40;
     /// Added for each ply of depth.
     razor_per_ply = 95, step 20;
-    /// How many moves are tried, in hundredths.
+    /// LMP: how many moves are tried, in hundredths.
     width_base = 102, step 80;
     /// Added for each ply of depth.
     width_per_ply = 174, step 40;
@@ -65,7 +65,7 @@ tunables! {
     four_cost = 92, step 20;
     /// The depth that a three costs.
     three_cost = 102, step 15;
-    /// Scales the reduction by the logarithms of the depth and of the move's rank.
+    /// LMR: scales the reduction by the logarithms of the depth and of the move's rank.
     reduce_late = 21, step 5;
     /// The reduction for each 100 that a move's policy score trails the best.
     reduce_gap = 76, step 10;
@@ -77,11 +77,11 @@ tunables! {
     reduce_pv = 130, step 30;
     /// Taken off for a three.
     reduce_three = 62, step 25;
-    /// Depth lost where the table knows no move.
+    /// IIR: depth lost where there is no TT move.
     reduce_unknown = 46, step 30;
     /// Depth that the remaining moves lose once alpha has improved.
     reduce_improved = 58, step 30;
-    /// The least depth at which the table's move is tested for being the only good one.
+    /// The least depth at which the TT move is tested for being the only good one.
     singular_depth = 784, step 80;
     /// How far the others must fall short, for each ply of depth.
     singular_per_ply = 9, step 3;
@@ -91,7 +91,7 @@ tunables! {
     history_weight = 26, step 5;
     /// What the move that last refuted the opponent's move gains in the move order.
     counter_bonus = 116, step 25;
-    /// Nodes for the search by fours at each leaf.
+    /// Quiescence: nodes for the search by fours at each leaf.
     leaf_nodes = 26, step 6;
     /// Half the width of the first aspiration window.
     aspiration = 44, step 8;

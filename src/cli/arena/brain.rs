@@ -22,9 +22,9 @@ const GLANCE: Duration = Duration::from_millis(100);
 /// If we did not run for this long, as after Ctrl-Z, our clocks say nothing about the brain.
 const SUSPENDED: Duration = Duration::from_millis(700);
 /// More output than this before one reply is a flood.
-const MOST_LINES: usize = 100_000;
-const MOST_BYTES: usize = 8 << 20;
-const MOST_QUOTED: usize = 100;
+const MAX_LINES: usize = 100_000;
+const MAX_BYTES: usize = 8 << 20;
+const MAX_QUOTED: usize = 100;
 /// The `time_left` that stands for no limit.
 const ENDLESS_MS: u128 = i32::MAX as u128;
 
@@ -203,7 +203,7 @@ impl<'a> Brain<'a> {
                     let text = line.text.trim_start_matches('\u{feff}').trim();
                     if let Some(reply) = read(text).filter(|_| line.whole) {
                         return Ok((reply, line.arrived.saturating_duration_since(asked)));
-                    } else if lines > MOST_LINES || bytes > MOST_BYTES {
+                    } else if lines > MAX_LINES || bytes > MAX_BYTES {
                         return forfeit(
                             Ending::Flood,
                             format!("printed {lines} lines and {bytes} bytes without a reply"),
@@ -255,5 +255,5 @@ fn is_chatter(line: &str) -> bool {
 
 /// Short, and with control characters escaped, so that it is safe on a terminal.
 fn quoted(line: &str) -> String {
-    format!("{:?}", line.chars().take(MOST_QUOTED).collect::<String>())
+    format!("{:?}", line.chars().take(MAX_QUOTED).collect::<String>())
 }

@@ -17,11 +17,11 @@ const RENJU_DRAW: u16 = 200;
 const GAMES: u64 = 100;
 /// The sequential test nearly always ends long before.
 const SPRT_GAMES: u64 = 100_000;
-const MOST_GAMES: u64 = 100_000_000;
+const MAX_GAMES: u64 = 100_000_000;
 /// The protocol's times are 32-bit, and the largest stands for "no limit".
-const MOST_MS: u64 = i32::MAX as u64 - 1;
+const MAX_MS: u64 = i32::MAX as u64 - 1;
 /// All that we write to a brain must fit into a pipe, so that one that never reads cannot block us.
-const MOST_INFO_BYTES: usize = 8192;
+const MAX_INFO_BYTES: usize = 8192;
 
 #[derive(clap::Args)]
 #[command(after_help = "In [N:]VALUE, N is a brain's place on the command line, from 1. \
@@ -34,7 +34,7 @@ pub struct Options {
     #[command(flatten)]
     board: Board,
     /// Games for each two brains, an even number [default: 100, or 100000 with --sprt]
-    #[arg(long, value_parser = value_parser!(u64).range(2..=MOST_GAMES))]
+    #[arg(long, value_parser = value_parser!(u64).range(2..=MAX_GAMES))]
     games: Option<u64>,
     /// Play only the first brain against each of the others
     #[arg(long)]
@@ -50,13 +50,13 @@ pub struct Options {
     swap2: bool,
 
     /// Time for one move
-    #[arg(long, help_heading = "Referee", default_value_t = 1000, value_parser = value_parser!(u64).range(..=MOST_MS))]
+    #[arg(long, help_heading = "Referee", default_value_t = 1000, value_parser = value_parser!(u64).range(..=MAX_MS))]
     turn_ms: u64,
     /// Time for all of a brain's moves in a game; 0 for no limit
-    #[arg(long, help_heading = "Referee", default_value_t = 0, value_parser = value_parser!(u64).range(..=MOST_MS))]
+    #[arg(long, help_heading = "Referee", default_value_t = 0, value_parser = value_parser!(u64).range(..=MAX_MS))]
     match_ms: u64,
     /// How late a move may be
-    #[arg(long, help_heading = "Referee", default_value_t = 1000, value_parser = value_parser!(u64).range(..=MOST_MS))]
+    #[arg(long, help_heading = "Referee", default_value_t = 1000, value_parser = value_parser!(u64).range(..=MAX_MS))]
     tolerance_ms: u64,
     /// Memory for each brain; 0 for no limit
     #[arg(long, help_heading = "Referee", default_value_t = 350)]
@@ -194,10 +194,7 @@ impl Options {
             self.values(&self.nodes, index)?.pop().map(|n| ("max_node".to_owned(), n.to_string())),
         );
         let settings = self.values(&self.info, index)?;
-        ensure!(
-            settings.concat().len() <= MOST_INFO_BYTES,
-            "--info is over {MOST_INFO_BYTES} bytes"
-        );
+        ensure!(settings.concat().len() <= MAX_INFO_BYTES, "--info is over {MAX_INFO_BYTES} bytes");
         for setting in settings {
             let parts =
                 setting.split_once('=').filter(|(key, _)| key.split_whitespace().count() == 1);

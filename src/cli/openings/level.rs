@@ -6,13 +6,13 @@ use anyhow::{Result, bail};
 use fastrand::Rng;
 use shisan::{Assessment, Engine, Limits, Point, Position};
 
-use super::scatter::scatter;
 use crate::board::Board;
+use shisan::internals::scatter;
 
-const LEAST_STONES: usize = 3;
+const MIN_STONES: usize = 3;
 /// The widest score that a first glance lets through, and that the full search accepts.
 const WIDEST_SCORES: [u32; 2] = [80, 50];
-const MOST_ATTEMPTS: usize = 20_000;
+const MAX_ATTEMPTS: usize = 20_000;
 
 pub struct Maker {
     board: Board,
@@ -35,10 +35,10 @@ impl Maker {
     }
 
     pub fn next_opening(&mut self) -> Result<Vec<Point>> {
-        for _ in 0..MOST_ATTEMPTS {
+        for _ in 0..MAX_ATTEMPTS {
             let mut position = self.board.empty()?;
             let moves = scatter(&position, self.board.size, &mut self.rng);
-            if moves.len() < LEAST_STONES || !self.seen.insert(self.canonical(&moves)) {
+            if moves.len() < MIN_STONES || !self.seen.insert(self.canonical(&moves)) {
                 continue;
             }
             for &point in &moves {
@@ -50,7 +50,7 @@ impl Maker {
                 return Ok(moves);
             }
         }
-        bail!("found no further level opening in {MOST_ATTEMPTS} attempts")
+        bail!("found no further level opening in {MAX_ATTEMPTS} attempts")
     }
 
     fn is_within(&mut self, position: &Position, nodes: u64, widest: u32) -> Result<bool> {

@@ -2,7 +2,6 @@
 
 mod file;
 mod level;
-mod scatter;
 
 use std::io::{self, Write};
 

@@ -7,7 +7,7 @@ use crate::threats::{Reader, Threat};
 
 /// Within this score the game is called level.
 const LEVEL: i32 = 80;
-const MOST_POINTS_NAMED: usize = 3;
+const MAX_POINTS_NAMED: usize = 3;
 
 /// The threats on the board, then the move and the reasons for it.
 pub fn explain(game: &Game, report: &Report) -> Vec<String> {
@@ -60,7 +60,7 @@ fn describe(reader: &Reader) -> Option<(&'static str, String)> {
         Threat::DoubleThree => "a double three to make",
         Threat::Four | Threat::OpenThree => return None,
     };
-    let points = threats.iter().filter(|&&(_, threat)| threat == strongest).take(MOST_POINTS_NAMED);
+    let points = threats.iter().filter(|&&(_, threat)| threat == strongest).take(MAX_POINTS_NAMED);
     Some((what, Vec::from_iter(points.map(|(point, _)| point.to_string())).join(" or ")))
 }
 

@@ -9,7 +9,7 @@ use super::{
     session::Session,
 };
 
-const MOST_LINE_BYTES: u64 = 4096;
+const MAX_LINE_BYTES: u64 = 4096;
 
 pub fn run(session: &mut Session) -> Result<()> {
     let (mut input, mut output) = (io::stdin().lock(), io::stdout().lock());
@@ -43,9 +43,9 @@ pub fn run(session: &mut Session) -> Result<()> {
 fn next_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
     loop {
         let mut bytes = Vec::new();
-        if input.take(MOST_LINE_BYTES).read_until(b'\n', &mut bytes)? == 0 {
+        if input.take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes)? == 0 {
             return Ok(None);
-        } else if bytes.len() as u64 == MOST_LINE_BYTES && !bytes.ends_with(b"\n") {
+        } else if bytes.len() as u64 == MAX_LINE_BYTES && !bytes.ends_with(b"\n") {
             input.skip_until(b'\n')?;
         }
         let line = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned();

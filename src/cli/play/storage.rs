@@ -18,7 +18,7 @@ use crate::{
 };
 
 const VERSION: u64 = 1;
-const MOST_BYTES: u64 = 1 << 20;
+const MAX_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Settings {
@@ -124,6 +124,6 @@ fn check_level(level: u8) -> Result<()> {
 
 fn read<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T> {
     let mut bytes = Vec::new();
-    fs::File::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
+    fs::File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes)?;
     versioned::parse(&bytes, VERSION)
 }

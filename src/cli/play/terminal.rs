@@ -38,7 +38,7 @@ const MENU_TOP: u16 = 3;
 const MENU_PITCH: u16 = 7;
 const PANEL_GAP: u16 = 2;
 const PANEL_WIDTH: u16 = 4 * MENU_PITCH;
-const LEAST_ROWS: u16 = 18;
+const MIN_ROWS: u16 = 18;
 const PROMPT: &str = "Click, use the arrows and Enter, or type h8 or a command";
 
 struct Terminal<'a> {
@@ -177,8 +177,7 @@ impl Terminal<'_> {
         let (columns, rows) = terminal::size()?;
         let board =
             screen::board(self.session, Look { colour: self.colour, cursor: Some(self.cursor) });
-        let needed =
-            (self.panel_column() + PANEL_WIDTH + 1, LEAST_ROWS.max(board.len() as u16 + 1));
+        let needed = (self.panel_column() + PANEL_WIDTH + 1, MIN_ROWS.max(board.len() as u16 + 1));
         let mut frame = Vec::new();
         if columns < needed.0 || rows < needed.1 {
             let advice =

@@ -12,7 +12,7 @@ use super::{
 use crate::board::Board;
 
 /// `verify` must be able to read the file.
-const MOST_STEPS: usize = 3_000_000;
+const MAX_STEPS: usize = 3_000_000;
 
 /// The proof of the win that `solver` has just found in `start`.
 pub fn export(
@@ -116,7 +116,7 @@ impl Export<'_> {
     }
 
     fn may_go_on(&self) -> Result<()> {
-        ensure!(self.proof.steps.len() < MOST_STEPS, "the proof has over {MOST_STEPS} moves");
+        ensure!(self.proof.steps.len() < MAX_STEPS, "the proof has over {MAX_STEPS} moves");
         ensure!(!self.stop.is_set(), "interrupted");
         Ok(())
     }

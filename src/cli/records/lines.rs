@@ -7,7 +7,7 @@ use super::{Game, Reading, choose, place};
 use crate::{board::RuleName, text::quoted};
 
 /// No board has as many points.
-const MOST_LINES: usize = 10_000;
+const MAX_LINES: usize = 10_000;
 /// The `.rec` format names no size, since Gomocup then had only one.
 const REC_SIZE: u8 = 20;
 
@@ -18,8 +18,8 @@ pub fn read(text: &str, reading: Reading) -> Result<Game> {
     choose("game", reading.game, 1)?;
     choose("variation", reading.variation, 1)?;
     let lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
-    let lines: Vec<Line> = lines.take(MOST_LINES + 1).collect();
-    ensure!(lines.len() <= MOST_LINES, "it has over {MOST_LINES} lines");
+    let lines: Vec<Line> = lines.take(MAX_LINES + 1).collect();
+    ensure!(lines.len() <= MAX_LINES, "it has over {MAX_LINES} lines");
     match lines[..] {
         [(number, header), ref rest @ ..] if is_header(header) => {
             let size = size(&header[9..]).with_context(|| format!("line {number}"))?;

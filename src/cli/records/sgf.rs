@@ -19,7 +19,7 @@ const FACTS: [&str; 18] = [
 ];
 const COLOURS: [Colour; 2] = [Colour::Black, Colour::White];
 /// With passes, a line could be longer than any board has points.
-const MOST_MOVES: usize = 1000;
+const MAX_MOVES: usize = 1000;
 
 pub fn read(text: &str, reading: Reading) -> Result<Game> {
     let forest = Forest::parse(text)?;
@@ -56,7 +56,7 @@ pub fn read(text: &str, reading: Reading) -> Result<Game> {
             let number = game.moves.len() + 1;
             let context = || format!("move {number}");
             if let Some((colour, point)) = parse_move(node, game.board).with_context(context)? {
-                ensure!(number <= MOST_MOVES, "the line has over {MOST_MOVES} moves");
+                ensure!(number <= MAX_MOVES, "the line has over {MAX_MOVES} moves");
                 point
                     .map(|point| place(&mut position, point, colour))
                     .transpose()
@@ -164,7 +164,7 @@ fn stones(node: &Node) -> Result<Vec<(Colour, Point)>> {
                 (from.y..=to.y)
                     .flat_map(|y| (from.x..=to.x).map(move |x| (colour, Point::new(x, y)))),
             );
-            ensure!(stones.len() <= MOST_MOVES, "more stones are set up than any board has points");
+            ensure!(stones.len() <= MAX_MOVES, "more stones are set up than any board has points");
         }
     }
     Ok(stones)

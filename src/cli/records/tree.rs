@@ -5,8 +5,8 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::text::quoted;
 
 /// A proof of a game that fills the largest board nests 484 deep.
-const MOST_NESTING: usize = 2000;
-const MOST_PARTS: usize = 8_000_000;
+const MAX_NESTING: usize = 2000;
+const MAX_PARTS: usize = 8_000_000;
 
 /// A key and one of its values.
 pub type Property = (String, String);
@@ -104,7 +104,7 @@ impl Parser<'_> {
                 }
                 _ if sign.is_whitespace() => {}
                 '(' => {
-                    ensure!(open.len() < MOST_NESTING, "variations nest over {MOST_NESTING} deep");
+                    ensure!(open.len() < MAX_NESTING, "variations nest over {MAX_NESTING} deep");
                     open.push(last);
                     in_node = false;
                 }
@@ -123,7 +123,7 @@ impl Parser<'_> {
                 _ if in_node && sign.is_ascii_alphabetic() => key = self.key(sign)?,
                 _ => bail!("unexpected {}", quoted(&sign.to_string())),
             }
-            ensure!(parts <= MOST_PARTS, "it has over {MOST_PARTS} nodes and values");
+            ensure!(parts <= MAX_PARTS, "it has over {MAX_PARTS} nodes and values");
         }
         ensure!(open.is_empty(), "the file ends before the game's closing )");
         ensure!(!self.forest.roots.is_empty(), "there is no game, which would start with (;");

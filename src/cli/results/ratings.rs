@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::statistics::Pairs;
 
 const RESAMPLES: usize = 400;
-const MOST_ITERATIONS: usize = 5000;
+const MAX_ITERATIONS: usize = 5000;
 
 /// Each brain's rating between the ends of its 95% interval. The ratings average zero.
 pub fn ratings(brains: usize, results: &[([usize; 2], Pairs)]) -> Vec<[f64; 3]> {
@@ -47,7 +47,7 @@ fn resample(pairs: Pairs, rng: &mut Rng) -> Pairs {
 /// them finite after a clean sweep.
 fn fit(brains: usize, results: &[([usize; 2], Pairs)]) -> Vec<f64> {
     let mut strengths = vec![1.0_f64; brains];
-    for _ in 0..MOST_ITERATIONS {
+    for _ in 0..MAX_ITERATIONS {
         let mut change = 0.0_f64;
         for brain in 0..brains {
             let (mut points, mut exposure) = (0.0, 0.0);

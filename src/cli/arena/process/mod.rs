@@ -16,7 +16,7 @@ use family::Family;
 pub use family::on_interrupt;
 
 /// A longer line comes in pieces.
-const MOST_LINE_BYTES: u64 = 4096;
+const MAX_LINE_BYTES: u64 = 4096;
 /// Beyond this many unread lines the process has to wait, which bounds our memory.
 const QUEUE: usize = 1024;
 const EXIT_POLL: Duration = Duration::from_millis(1);
@@ -100,7 +100,7 @@ fn forward_lines(output: ChildStdout, sender: &SyncSender<Line>) {
     let mut at_line_start = true;
     while output
         .by_ref()
-        .take(MOST_LINE_BYTES)
+        .take(MAX_LINE_BYTES)
         .read_until(b'\n', &mut bytes)
         .is_ok_and(|read| read > 0)
     {

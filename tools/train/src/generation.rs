@@ -28,7 +28,7 @@ pub struct Options {
     /// Pairs of games in the test
     #[arg(long, default_value_t = 500, value_parser = clap::value_parser!(u64).range(2..))]
     pairs: u64,
-    /// Where else promoted weights go, such as src/evaluation/weights.bin
+    /// Where else promoted weights go, such as src/nnue/weights.bin
     #[arg(long)]
     install: Option<PathBuf>,
     #[command(flatten)]

@@ -1,7 +1,8 @@
-//! Random openings. `tools/train` uses this file too.
+//! Random openings.
 
 use fastrand::Rng;
-use shisan::{Point, Position, Verdict};
+
+use crate::game::{Point, Position, Verdict};
 
 /// Up to nine legal moves around a random spot, which is often near an edge as in Gomocup.
 pub fn scatter(empty: &Position, size: u8, rng: &mut Rng) -> Vec<Point> {

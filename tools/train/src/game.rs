@@ -7,10 +7,10 @@ use clap::ValueEnum;
 use fastrand::Rng;
 use shisan::{
     Assessment, Limits, Point, Position, Report, Rule, Verdict,
-    internals::{Tuning, Weights, custom_engine},
+    internals::{Tuning, Weights, custom_engine, scatter},
 };
 
-use crate::{files, record::Game, scatter::scatter};
+use crate::{files, record::Game};
 
 /// A game this long is all but drawn, and teaches little.
 const MOST_TURNS: usize = 120;

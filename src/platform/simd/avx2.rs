@@ -1,8 +1,8 @@
-//! A row in two 256-bit registers.
+//! A vector in two 256-bit registers.
 
 use std::{arch::x86_64::*, mem::transmute};
 
-use super::{Kernel, Row, Simd, WIDTH};
+use super::{Kernel, LANES, Simd, Vector};
 
 /// Only [`run`] makes one.
 #[derive(Clone, Copy)]
@@ -18,13 +18,13 @@ impl Simd for Avx2 {
     type Ints = [__m256i; 2];
 
     #[inline(always)]
-    fn load(self, row: &Row) -> Self::Shorts {
+    fn load(self, vector: &Vector) -> Self::Shorts {
         // SAFETY: both types are 64 bytes of plain integers.
-        unsafe { transmute(*row) }
+        unsafe { transmute(*vector) }
     }
 
     #[inline(always)]
-    fn store(self, shorts: Self::Shorts) -> Row {
+    fn store(self, shorts: Self::Shorts) -> Vector {
         // SAFETY: both types are 64 bytes of plain integers.
         unsafe { transmute(shorts) }
     }
@@ -78,7 +78,7 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn store_ints(self, ints: Self::Ints) -> [i32; WIDTH / 2] {
+    fn store_ints(self, ints: Self::Ints) -> [i32; LANES / 2] {
         // SAFETY: both types are 64 bytes of plain integers.
         unsafe { transmute(ints) }
     }

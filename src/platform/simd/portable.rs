@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::{Kernel, Row, Simd, WIDTH};
+use super::{Kernel, LANES, Simd, Vector};
 
 #[derive(Clone, Copy)]
 struct Portable;
@@ -13,17 +13,17 @@ pub fn run<K: Kernel>(kernel: K) -> K::Output {
 }
 
 impl Simd for Portable {
-    type Shorts = [i16; WIDTH];
-    type Ints = [i32; WIDTH / 2];
+    type Shorts = [i16; LANES];
+    type Ints = [i32; LANES / 2];
 
     #[inline(always)]
-    fn load(self, row: &Row) -> Self::Shorts {
-        row.0
+    fn load(self, vector: &Vector) -> Self::Shorts {
+        vector.0
     }
 
     #[inline(always)]
-    fn store(self, shorts: Self::Shorts) -> Row {
-        Row(shorts)
+    fn store(self, shorts: Self::Shorts) -> Vector {
+        Vector(shorts)
     }
 
     #[inline(always)]
@@ -54,7 +54,7 @@ impl Simd for Portable {
 
     #[inline(always)]
     fn zero(self) -> Self::Ints {
-        [0; WIDTH / 2]
+        [0; LANES / 2]
     }
 
     #[inline(always)]
@@ -63,7 +63,7 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
-    fn store_ints(self, ints: Self::Ints) -> [i32; WIDTH / 2] {
+    fn store_ints(self, ints: Self::Ints) -> [i32; LANES / 2] {
         ints
     }
 

@@ -1,8 +1,8 @@
-//! A row in one 512-bit register.
+//! A vector in one 512-bit register.
 
 use std::{arch::x86_64::*, mem::transmute};
 
-use super::{Kernel, Row, Simd, WIDTH};
+use super::{Kernel, LANES, Simd, Vector};
 
 /// Only [`run`] makes one.
 #[derive(Clone, Copy)]
@@ -18,13 +18,13 @@ impl Simd for Avx512 {
     type Ints = __m512i;
 
     #[inline(always)]
-    fn load(self, row: &Row) -> Self::Shorts {
+    fn load(self, vector: &Vector) -> Self::Shorts {
         // SAFETY: both types are 64 bytes of plain integers.
-        unsafe { transmute(*row) }
+        unsafe { transmute(*vector) }
     }
 
     #[inline(always)]
-    fn store(self, shorts: Self::Shorts) -> Row {
+    fn store(self, shorts: Self::Shorts) -> Vector {
         // SAFETY: both types are 64 bytes of plain integers.
         unsafe { transmute(shorts) }
     }
@@ -77,7 +77,7 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    fn store_ints(self, ints: Self::Ints) -> [i32; WIDTH / 2] {
+    fn store_ints(self, ints: Self::Ints) -> [i32; LANES / 2] {
         // SAFETY: both types are 64 bytes of plain integers.
         unsafe { transmute(ints) }
     }

@@ -6,16 +6,17 @@
 use crate::{
     game::{Colour, Rule},
     patterns::{Board, Cell, Threat, View},
+    platform::simd::LANES,
 };
 
 /// The channels of a cell for one colour, and the size of each hidden layer.
-pub const WIDTH: usize = 32;
+pub const WIDTH: usize = LANES;
 /// What stands for 1.0 in the weights, the channels and the hidden layers.
 pub const ONE: i32 = 256;
 /// A cell's channel stops here, so that all of one move's changes add up within an `i16`.
 pub const CEILING: i16 = 3 * ONE as i16;
 /// The channels are summed over the board, and divided by this.
-pub const POOL_DIVISOR: i32 = 8;
+pub const ACCUMULATOR_DIVISOR: i32 = 8;
 /// Score points for each factor of e in the odds of winning.
 pub const SCORE_PER_LOGIT: i32 = 200;
 /// The same for a move's odds of being best. The search's gaps are in these units.

@@ -14,8 +14,6 @@ mod progress;
 mod record;
 mod rows;
 mod samples;
-#[path = "../../src/cli/openings/scatter.rs"]
-mod scatter;
 mod selfplay;
 mod tune;
 

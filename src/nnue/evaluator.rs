@@ -3,21 +3,24 @@
 use super::{
     Network,
     features::{self, WIDTH},
-    network::{Pool, move_score},
-    simd::{Kernel, Row, Simd, dispatch},
+    network::{Accumulator, move_score},
 };
 use crate::{
     game::Colour,
-    patterns::{Board, Cell, CellSet, Cpu, Pattern},
+    patterns::{Board, Cell, CellSet, Pattern},
+    platform::{
+        Cpu,
+        simd::{Kernel, Simd, Vector, dispatch},
+    },
 };
 
 /// What is known of one position on the current path.
 #[derive(Clone)]
-struct Level {
+struct Frame {
     key: u64,
-    pool: Pool,
+    accumulator: Accumulator,
     /// The first layer and the value, once they were needed.
-    summary: Row,
+    summary: Vector,
     value: Option<i32>,
 }
 
@@ -25,7 +28,7 @@ pub struct Evaluator<'a> {
     network: &'a Network,
     cpu: Cpu,
     /// By the board's height. Taking a move back needs no work.
-    levels: Vec<Level>,
+    frames: Vec<Frame>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -36,28 +39,28 @@ impl<'a> Evaluator<'a> {
 
     fn on(cpu: Cpu, network: &'a Network, board: &Board) -> Self {
         assert_eq!(board.height(), 0);
-        let pool = dispatch(cpu, Survey { network, board });
-        let root = Level { key: board.key(), pool, summary: Row::ZERO, value: None };
-        Self { network, cpu, levels: vec![root] }
+        let accumulator = dispatch(cpu, Refresh { network, board });
+        let root = Frame { key: board.key(), accumulator, summary: Vector::ZERO, value: None };
+        Self { network, cpu, frames: vec![root] }
     }
 
     /// Takes in the last move, unless that was done. Every position on the way to one that is
-    /// evaluated must be followed before it is left; many are left at once, and cost nothing.
+    /// evaluated must be taken in before it is left; many are left at once, and cost nothing.
     #[inline]
-    pub fn follow(&mut self, board: &Board) {
-        if self.levels.get(board.height()).is_none_or(|level| level.key != board.key()) {
-            dispatch(self.cpu, Follow { evaluator: self, board });
+    pub fn update(&mut self, board: &Board) {
+        if self.frames.get(board.height()).is_none_or(|frame| frame.key != board.key()) {
+            dispatch(self.cpu, Update { evaluator: self, board });
         }
     }
 
     /// The value for the side to move.
     #[inline]
     pub fn value(&mut self, board: &Board) -> i32 {
-        self.follow(board);
-        let level = &mut self.levels[board.height()];
-        level
+        self.update(board);
+        let frame = &mut self.frames[board.height()];
+        frame
             .value
-            .unwrap_or_else(|| dispatch(self.cpu, Value { network: self.network, level, board }))
+            .unwrap_or_else(|| dispatch(self.cpu, Value { network: self.network, frame, board }))
     }
 
     /// Passes each of `cells` to `rated` with its score: the log of its odds of being the best
@@ -71,54 +74,55 @@ impl<'a> Evaluator<'a> {
         rated: impl FnMut(Cell, i32),
     ) {
         self.value(board);
-        let (network, summary) = (self.network, &self.levels[board.height()].summary);
+        let (network, summary) = (self.network, &self.frames[board.height()].summary);
         dispatch(self.cpu, Rate { network, summary, board, cells, defending, rated });
     }
 }
 
-struct Survey<'a> {
+/// Computes an accumulator from the whole board.
+struct Refresh<'a> {
     network: &'a Network,
     board: &'a Board,
 }
 
-impl Kernel for Survey<'_> {
-    type Output = Pool;
+impl Kernel for Refresh<'_> {
+    type Output = Accumulator;
 
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Pool {
-        let (mut pool, nothing) = ([[0; WIDTH]; 2], [Pattern::default(); 4]);
+    fn run<S: Simd>(self, simd: S) -> Accumulator {
+        let (mut accumulator, nothing) = ([[0; WIDTH]; 2], [Pattern::default(); 4]);
         for cell in self.board.empty_cells() {
             let change = [&nothing, self.board.patterns(cell)];
-            self.network.update(simd, &mut pool, std::iter::once(change));
+            self.network.update(simd, &mut accumulator, std::iter::once(change));
         }
-        pool
+        accumulator
     }
 }
 
-struct Follow<'a, 'n> {
+struct Update<'a, 'n> {
     evaluator: &'a mut Evaluator<'n>,
     board: &'a Board,
 }
 
-impl Kernel for Follow<'_, '_> {
+impl Kernel for Update<'_, '_> {
     type Output = ();
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
-        let (Evaluator { network, levels, .. }, height) = (self.evaluator, self.board.height());
-        if levels.len() == height {
-            levels.push(levels[0].clone());
+        let (Evaluator { network, frames, .. }, height) = (self.evaluator, self.board.height());
+        if frames.len() == height {
+            frames.push(frames[0].clone());
         }
-        let mut pool = levels[height - 1].pool;
-        network.update(simd, &mut pool, self.board.last_changes());
-        let level = &mut levels[height];
-        (level.key, level.pool, level.value) = (self.board.key(), pool, None);
+        let mut accumulator = frames[height - 1].accumulator;
+        network.update(simd, &mut accumulator, self.board.last_changes());
+        let frame = &mut frames[height];
+        (frame.key, frame.accumulator, frame.value) = (self.board.key(), accumulator, None);
     }
 }
 
 struct Value<'a> {
     network: &'a Network,
-    level: &'a mut Level,
+    frame: &'a mut Frame,
     board: &'a Board,
 }
 
@@ -127,17 +131,18 @@ impl Kernel for Value<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> i32 {
-        let Self { network, level, board } = self;
+        let Self { network, frame, board } = self;
         let us = board.to_move();
-        let (head, pools) = (network.head(us), [&level.pool[us], &level.pool[!us]]);
-        level.summary = head.summarise(simd, pools, features::threats_in_hand(board));
-        *level.value.insert(head.value(simd, &level.summary))
+        let (head, accumulators) =
+            (network.head(us), [&frame.accumulator[us], &frame.accumulator[!us]]);
+        frame.summary = head.summarise(simd, accumulators, features::threats_in_hand(board));
+        *frame.value.insert(head.value(simd, &frame.summary))
     }
 }
 
 struct Rate<'a, Rated> {
     network: &'a Network,
-    summary: &'a Row,
+    summary: &'a Vector,
     board: &'a Board,
     cells: &'a CellSet,
     defending: bool,
@@ -171,8 +176,8 @@ impl<Rated: FnMut(Cell, i32)> Kernel for Rate<'_, Rated> {
 mod tests {
     use super::*;
     use crate::{
-        evaluation::Weights,
         game::{Point, Position, Rule},
+        nnue::Weights,
         testing::{after, random_position},
     };
 
@@ -201,7 +206,7 @@ mod tests {
                     path.pop();
                 } else {
                     let cell = rng.choice(Vec::from_iter(&board.near_cells())).unwrap();
-                    evaluator.follow(&board);
+                    evaluator.update(&board);
                     board.play(cell);
                     path.push(after(&path[path.len() - 1], cell.point()));
                 }

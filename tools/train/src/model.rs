@@ -7,8 +7,8 @@ use shisan::{
     internals::{
         Cpu,
         features::{
-            self, CEILING, CONTEXT, FIRST, ONE, OUTPUT, POLICY, POOL_DIVISOR, PROXIMITY, SECOND,
-            SECOND_BIAS, THREATS, WIDTH,
+            self, ACCUMULATOR_DIVISOR, CEILING, CONTEXT, FIRST, ONE, OUTPUT, POLICY, PROXIMITY,
+            SECOND, SECOND_BIAS, THREATS, WIDTH,
         },
     },
 };
@@ -22,7 +22,7 @@ use crate::{
 /// The value's loss counts this many times: its gradient is far smaller than that of the moves.
 pub const VALUE_WEIGHT: f32 = 4.0;
 const TOP: f32 = CEILING as f32 / ONE as f32;
-const POOL_SCALE: f32 = 1.0 / POOL_DIVISOR as f32;
+const POOL_SCALE: f32 = 1.0 / ACCUMULATOR_DIVISOR as f32;
 
 /// Cross-entropies of the value and of the best move: their sums, and how many each has.
 #[derive(Clone, Copy, Default)]
@@ -339,7 +339,7 @@ mod tests {
                     });
                     positions += 1;
                 }
-                evaluator.follow(&board);
+                evaluator.update(&board);
                 board.play(turn.played.into());
             }
         }

@@ -1,4 +1,4 @@
-//! Analysis: the next best moves too, and moves that may not be chosen.
+//! MultiPV: the next best moves too, and moves that may not be chosen.
 
 use std::cmp::Reverse;
 
@@ -9,7 +9,7 @@ use crate::patterns::CellSet;
 #[derive(Clone, Default)]
 pub struct Focus {
     /// How many moves to report on. With any, the search goes on even where the move is plain.
-    pub lines: usize,
+    pub multi_pv: usize,
     /// Not to be chosen.
     pub blocked: CellSet,
 }
@@ -17,7 +17,7 @@ pub struct Focus {
 impl Searcher<'_> {
     /// Searches the best move without `choice`, then the best without those two, and so on. If one
     /// of them comes out on top, it becomes the choice.
-    pub(super) fn search_other_lines(
+    pub(super) fn search_multi_pv(
         &mut self,
         root: &mut RootMoves,
         choice: &mut Choice,
@@ -25,7 +25,7 @@ impl Searcher<'_> {
     ) {
         let mut rest = root.clone();
         let mut lines = vec![Choice { others: Vec::new(), ..choice.clone() }];
-        while lines.len() < self.focus.lines {
+        while lines.len() < self.focus.multi_pv {
             rest.remove(lines[lines.len() - 1].cell());
             let Some(safest) = rest.safest() else { break };
             let earlier =

@@ -4,24 +4,24 @@ use std::array::from_fn;
 
 use super::{
     Weights,
-    features::{self, CEILING, ONE, POLICY_PER_LOGIT, POOL_DIVISOR, SCORE_PER_LOGIT, WIDTH},
-    simd::{Row, Simd},
+    features::{self, ACCUMULATOR_DIVISOR, CEILING, ONE, POLICY_PER_LOGIT, SCORE_PER_LOGIT, WIDTH},
 };
 use crate::{
     game::{Colour, Rule},
     patterns::{Pattern, views},
+    platform::simd::{Simd, Vector},
 };
 
 /// Each colour's channels, summed over the board.
-pub type Pool = [[i32; WIDTH]; 2];
+pub type Accumulator = [[i32; WIDTH]; 2];
 
-/// The pool is halved on its way into an `i16`.
-const POOL_SHIFT: u32 = 1;
+/// The accumulator is halved on its way into an `i16`.
+const ACCUMULATOR_SHIFT: u32 = 1;
 const ONE_SHIFT: u32 = ONE.ilog2();
 
 pub struct Network {
     /// By pattern, then by colour.
-    codebook: Box<[[Row; 2]; Pattern::LIMIT]>,
+    codebook: Box<[[Vector; 2]; Pattern::LIMIT]>,
     /// By the side to move.
     heads: [Box<Head>; 2],
 }
@@ -33,7 +33,7 @@ pub struct Head {
     first: [Layer; 2],
     second: Layer,
     second_bias: [i16; WIDTH],
-    output: Row,
+    output: Vector,
     context: [Layer; 2],
     /// These two are by whether the move is a defence.
     policy: [[[i16; WIDTH]; 2]; 2],
@@ -42,7 +42,7 @@ pub struct Head {
 
 /// A square matrix. For each pair of inputs and each half of the outputs, a row holds each output's
 /// two weights side by side, as [`Simd::multiply_pairs`] wants them.
-struct Layer([[Row; 2]; WIDTH / 2]);
+struct Layer([[Vector; 2]; WIDTH / 2]);
 
 impl Network {
     pub(super) fn new(weights: &Weights, rule: Rule) -> Self {
@@ -53,10 +53,10 @@ impl Network {
                 let [window, shapes] =
                     features::of_view(views[colour], models[colour]).map(|row| weights.row(row));
                 let sum = from_fn(|at| window[at].wrapping_add(shapes[at]));
-                Row(if views[colour].bare { sum.map(|x| x.min(x.wrapping_neg())) } else { sum })
+                Vector(if views[colour].bare { sum.map(|x| x.min(x.wrapping_neg())) } else { sum })
             })
         }));
-        codebook.resize(Pattern::LIMIT, [Row::ZERO; 2]);
+        codebook.resize(Pattern::LIMIT, [Vector::ZERO; 2]);
         Self {
             codebook: codebook.try_into().ok().expect("one entry for each pattern"),
             heads: models.map(|model| Box::new(Head::new(|row| weights.row(model + row)))),
@@ -82,15 +82,15 @@ impl Network {
         simd.clip(simd.add(straight, diagonal), CEILING)
     }
 
-    /// Updates `pool` for the cells that one move changed.
+    /// Updates `accumulator` for the cells that one move changed.
     #[inline(always)]
     pub(super) fn update<'a, S: Simd>(
         &self,
         simd: S,
-        pool: &mut Pool,
+        accumulator: &mut Accumulator,
         changes: impl Iterator<Item = [&'a [Pattern; 4]; 2]>,
     ) {
-        let mut gains = [simd.load(&Row::ZERO); 2];
+        let mut gains = [simd.load(&Vector::ZERO); 2];
         for [before, after] in changes {
             for colour in Colour::BOTH {
                 let gain = simd.add(gains[colour], self.channels(simd, after, colour));
@@ -99,7 +99,10 @@ impl Network {
         }
         for colour in Colour::BOTH {
             let gains = simd.store(gains[colour]);
-            pool[colour].iter_mut().zip(gains.0).for_each(|(sum, gain)| *sum += i32::from(gain));
+            accumulator[colour]
+                .iter_mut()
+                .zip(gains.0)
+                .for_each(|(sum, gain)| *sum += i32::from(gain));
         }
     }
 }
@@ -113,30 +116,35 @@ impl Head {
             first: from_fn(|side| layer(features::FIRST + side * WIDTH)),
             second: layer(features::SECOND),
             second_bias: row(features::SECOND_BIAS),
-            output: Row(row(features::OUTPUT)),
+            output: Vector(row(features::OUTPUT)),
             context: from_fn(|side| layer(features::CONTEXT + side * WIDTH)),
             policy: by_defence(features::POLICY),
             proximity: by_defence(features::PROXIMITY),
         }
     }
 
-    /// The first layer, from the own and the other side's pool.
+    /// The first layer, from the own and the other side's accumulator.
     #[inline(always)]
-    pub fn summarise<S: Simd>(&self, simd: S, pools: [&[i32; WIDTH]; 2], threats: usize) -> Row {
+    pub fn summarise<S: Simd>(
+        &self,
+        simd: S,
+        accumulators: [&[i32; WIDTH]; 2],
+        threats: usize,
+    ) -> Vector {
         let mut sums = [simd.zero(); 2];
-        for (layer, pool) in self.first.iter().zip(pools) {
-            let mut input = Row::ZERO;
-            for (input, sum) in input.0.iter_mut().zip(pool) {
-                *input = (sum >> POOL_SHIFT).min(i16::MAX.into()) as i16;
+        for (layer, accumulator) in self.first.iter().zip(accumulators) {
+            let mut input = Vector::ZERO;
+            for (input, sum) in input.0.iter_mut().zip(accumulator) {
+                *input = (sum >> ACCUMULATOR_SHIFT).min(i16::MAX.into()) as i16;
             }
             sums = layer.accumulate(simd, sums, &input);
         }
-        let shift = ONE_SHIFT + POOL_DIVISOR.ilog2() - POOL_SHIFT;
+        let shift = ONE_SHIFT + ACCUMULATOR_DIVISOR.ilog2() - ACCUMULATOR_SHIFT;
         finish(simd, sums, shift, &self.threats[threats], 0)
     }
 
     #[inline(always)]
-    pub fn value<S: Simd>(&self, simd: S, summary: &Row) -> i32 {
+    pub fn value<S: Simd>(&self, simd: S, summary: &Vector) -> i32 {
         let sums = self.second.accumulate(simd, [simd.zero(); 2], summary);
         let second = finish(simd, sums, ONE_SHIFT, &self.second_bias, 0);
         let logit = simd.total(simd.multiply_pairs(simd.load(&second), simd.load(&self.output)));
@@ -148,7 +156,7 @@ impl Head {
     pub fn move_weights<S: Simd>(
         &self,
         simd: S,
-        summary: &Row,
+        summary: &Vector,
         defending: bool,
         side: usize,
     ) -> S::Shorts {
@@ -168,13 +176,13 @@ pub fn move_score(product: i32, bonuses: [i16; 2]) -> i32 {
 impl Layer {
     fn new(by_input: [[i16; WIDTH]; WIDTH]) -> Self {
         let row = |pair: usize, half: usize| {
-            Row(from_fn(|at| by_input[2 * pair + at % 2][half * WIDTH / 2 + at / 2]))
+            Vector(from_fn(|at| by_input[2 * pair + at % 2][half * WIDTH / 2 + at / 2]))
         };
         Self(from_fn(|pair| from_fn(|half| row(pair, half))))
     }
 
     #[inline(always)]
-    fn accumulate<S: Simd>(&self, simd: S, mut sums: [S::Ints; 2], input: &Row) -> [S::Ints; 2] {
+    fn accumulate<S: Simd>(&self, simd: S, mut sums: [S::Ints; 2], input: &Vector) -> [S::Ints; 2] {
         for (rows, &pair) in self.0.iter().zip(input.0.as_chunks().0) {
             let pair = simd.repeat_pair(pair);
             for (sum, row) in sums.iter_mut().zip(rows) {
@@ -193,9 +201,9 @@ fn finish<S: Simd>(
     shift: u32,
     bias: &[i16; WIDTH],
     floor: i16,
-) -> Row {
+) -> Vector {
     let sums = [simd.store_ints(sums[0]), simd.store_ints(sums[1])];
-    let mut row = Row::ZERO;
+    let mut row = Vector::ZERO;
     for ((unit, sum), &bias) in row.0.iter_mut().zip(sums.as_flattened()).zip(bias) {
         let rounded = sum.wrapping_add(1 << (shift - 1)) >> shift;
         *unit = (rounded + i32::from(bias)).clamp(floor.into(), i16::MAX.into()) as i16;

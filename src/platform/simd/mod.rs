@@ -9,27 +9,29 @@ mod avx2;
 mod avx512;
 mod portable;
 
-use super::features::WIDTH;
-use crate::patterns::{Cpu, Instructions};
+use super::{Cpu, Instructions};
+
+/// The numbers in a [`Vector`].
+pub const LANES: usize = 32;
 
 /// One cache line.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-pub struct Row(pub [i16; WIDTH]);
+pub struct Vector(pub [i16; LANES]);
 
-impl Row {
-    pub const ZERO: Self = Self([0; WIDTH]);
+impl Vector {
+    pub const ZERO: Self = Self([0; LANES]);
 }
 
 /// A value of this type is proof that the processor has the instructions.
 pub trait Simd: Copy {
-    /// A [`Row`] in registers.
+    /// A [`Vector`] in registers.
     type Shorts: Copy;
     /// Half as many `i32`.
     type Ints: Copy;
 
-    fn load(self, row: &Row) -> Self::Shorts;
-    fn store(self, shorts: Self::Shorts) -> Row;
+    fn load(self, vector: &Vector) -> Self::Shorts;
+    fn store(self, shorts: Self::Shorts) -> Vector;
     fn repeat_pair(self, pair: [i16; 2]) -> Self::Shorts;
     fn add(self, a: Self::Shorts, b: Self::Shorts) -> Self::Shorts;
     fn subtract(self, a: Self::Shorts, b: Self::Shorts) -> Self::Shorts;
@@ -40,7 +42,7 @@ pub trait Simd: Copy {
 
     fn zero(self) -> Self::Ints;
     fn add_ints(self, a: Self::Ints, b: Self::Ints) -> Self::Ints;
-    fn store_ints(self, ints: Self::Ints) -> [i32; WIDTH / 2];
+    fn store_ints(self, ints: Self::Ints) -> [i32; LANES / 2];
     fn total(self, ints: Self::Ints) -> i32;
 }
 

@@ -50,7 +50,7 @@ impl Tables {
 const ROOM: usize = 64;
 
 /// One move, and all that is needed to take it back.
-pub struct Record {
+pub struct Undo {
     /// The cells rewritten, starting with the one played, and what they were before.
     cells: [Cell; ROOM],
     before: [Spot; ROOM],
@@ -59,7 +59,7 @@ pub struct Record {
     reclassed: u64,
 }
 
-impl Record {
+impl Undo {
     #[cold]
     pub fn blank() -> Self {
         Self { cells: [Cell::NOWHERE; ROOM], before: [Spot::default(); ROOM], len: 0, reclassed: 0 }

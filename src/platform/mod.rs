@@ -1,0 +1,12 @@
+//! All that the engine asks of the machine: instruction sets, a clock and threads.
+//!
+//! No other layer of the engine names `std::time::Instant`, `std::thread` or `std::arch`, so a new
+//! target is a change to this folder alone.
+
+mod clock;
+mod cpu;
+pub mod simd;
+pub mod threads;
+
+pub use clock::{Instant, fresh_seed};
+pub use cpu::{Cpu, Instructions};
