@@ -2,11 +2,12 @@
 
 pub use crate::{
     engine::custom_engine,
+    game::{CanonicalKey, Symmetry},
     nnue::{Evaluator, Weights, features},
-    openings::scatter,
+    openings::{imbalance, scatter},
     patterns::{Board, Cell, CellSet, Pattern, View, views},
     platform::Cpu,
-    protocol::count_commands,
+    protocol::run_session,
     search::Tuning,
     threats::{Outlook, defences, outlook, vcf},
 };

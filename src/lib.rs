@@ -13,6 +13,7 @@
 // The layers, lowest first. Each imports only from those above it in this list.
 mod game;
 mod platform;
+mod text;
 
 mod patterns;
 
@@ -25,7 +26,6 @@ mod search;
 
 mod engine;
 
-#[cfg(feature = "internals")]
 mod openings;
 
 mod protocol;
@@ -37,6 +37,8 @@ pub mod internals;
 mod testing;
 
 pub use engine::{Answer, Assessment, Engine, Limits, Question, Report, Solution, Solver};
-pub use game::{Colour, Error, Foul, Point, Position, Rule, Verdict, parse_points};
+pub use game::{
+    Colour, Error, Foul, Game, Move, Outcome, Point, Position, Rule, Verdict, parse_points,
+};
 pub use protocol::run_brain;
 pub use search::Stop;

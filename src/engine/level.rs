@@ -1,5 +1,7 @@
 //! Playing below full strength.
 
+use std::ops::RangeInclusive;
+
 use crate::{game::Error, search::Handicap};
 
 /// A strength from 1 to 10.
@@ -7,10 +9,11 @@ use crate::{game::Error, search::Handicap};
 pub struct Level(u8);
 
 impl Level {
-    pub const FULL: Self = Self(10);
+    pub const RANGE: RangeInclusive<u8> = 1..=10;
+    pub const FULL: Self = Self(*Self::RANGE.end());
 
     pub fn new(level: u8) -> Result<Self, Error> {
-        if (1..=Self::FULL.0).contains(&level) {
+        if Self::RANGE.contains(&level) {
             Ok(Self(level))
         } else {
             Err(Error::UnsupportedLevel(level))

@@ -27,7 +27,7 @@ pub struct Limits {
 }
 
 impl Limits {
-    pub(super) fn budget(&self, started: Instant, empty_points: usize) -> Budget {
+    pub(crate) fn budget(&self, started: Instant, empty_points: usize) -> Budget {
         let moves_to_go = empty_points.div_ceil(2).clamp(1, MOVES_TO_PLAN_FOR) as u32;
         // Every move costs a little outside the search, which a long game must be able to pay.
         let overheads = Duration::from_millis(5) * empty_points.div_ceil(2) as u32;

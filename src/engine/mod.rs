@@ -1,12 +1,10 @@
 //! The engine as an embedder sees it: a position and limits in, a move out.
 
-mod balance;
 mod level;
 mod limits;
 mod memory;
 mod report;
 mod solver;
-mod swap2;
 #[cfg(test)]
 mod tests;
 
@@ -18,7 +16,6 @@ use memory::MemoryPlan;
 pub use memory::{MAX_TABLE_BYTES, limit_for_table};
 pub use report::{Analysis, Assessment, Report};
 pub use solver::{Answer, Question, Solution, Solver};
-pub use swap2::Swap2;
 
 use crate::{
     game::{Error, Point, Position, Verdict},
@@ -155,7 +152,7 @@ impl Engine {
         self.run(position, &focus, budget, stop, progress)
     }
 
-    fn search_within(
+    pub(crate) fn search_within(
         &mut self,
         position: &Position,
         budget: Budget,
@@ -244,7 +241,7 @@ pub fn threads_for(asked: usize) -> usize {
 }
 
 /// Chance varies from game to game, except where a node or depth limit asks for repeatable play.
-fn seed(budget: &Budget) -> u64 {
+pub fn seed(budget: &Budget) -> u64 {
     let repeatable = budget.nodes < u64::MAX || budget.depth < limits::MAX_DEPTH;
     if repeatable { 0 } else { fresh_seed() }
 }

@@ -1,7 +1,12 @@
-use std::ops::{Index, IndexMut, Not};
+use std::{
+    fmt,
+    ops::{Index, IndexMut, Not},
+};
 
 /// One of the two players. `!colour` is the opponent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "internals", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "internals", serde(rename_all = "kebab-case"))]
 pub enum Colour {
     /// Moves first, and is the one whom Renju restricts.
     Black,
@@ -11,6 +16,15 @@ pub enum Colour {
 
 impl Colour {
     pub(crate) const BOTH: [Self; 2] = [Self::Black, Self::White];
+}
+
+impl fmt::Display for Colour {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Black => "Black",
+            Self::White => "White",
+        })
+    }
 }
 
 impl Not for Colour {

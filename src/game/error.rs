@@ -25,6 +25,8 @@ pub enum Error {
         /// The lowest limit that works, in bytes.
         needed: u64,
     },
+    /// The game has ended by a five or a foul.
+    GameOver,
 }
 
 impl fmt::Display for Error {
@@ -39,6 +41,7 @@ impl fmt::Display for Error {
             Self::Vacant(p) => write!(f, "point {},{} holds no stone", p.x, p.y),
             Self::BadNotation(text) => write!(f, "{text:?} is not a point such as h8"),
             Self::BoardFull => write!(f, "the board is full"),
+            Self::GameOver => write!(f, "the game is over"),
             Self::TooLittleMemory { needed } => {
                 write!(f, "the memory limit is too low: {needed} bytes are needed")
             }

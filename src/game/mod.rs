@@ -1,20 +1,30 @@
-//! The game itself: points, rules, positions, the referee and notation.
+//! The game itself: points, rules, positions, games, the referee and notation.
 //!
 //! Everything here is written to be plainly right rather than fast. The faster layers above are
 //! tested against it.
 
+#[cfg(feature = "internals")]
+mod bitboards;
 mod colour;
 mod error;
+mod history;
 mod notation;
 mod point;
 mod position;
 mod referee;
 mod rule;
+#[cfg(feature = "internals")]
+mod symmetry;
 
+#[cfg(feature = "internals")]
+pub use bitboards::Bitboards;
 pub use colour::Colour;
 pub use error::Error;
+pub use history::{Game, Move, Outcome};
 pub use notation::parse_points;
 pub use point::{Direction, Point};
 pub use position::{MAX_SIZE, MIN_SIZE, Position, Stone};
 pub use referee::{Foul, Verdict};
 pub use rule::{Row, Rule};
+#[cfg(feature = "internals")]
+pub use symmetry::{CanonicalKey, Symmetry};

@@ -54,6 +54,11 @@ impl Position {
         self.rule
     }
 
+    /// The number of points along a side of the board.
+    pub fn size(&self) -> u8 {
+        self.width
+    }
+
     /// The side to move.
     pub fn to_move(&self) -> Colour {
         self.to_move
@@ -144,12 +149,12 @@ impl Position {
     }
 
     /// The occupied points, oldest first.
-    pub(crate) fn occupied(&self) -> &[Point] {
+    pub fn occupied(&self) -> &[Point] {
         &self.order
     }
 
     /// Every point of the board, row by row.
-    pub(crate) fn points(&self) -> impl Iterator<Item = Point> + use<> {
+    pub fn points(&self) -> impl Iterator<Item = Point> + use<> {
         let width = self.width;
         (0..self.height).flat_map(move |y| (0..width).map(move |x| Point::new(x, y)))
     }

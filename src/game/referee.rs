@@ -46,6 +46,42 @@ impl Position {
         self.require_empty(point)?;
         Ok(Trial { position: self, colour: self.to_move(), point, earlier: None }.verdict())
     }
+
+    /// The first stone, row by row, that is part of a winning row.
+    pub(crate) fn five(&self) -> Option<(Colour, Point)> {
+        let mut stones = self.points().filter_map(|point| Some((self.colour_at(point)?, point)));
+        stones.find(|&(colour, point)| !self.winning_stones(point, colour).is_empty())
+    }
+
+    /// The stones of every row with which `colour` wins on `point`.
+    pub(crate) fn winning_stones(&self, point: Point, colour: Colour) -> Vec<Point> {
+        let wins =
+            |&direction: &Direction| self.rule().wins(colour, self.row(point, colour, direction).0);
+        let rows = Direction::ALL.into_iter().filter(wins);
+        rows.flat_map(|direction| self.stones_in_row(point, colour, direction)).collect()
+    }
+
+    /// The unbroken row that `colour` has or would have through `point`, and the two points just
+    /// beyond it, which may be off the board.
+    pub(crate) fn row(
+        &self,
+        point: Point,
+        colour: Colour,
+        direction: Direction,
+    ) -> (Row, [Point; 2]) {
+        Trial { position: self, colour, point, earlier: None }.row(direction)
+    }
+
+    /// The points of that row.
+    pub(crate) fn stones_in_row(
+        &self,
+        point: Point,
+        colour: Colour,
+        direction: Direction,
+    ) -> Vec<Point> {
+        let (row, [before, _]) = self.row(point, colour, direction);
+        (1..).take(row.length).map(|steps| before.step(direction, steps)).collect()
+    }
 }
 
 /// A stone imagined on `point`, on top of the position and of the stones imagined before it.

@@ -1,7 +1,11 @@
+use std::fmt;
+
 use super::Colour;
 
 /// What wins, and what is forbidden.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "internals", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "internals", serde(rename_all = "kebab-case"))]
 #[non_exhaustive]
 pub enum Rule {
     /// Five or more in a row win.
@@ -30,6 +34,27 @@ impl Rule {
     pub(crate) const ALL: [Self; 5] =
         [Self::Freestyle, Self::ExactFive, Self::Renju, Self::Caro, Self::CaroExact];
 
+    /// Its number in the Gomocup protocol, and in SGF's `RU`.
+    pub fn number(self) -> u8 {
+        match self {
+            Self::Freestyle => 0,
+            Self::ExactFive => 1,
+            Self::Renju => 4,
+            Self::Caro => 8,
+            Self::CaroExact => 9,
+        }
+    }
+
+    /// The rule whose [number](Self::number) this is.
+    pub fn from_number(number: u8) -> Option<Self> {
+        Self::ALL.into_iter().find(|rule| rule.number() == number)
+    }
+
+    /// The number is a set of bits, and some programs add that of "exactly five" to Renju's.
+    pub(crate) fn from_loose_number(number: u8) -> Option<Self> {
+        Self::from_number(if number == 5 { Self::Renju.number() } else { number })
+    }
+
     /// The one definition of a win. The referee and the pattern tables both derive from it.
     pub(crate) fn wins(self, colour: Colour, row: Row) -> bool {
         match row.length {
@@ -53,5 +78,17 @@ impl Rule {
     #[inline]
     pub(crate) fn allows_boxing_in(self) -> bool {
         matches!(self, Self::Caro | Self::CaroExact)
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Freestyle => "Freestyle",
+            Self::ExactFive => "Exact Five",
+            Self::Renju => "Renju",
+            Self::Caro => "Caro",
+            Self::CaroExact => "Caro Exact",
+        })
     }
 }

@@ -83,7 +83,7 @@ struct Block {
 impl Parser {
     /// `whole` is false if `line` is only the start of an overlong line.
     pub fn feed(&mut self, line: &str, whole: bool) -> Option<Result<Command>> {
-        let line = line.trim_start_matches('\u{feff}').trim();
+        let line = line.trim();
         let (word, rest) = split_word(line);
         let word = word.to_ascii_uppercase();
         match (word.as_str(), &mut self.block) {

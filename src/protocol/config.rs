@@ -29,11 +29,8 @@ pub fn settings() -> Settings {
         }
     };
     for (number, line) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])) {
-        let line = line
-            .split(['#', ';'])
-            .next()
-            .unwrap_or_default()
-            .replace(['=', ':', '\u{feff}', '\u{1a}'], " ");
+        let line =
+            line.split(['#', ';']).next().unwrap_or_default().replace(['=', ':', '\u{1a}'], " ");
         let line = match split_word(line.trim()) {
             (word, rest) if word.eq_ignore_ascii_case("INFO") => rest,
             _ => line.trim(),
@@ -52,7 +49,7 @@ pub fn settings() -> Settings {
     settings
 }
 
-/// Notepad saves UTF-8, or UTF-16 with a byte-order mark.
+/// Notepad saves UTF-8, or UTF-16 with a byte-order mark, which the decoder follows.
 fn read() -> io::Result<String> {
     let mut bytes = Vec::new();
     File::open(std::env::current_exe()?.with_file_name(NAME))?
@@ -61,14 +58,5 @@ fn read() -> io::Result<String> {
     if bytes.len() as u64 > MAX_BYTES {
         return Err(ErrorKind::FileTooLarge.into());
     }
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&Vec::from_iter(
-            bytes.as_chunks().0.iter().map(|&pair| unit(pair)),
-        ))
-    };
-    Ok(match bytes[..] {
-        [0xFF, 0xFE, ..] => utf16(u16::from_le_bytes),
-        [0xFE, 0xFF, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8_lossy(&bytes).into_owned(),
-    })
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }

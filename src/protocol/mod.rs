@@ -66,12 +66,17 @@ fn run(arguments: &[&str]) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Reads `input` as the brain would, and counts the commands. It is for the fuzzer.
+/// Carries `input` out as the brain would, and counts its commands. It is for the fuzzer, so every
+/// search is told to move at once, whatever limits the input sets.
 #[cfg(feature = "internals")]
-pub fn count_commands(input: &[u8]) -> usize {
+pub fn run_session(input: &[u8]) -> usize {
     let (sender, requests) = mpsc::sync_channel(input.len() + 1);
     reader::run(input, &sender);
-    requests.try_iter().count()
+    let requests = Vec::from_iter(requests.try_iter());
+    let count = requests.len();
+    requests.iter().for_each(|request| request.interrupts.move_now.stop());
+    session::Session::new(settings::Settings::default()).run(requests);
+    count
 }
 
 fn serve() -> anyhow::Result<()> {

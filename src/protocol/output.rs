@@ -69,16 +69,11 @@ pub fn capture_diagnostics() {
         Ok(())
     });
     logger.filter_level(log::LevelFilter::Off);
-    // env_logger would complain of a bad filter on standard error, so it gets only good ones.
-    for directive in std::env::var("RUST_LOG").unwrap_or_default().split(',').map(str::trim) {
-        let (module, level) =
-            directive.rsplit_once('=').map_or((None, directive), |(m, l)| (Some(m), l));
-        match (module, level.parse()) {
-            (_, Ok(level)) => _ = logger.filter(module, level),
-            (None, Err(_)) if directive.is_empty() => {}
-            (None, Err(_)) => _ = logger.filter_module(directive, log::LevelFilter::Trace),
-            (Some(_), Err(_)) => debug(format_args!("RUST_LOG: {level:?} is not a log level")),
-        }
+    // env_logger would complain of a bad filter on standard error, so its parser is asked first.
+    let filters = std::env::var("RUST_LOG").unwrap_or_default();
+    match env_filter::Builder::new().try_parse(&filters) {
+        Ok(_) => _ = logger.parse_filters(&filters),
+        Err(error) => debug(format_args!("RUST_LOG: {error}")),
     }
     // An embedder's own logger, if there is one, stays.
     let _ = logger.try_init();

@@ -1,7 +1,7 @@
 //! Reads the input while the session works, and decides what interrupts a search.
 
 use std::{
-    io::{BufRead, BufReader, Read},
+    io::{BufReader, Read},
     sync::mpsc::SyncSender,
     time::{Duration, Instant},
 };
@@ -12,15 +12,13 @@ use super::{
     command::{Command, Parser},
     settings::Setting,
 };
-use crate::search::Stop;
+use crate::{search::Stop, text::read_line};
 
-/// The rest of a longer line is skipped.
-const MAX_LINE_BYTES: u64 = 4096;
 /// As much as a pipe holds, so that a script arrives in one piece.
 const BUFFER_BYTES: usize = 1 << 16;
 /// What follows a move request this closely was written with it, by a script that has not seen
 /// the reply. It is then no interruption, and waits its turn.
-const SAME_BREATH: Duration = Duration::from_millis(20);
+const MAX_SCRIPT_GAP: Duration = Duration::from_millis(20);
 
 pub struct Request {
     pub command: Result<Command>,
@@ -44,11 +42,11 @@ pub fn run(input: impl Read, session: &SyncSender<Request>) {
     let mut since_move_request = Duration::ZERO;
     loop {
         let waiting = (!input.buffer().contains(&b'\n')).then(Instant::now);
-        let Some((line, whole)) = read_line(&mut input) else { break };
+        let Ok(Some(line)) = read_line(&mut input) else { break };
         since_move_request += waiting.map_or(Duration::ZERO, |since| since.elapsed());
-        let Some(command) = parser.feed(&line, whole) else { continue };
+        let Some(command) = parser.feed(&line.text, !line.is_cut) else { continue };
 
-        let late = since_move_request > SAME_BREATH;
+        let late = since_move_request > MAX_SCRIPT_GAP;
         let is_end = matches!(command, Ok(Command::End));
         match &command {
             Ok(Command::Stop) => std::mem::take(&mut interrupts.move_now).stop(),
@@ -71,15 +69,4 @@ pub fn run(input: impl Read, session: &SyncSender<Request>) {
         // The session may be gone, and then there is nobody to tell.
         let _ = session.send(Request { command, interrupts });
     }
-}
-
-/// The next line or its start, and whether that is all of it. `None` once the input ends or fails.
-fn read_line(input: &mut impl BufRead) -> Option<(String, bool)> {
-    let mut bytes = Vec::new();
-    let length = input.take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes).ok()?;
-    let whole = bytes.ends_with(b"\n") || (length as u64) < MAX_LINE_BYTES;
-    if !whole {
-        input.skip_until(b'\n').ok()?;
-    }
-    (length > 0).then(|| (String::from_utf8_lossy(&bytes).into_owned(), whole))
 }

@@ -11,8 +11,9 @@ use super::{
     settings::Settings,
 };
 use crate::{
-    engine::{Analysis, Engine, Limits, MAX_TABLE_BYTES, Swap2, threads_for},
+    engine::{Analysis, Engine, Level, Limits, MAX_TABLE_BYTES, threads_for},
     game::{Colour, Point, Position, Stone, Verdict},
+    openings::{Swap2, balance, swap2},
 };
 
 /// Iterations that end sooner are not reported, since they would flood a manager's log.
@@ -149,7 +150,7 @@ impl Session {
     /// Readies the engine for a move request, and gives the limits.
     fn prepare(&mut self) -> Result<Limits> {
         self.settings.take_complaints()?;
-        self.engine.set_level(self.settings.level.unwrap_or(10))?;
+        self.engine.set_level(self.settings.level.unwrap_or(*Level::RANGE.end()))?;
         self.engine.set_threads(self.settings.threads());
         self.engine.set_memory_limit(self.settings.memory_limit());
         Ok(self.settings.limits())
@@ -196,8 +197,14 @@ impl Session {
 
     fn balance(&mut self, aim: (usize, i32), interrupts: &Interrupts) -> Result<()> {
         let (mut position, limits) = (self.position()?, self.prepare()?);
-        let points =
-            self.engine.balance(&position, &self.blocked, aim, &limits, &interrupts.move_now)?;
+        let points = balance(
+            &mut self.engine,
+            &position,
+            &self.blocked,
+            aim,
+            &limits,
+            &interrupts.move_now,
+        )?;
         if !interrupts.abandon.is_set() {
             position.play_all(&points)?;
             output::points(&points);
@@ -210,7 +217,7 @@ impl Session {
         let mut position = self.position()?.cleared();
         position.play_all(points)?;
         let limits = self.prepare()?;
-        let choice = self.engine.swap2(&position, &limits, &interrupts.move_now)?;
+        let choice = swap2(&mut self.engine, &position, &limits, &interrupts.move_now)?;
         match choice {
             _ if interrupts.abandon.is_set() => {}
             Swap2::Swap => output::line("SWAP"),

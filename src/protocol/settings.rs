@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::command::{quote, split_word};
 use crate::{
@@ -35,9 +35,9 @@ pub enum Setting {
     MaxNodes(Option<u64>),
 }
 
-type Reading = fn(i64) -> Result<Setting>;
+type ParseValue = fn(i64) -> Result<Setting>;
 
-const KEYS: [(&str, Reading); 12] = [
+const KEYS: [(&str, ParseValue); 12] = [
     ("timeout_turn", |ms| Ok(Setting::TurnTime(duration(ms)))),
     ("timeout_match", |ms| Ok(Setting::MatchTime(zero_is_none(ms)?.map(Duration::from_millis)))),
     ("time_left", |ms| Ok(Setting::TimeLeft((ms < ENDLESS_MS).then(|| duration(ms))))),
@@ -86,14 +86,8 @@ fn checked_level(number: i64) -> Result<u8> {
 }
 
 fn rule(number: i64) -> Result<Rule> {
-    Ok(match number & !CONTINUOUS {
-        0 => Rule::Freestyle,
-        1 => Rule::ExactFive,
-        4 | 5 => Rule::Renju,
-        8 => Rule::Caro,
-        9 => Rule::CaroExact,
-        _ => bail!("unsupported rule"),
-    })
+    let plain = u8::try_from(number & !CONTINUOUS).ok();
+    plain.and_then(Rule::from_loose_number).context("unsupported rule")
 }
 
 /// A time that the manager gave, if it is limited, and what our moves have taken of it.
