@@ -1,13 +1,40 @@
-//! What the programs in `tools/` need beyond the public API. Any release may change it.
+//! What this repository's own programs need beyond the public API. Any release may change it.
 
+use std::ops::RangeInclusive;
+
+use crate::{engine::Level, game::Rule};
 pub use crate::{
     engine::custom_engine,
-    game::{CanonicalKey, Symmetry},
+    game::{CanonicalKey, SIZES, Symmetry, Variant, casual, written},
     nnue::{Evaluator, Weights, features},
     openings::{imbalance, scatter},
     patterns::{Board, Cell, CellSet, Pattern, View, views},
     platform::Cpu,
     protocol::run_session,
     search::Tuning,
+    text::{plain, read_line},
     threats::{Outlook, defences, outlook, vcf},
 };
+
+pub const LEVELS: RangeInclusive<u8> = Level::RANGE;
+pub const RULES: [Rule; Rule::ALL.len()] = Rule::ALL;
+
+pub mod analysis {
+    pub use crate::analysis::*;
+}
+
+pub mod arena {
+    pub use crate::arena::*;
+}
+
+pub mod formats {
+    pub use crate::formats::*;
+}
+
+pub mod openings {
+    pub use crate::openings::*;
+}
+
+pub mod proof {
+    pub use crate::proof::*;
+}

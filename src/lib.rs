@@ -2,6 +2,9 @@
 //!
 //! Set up a [`Position`], [judge](Position::judge) moves in it, and ask an [`Engine`] for the best
 //! one within some [`Limits`]. A [`Stop`] ends a search from another thread. A [`Solver`] proves wins.
+//! A [`Game`] adds the history and the outcome.
+//!
+//! With the `files` feature, `GameFile` reads and writes game files, and `verify_proof` checks proofs.
 //!
 //! ```
 #![doc = include_str!("../examples/embed.rs")]
@@ -15,6 +18,9 @@ mod game;
 mod platform;
 mod text;
 
+#[cfg(feature = "files")]
+mod formats;
+
 mod patterns;
 
 mod nnue;
@@ -26,8 +32,14 @@ mod search;
 
 mod engine;
 
+#[cfg(feature = "internals")]
+mod analysis;
 mod openings;
+#[cfg(feature = "files")]
+mod proof;
 
+#[cfg(feature = "internals")]
+mod arena;
 mod protocol;
 
 #[cfg(feature = "internals")]
@@ -42,3 +54,8 @@ pub use game::{
 };
 pub use protocol::run_brain;
 pub use search::Stop;
+#[cfg(feature = "files")]
+pub use {
+    formats::{Encoding, FileError, Format, GameFile, ReadOptions},
+    proof::{ProvedWin, verify_proof},
+};

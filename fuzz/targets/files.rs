@@ -1,34 +1,30 @@
-//! Any bytes as a game file and as a proof. What opens must also be written and read back.
+//! Any bytes as each kind of file. A game that opens must also be written and read back.
 
 #![no_main]
-// The command's modules are taken in whole, for the few functions that read files.
-#![allow(dead_code, unused_imports)]
 
-#[path = "../../src/cli/board.rs"]
-mod board;
-#[path = "../../src/cli/proof/mod.rs"]
-mod proof;
-#[path = "../../src/cli/records/mod.rs"]
-mod records;
-#[path = "../../src/cli/source.rs"]
-mod source;
-#[path = "../../src/cli/text.rs"]
-mod text;
-
-use records::{Game, Reading};
+use shisan::{
+    Format, ReadOptions,
+    internals::{
+        Variant,
+        formats::{self, Record, openings, suite},
+    },
+};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let text = text::decode(bytes);
-    if let Ok(proof) = proof::Proof::parse(&text) {
-        let _ = proof::verify(&proof);
-    }
-    let Ok(game) = records::parse(&text, Reading::default()) else { return };
-    let _ = source::ending(&game);
-    let played = |game: &Game| Vec::from_iter(game.moves.iter().map(|it| (it.colour, it.point)));
-    let same_size = Reading { size: Some(game.board.size), ..Reading::default() };
-    let as_text = game.to_text().ok().filter(|_| !game.moves.is_empty());
-    for written in [Some(game.to_sgf()), game.to_psq().ok(), as_text].into_iter().flatten() {
-        let again = records::parse(&text::decode(written.as_bytes()), same_size).unwrap();
-        assert_eq!((played(&again), again.setup.len()), (played(&game), game.setup.len()));
+    let text = formats::decode(bytes, None);
+    let _ = shisan::verify_proof(bytes);
+    let _ = suite::parse(&text);
+    let _ = openings::parse(&text, Variant::DEFAULT);
+
+    let mut options = ReadOptions::default();
+    let Ok(record) = formats::parse(&text, options) else { return };
+    let _ = record.game();
+    let moves = |record: &Record| Vec::from_iter(record.moves.iter().map(|it| it.played));
+    options.size = Some(record.variant.size);
+    let as_text = (!record.moves.is_empty()).then_some(Format::Text);
+    for format in [Format::Sgf, Format::Psq].into_iter().chain(as_text) {
+        let Ok(written) = formats::write(&record, format) else { continue };
+        let again = formats::parse(&formats::decode(written.as_bytes(), None), options).unwrap();
+        assert_eq!((moves(&again), again.setup.len()), (moves(&record), record.setup.len()));
     }
 });

@@ -3,8 +3,10 @@
 //! Everything here is written to be plainly right rather than fast. The faster layers above are
 //! tested against it.
 
-#[cfg(feature = "internals")]
+#[cfg(feature = "files")]
 mod bitboards;
+#[cfg(feature = "internals")]
+pub mod casual;
 mod colour;
 mod error;
 mod history;
@@ -15,16 +17,24 @@ mod referee;
 mod rule;
 #[cfg(feature = "internals")]
 mod symmetry;
+#[cfg(feature = "files")]
+mod variant;
 
-#[cfg(feature = "internals")]
+#[cfg(feature = "files")]
 pub use bitboards::Bitboards;
 pub use colour::Colour;
 pub use error::Error;
 pub use history::{Game, Move, Outcome};
 pub use notation::parse_points;
+#[cfg(feature = "files")]
+pub use notation::written;
 pub use point::{Direction, Point};
+#[cfg(feature = "files")]
+pub use position::SIZES;
 pub use position::{MAX_SIZE, MIN_SIZE, Position, Stone};
 pub use referee::{Foul, Verdict};
 pub use rule::{Row, Rule};
 #[cfg(feature = "internals")]
 pub use symmetry::{CanonicalKey, Symmetry};
+#[cfg(feature = "files")]
+pub use variant::Variant;

@@ -44,6 +44,12 @@ pub fn parse_points(text: &str) -> Result<Vec<Point>, Error> {
     Ok(points)
 }
 
+/// Points as `h8i9`.
+#[cfg(feature = "files")]
+pub fn written(points: &[Point]) -> String {
+    points.iter().map(ToString::to_string).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,14 +1,18 @@
-//! How games begin: random openings, moves that balance a position, and Swap2.
+//! How games begin: random and level openings, moves that balance a position, and Swap2.
 
 mod balance;
+#[cfg(feature = "internals")]
+mod built_in;
+#[cfg(feature = "internals")]
+mod maker;
 #[cfg(feature = "internals")]
 mod scatter;
 mod swap2;
 
 pub use balance::balance;
-#[cfg(feature = "internals")]
-pub use scatter::scatter;
 pub use swap2::{Swap2, swap2};
+#[cfg(feature = "internals")]
+pub use {built_in::built_in, maker::Maker, scatter::scatter};
 
 use crate::engine::Assessment;
 

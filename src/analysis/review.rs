@@ -1,0 +1,160 @@
+//! Judges each move of a game.
+
+use anyhow::Result;
+
+use crate::{
+    engine::{Answer, Assessment, Engine, Limits, Question, Report, Solver},
+    formats::Record,
+    game::{Error, Game, Move, Outcome, Point, Position, Verdict},
+    search::Stop,
+};
+
+/// What a move must cost of the mover's win rate to be called so.
+const MISTAKE: f64 = 0.1;
+const BLUNDER: f64 = 0.25;
+
+pub struct Review {
+    pub record: Record,
+    /// For the moves up to the end of the game. `None` where a stop came first.
+    pub judgements: Vec<Option<Judgement>>,
+    pub ending: Option<String>,
+}
+
+/// Both assessments are the mover's.
+pub struct Judgement {
+    pub best: Report,
+    pub played: Assessment,
+    pub remark: Option<Remark>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Remark {
+    Mistake,
+    Blunder,
+    MissedWin,
+    AllowedWin,
+    Forbidden,
+}
+
+impl Review {
+    /// Goes from the last move to the first, so that each search knows how the game went on.
+    /// Every search gets `limits`. `progress` is told how many moves are judged, and out of how many.
+    pub fn new(
+        record: Record,
+        (engine, solver): (&mut Engine, &mut Solver),
+        limits: &Limits,
+        stop: &Stop,
+        mut progress: impl FnMut(usize, usize),
+    ) -> Result<Self> {
+        let game = record.game()?;
+        let (moves, length) = (game.moves(), game.moves().len());
+        let mut search =
+            |position: &Position| match engine.analyse(position, 1, limits, stop, |_| {}) {
+                Err(Error::BoardFull) => Ok(None),
+                reports => reports.map(|reports| reports.into_iter().next()),
+            };
+
+        progress(0, length);
+        let mut judgements = Vec::from_iter((0..length).map(|_| None));
+        let mut next: Option<Report> = None;
+        for index in (0..length).rev() {
+            let (position, Move { colour, point }) = (record.position(index)?, &moves[index]);
+            let mut after = position.clone();
+            let verdict = point.map(|point| after.play(point)).transpose()?;
+            after.set_to_move(!*colour);
+            let replies = index + 1 < length && moves[index + 1].colour != *colour;
+            let played = match verdict {
+                Some(Verdict::Wins) => Assessment::Win(1),
+                Some(Verdict::Forbidden(_)) => Assessment::Loss(1),
+                _ if replies => for_the_mover(next.as_ref()),
+                _ => for_the_mover(search(&after)?.as_ref()),
+            };
+            next = search(&position)?;
+            let Some(best) = next.clone().filter(|_| !stop.is_set()) else { continue };
+            let mut judgement = Judgement { best, played, remark: None };
+            judgement.remark = match verdict {
+                Some(Verdict::Forbidden(_)) => Some(Remark::Forbidden),
+                _ => judgement.settle(&position, *point, solver, limits, stop)?,
+            };
+            judgements[index] = Some(judgement);
+            progress(length - index, length);
+        }
+        let ending = ending(&game).map(|what| format!("Move {length} {what}."));
+        Ok(Self { record, judgements, ending })
+    }
+}
+
+impl Judgement {
+    /// The remark on `point`. A win counts as missed only if the move is shown to have none.
+    fn settle(
+        &mut self,
+        position: &Position,
+        point: Option<Point>,
+        solver: &mut Solver,
+        limits: &Limits,
+        stop: &Stop,
+    ) -> Result<Option<Remark>> {
+        let is_win = |assessment| matches!(assessment, Assessment::Win(_));
+        let is_loss = |assessment| matches!(assessment, Assessment::Loss(_));
+        if point == Some(self.best.best) {
+            // The same move twice: a proof outranks an estimate.
+            if is_win(self.best.assessment) || is_loss(self.best.assessment) {
+                self.played = self.best.assessment;
+            }
+            return Ok(None);
+        } else if is_win(self.played) || is_loss(self.best.assessment) {
+            return Ok(None);
+        } else if is_loss(self.played) && !is_win(self.best.assessment) {
+            return Ok(Some(Remark::AllowedWin));
+        } else if is_win(self.best.assessment) {
+            let question = Question { first: point, time: limits.turn_time, nodes: limits.nodes };
+            let solve = |solver: &mut Solver| solver.solve(position, &question, stop, |_| {});
+            match point.map(|_| solve(solver)).transpose()?.map(|solution| solution.answer) {
+                None | Some(Answer::NoWin) => return Ok(Some(Remark::MissedWin)),
+                Some(Answer::Unknown) if is_loss(self.played) => {
+                    return Ok(Some(Remark::MissedWin));
+                }
+                Some(Answer::Unknown) => {}
+                Some(_) => return Ok(None),
+            }
+        }
+        let cost = self.best.assessment.win_rate() - self.played.win_rate();
+        Ok([(BLUNDER, Remark::Blunder), (MISTAKE, Remark::Mistake)]
+            .into_iter()
+            .find(|&(least, _)| cost >= least)
+            .map(|it| it.1))
+    }
+}
+
+impl Remark {
+    /// For scripts, and for people.
+    pub fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Mistake => ("mistake", "a mistake"),
+            Self::Blunder => ("blunder", "a blunder"),
+            Self::MissedWin => ("missed_win", "misses a forced win"),
+            Self::AllowedWin => ("allowed_win", "allows a forced win"),
+            Self::Forbidden => ("forbidden", "forbidden"),
+        }
+    }
+}
+
+/// What the last move has done, if it was a five or a foul.
+pub fn ending(game: &Game) -> Option<String> {
+    let point = game.moves().last()?.point?;
+    match game.outcome()? {
+        Outcome::Five(_) => Some(format!("({point}) makes five")),
+        Outcome::Foul(foul) => Some(format!("({point}) is a forbidden {foul}")),
+        Outcome::NoLegalMove | Outcome::FullBoard => None,
+    }
+}
+
+/// From the search of the position after a move, which has none if the board is full.
+fn for_the_mover(reply: Option<&Report>) -> Assessment {
+    match reply.map(|report| report.assessment) {
+        Some(Assessment::Win(plies)) => Assessment::Loss(plies + 1),
+        Some(Assessment::Loss(plies)) => Assessment::Win(plies + 1),
+        Some(Assessment::Estimate(score)) => Assessment::Estimate(-score),
+        _ => Assessment::Estimate(0),
+    }
+}

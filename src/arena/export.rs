@@ -1,0 +1,31 @@
+//! A match's game as a record that other programs can read.
+
+use anyhow::Result;
+
+use super::{Ending, PlayedGame, Winner};
+use crate::{
+    formats::Record,
+    game::{Colour, Move, Variant},
+};
+
+pub fn record(played: &PlayedGame, variant: Variant) -> Result<Record> {
+    let how = match played.reason {
+        Ending::Time => "T",
+        ending if ending.is_forfeit() => "F",
+        _ => "",
+    };
+    let result = match played.winner {
+        Winner::Black => format!("B+{how}"),
+        Winner::White => format!("W+{how}"),
+        Winner::Draw => "0".to_owned(),
+    };
+    let mut record = Record::new(variant);
+    let (number, PlayedGame { black, white, detail, .. }) = (played.game.to_string(), played);
+    let facts = [("GN", &number), ("PB", black), ("PW", white), ("RE", &result), ("GC", detail)];
+    record.facts = facts.map(|(key, value)| (key.into(), value.clone())).into();
+    let turns = Colour::BOTH.into_iter().cycle();
+    for ((point, &ms), colour) in played.moves.iter().zip(&played.times_ms).zip(turns) {
+        record.push(Move { colour, point: Some(point.parse()?) }, ms);
+    }
+    Ok(record)
+}

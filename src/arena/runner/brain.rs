@@ -1,0 +1,262 @@
+//! The manager's side of the protocol for one brain in one game, with its clocks and its memory.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+
+use super::{
+    Arena,
+    process::{Heard, Process},
+};
+use crate::{
+    arena::{Ending, Entrant},
+    game::Point,
+};
+
+/// From launch to `OK`. It is on no clock.
+const START_TIME: Duration = Duration::from_secs(10);
+/// After an `ERROR`, which may be a mere remark.
+const SECOND_CHANCE: Duration = Duration::from_secs(2);
+/// From `END` to the kill, as under the judge.
+const END_TIME: Duration = Duration::from_millis(500);
+/// How often a wait looks out for a halt, an exit and runaway memory.
+const GLANCE: Duration = Duration::from_millis(100);
+/// If we did not run for this long, as after Ctrl-Z, our clocks say nothing about the brain.
+const SUSPENDED: Duration = Duration::from_millis(700);
+/// More output than this before one reply is a flood.
+const MAX_LINES: usize = 100_000;
+const MAX_BYTES: usize = 8 << 20;
+const MAX_QUOTED: usize = 100;
+/// The `time_left` that stands for no limit.
+const ENDLESS_MS: u128 = i32::MAX as u128;
+
+/// Why a brain gave no usable reply.
+pub enum Failure {
+    /// The words follow the brain's name.
+    Forfeit(Ending, String),
+    /// The match is ending or was suspended, and the game does not count.
+    Void,
+}
+
+/// A reply to a move request. The coordinates may be anything.
+pub enum Reply {
+    Swap,
+    Points(Vec<(i64, i64)>),
+}
+
+pub struct Brain<'a> {
+    arena: &'a Arena<'a>,
+    pub entrant: &'a Entrant,
+    process: Process,
+    turn_time: Duration,
+    time_left: Option<Duration>,
+    /// How much of the tolerance its match clock has used up.
+    overdrawn: Duration,
+    /// Whether it knows the position up to the opponent's last move.
+    has_board: bool,
+    last_reply: Instant,
+    pub slowest: Duration,
+    pub memory_bytes: Option<u64>,
+}
+
+/// Fails for a command that cannot be run, exits at once or refuses the board. Any other fault
+/// is left to cost it games.
+pub fn check_that_it_starts(arena: &Arena, index: usize) -> Result<()> {
+    let mut brain = Brain::launch(arena, index)?;
+    match brain.start() {
+        Err(Failure::Forfeit(Ending::Crash, what)) => {
+            bail!("cannot start {:?}: it {what}", brain.entrant.command)
+        }
+        _ => finish([&mut brain]),
+    }
+    Ok(())
+}
+
+/// Says `END` to all, then gives them a moment to exit by themselves.
+pub fn finish<const N: usize>(mut brains: [&mut Brain; N]) {
+    let deadline = Instant::now() + END_TIME;
+    brains.iter_mut().for_each(|brain| brain.process.send("END\r\n"));
+    for brain in brains {
+        brain.process.wait_for_exit(deadline.saturating_duration_since(Instant::now()));
+    }
+}
+
+impl<'a> Brain<'a> {
+    pub fn launch(arena: &'a Arena<'a>, index: usize) -> Result<Self> {
+        let entrant = &arena.plan().brains[index];
+        let process = Process::spawn(arena.commands[index].command());
+        let with_odds = |ms| Duration::from_millis(ms).mul_f64(entrant.time_odds);
+        Ok(Self {
+            arena,
+            entrant,
+            process: process.with_context(|| format!("cannot start {:?}", entrant.command))?,
+            turn_time: with_odds(arena.plan().turn_ms),
+            time_left: arena.plan().match_ms.map(with_odds),
+            overdrawn: Duration::ZERO,
+            has_board: false,
+            last_reply: Instant::now(),
+            slowest: Duration::ZERO,
+            memory_bytes: None,
+        })
+    }
+
+    pub fn start(&mut self) -> Result<(), Failure> {
+        let plan = self.arena.plan();
+        let answer = |line: &str| match line.to_ascii_uppercase() {
+            word if word == "OK" => Some(Ok(())),
+            word => word.starts_with("ERROR").then(|| Err(quoted(line))),
+        };
+        let (answer, _) =
+            self.ask(&format!("START {}\r\n", plan.variant.size), START_TIME, answer)?;
+        if let Err(line) = answer {
+            let is_ok = |line: &str| line.eq_ignore_ascii_case("OK").then_some(());
+            self.ask("", SECOND_CHANCE, is_ok).map_err(|failure| match failure {
+                Failure::Forfeit(..) => {
+                    Failure::Forfeit(Ending::Crash, format!("refused the board with {line}"))
+                }
+                void => void,
+            })?;
+        }
+
+        let common = [
+            ("timeout_turn", self.turn_time.as_millis()),
+            ("timeout_match", self.time_left.unwrap_or_default().as_millis()),
+            ("max_memory", u128::from(plan.memory_mb.unwrap_or(0)) << 20),
+            ("game_type", 2),
+            ("rule", plan.variant.rule.number().into()),
+        ];
+        let own = &self.entrant.info;
+        let is_common = |key: &str| own.iter().all(|(other, _)| !other.eq_ignore_ascii_case(key));
+        let common = common.into_iter().filter(|(key, _)| is_common(key));
+        let settings =
+            common.map(|(key, value)| (key.to_owned(), value.to_string())).chain(own.clone());
+        self.process.send(&String::from_iter(
+            settings.map(|(key, value)| format!("INFO {key} {value}\r\n")),
+        ));
+        Ok(())
+    }
+
+    /// Asks for one move after `moves`.
+    pub fn ask_move(&mut self, moves: &[Point]) -> Result<((i64, i64), Duration), Failure> {
+        let request = match moves.last() {
+            Some(last) if self.has_board => format!("TURN {},{}\r\n", last.x, last.y),
+            _ => {
+                let owner = |at: usize| 1 + (moves.len() - at) % 2;
+                let stones = moves
+                    .iter()
+                    .enumerate()
+                    .map(|(at, p)| format!("{},{},{}\r\n", p.x, p.y, owner(at)));
+                format!("BOARD\r\n{}DONE\r\n", stones.collect::<String>())
+            }
+        };
+        self.has_board = true;
+        self.ask_on_the_clock(&request, coordinates)
+    }
+
+    pub fn ask_swap2(&mut self, moves: &[Point]) -> Result<(Reply, Duration), Failure> {
+        let stones: String =
+            moves.iter().map(|point| format!("{},{}\r\n", point.x, point.y)).collect();
+        self.ask_on_the_clock(&format!("SWAP2BOARD\r\n{stones}DONE\r\n"), |line| match line {
+            "" => None,
+            _ if line.eq_ignore_ascii_case("SWAP") => Some(Reply::Swap),
+            _ => line.split_whitespace().map(coordinates).collect::<Option<_>>().map(Reply::Points),
+        })
+    }
+
+    fn ask_on_the_clock<T>(
+        &mut self,
+        request: &str,
+        read: impl Fn(&str) -> Option<T>,
+    ) -> Result<(T, Duration), Failure> {
+        std::thread::sleep(self.arena.rest.saturating_sub(self.last_reply.elapsed()));
+        let left_ms = self.time_left.map_or(ENDLESS_MS, |left| left.as_millis());
+        let limit = self.time_left.map_or(self.turn_time, |left| left.min(self.turn_time));
+        let tolerance =
+            Duration::from_millis(self.arena.plan().tolerance_ms).saturating_sub(self.overdrawn);
+        let (reply, time) =
+            self.ask(&format!("INFO time_left {left_ms}\r\n{request}"), limit + tolerance, read)?;
+        self.last_reply = Instant::now();
+        if let Some(left) = &mut self.time_left {
+            self.overdrawn += time.saturating_sub(*left);
+            *left = left.saturating_sub(time);
+        }
+        self.slowest = self.slowest.max(time);
+        self.check_memory()?;
+        Ok((reply, time))
+    }
+
+    /// Sends `request` and waits for a line that `read` accepts. Other lines are skipped.
+    fn ask<T>(
+        &mut self,
+        request: &str,
+        allowed: Duration,
+        read: impl Fn(&str) -> Option<T>,
+    ) -> Result<(T, Duration), Failure> {
+        let forfeit = |ending, what| Err(Failure::Forfeit(ending, what));
+        let asked = Instant::now();
+        self.process.send(request);
+        let (mut lines, mut bytes, mut stray, mut awake) = (0, 0, None, asked);
+        while !self.arena.halted() {
+            let wait = allowed.saturating_sub(asked.elapsed());
+            match self.process.listen(wait.min(GLANCE)) {
+                _ if std::mem::replace(&mut awake, Instant::now()).elapsed() > SUSPENDED => break,
+                Heard::Line(line) if line.arrived <= asked + allowed => {
+                    (lines, bytes) = (lines + 1, bytes + line.text.len());
+                    let text = line.text.trim();
+                    if let Some(reply) = read(text).filter(|_| line.whole) {
+                        return Ok((reply, line.arrived.saturating_duration_since(asked)));
+                    } else if lines > MAX_LINES || bytes > MAX_BYTES {
+                        return forfeit(
+                            Ending::Flood,
+                            format!("printed {lines} lines and {bytes} bytes without a reply"),
+                        );
+                    } else if !is_chatter(text) {
+                        stray = Some(quoted(text));
+                    }
+                }
+                Heard::Nothing if !wait.is_zero() => self.check_memory()?,
+                Heard::Line(_) | Heard::Nothing => {
+                    let late = format!("gave no reply in {} ms", allowed.as_millis());
+                    return match stray {
+                        Some(line) => forfeit(Ending::Nonsense, format!("{late}, only {line}")),
+                        None => forfeit(Ending::Time, late),
+                    };
+                }
+                // A signal for the whole match may have reached the brain first.
+                Heard::End => match self.process.wait_for_exit(GLANCE) {
+                    _ if self.arena.halted() => {}
+                    Some(status) => return forfeit(Ending::Crash, format!("ended ({status})")),
+                    None => return forfeit(Ending::Crash, "closed its output".into()),
+                },
+            }
+        }
+        Err(Failure::Void)
+    }
+
+    fn check_memory(&mut self) -> Result<(), Failure> {
+        self.memory_bytes = self.memory_bytes.max(self.process.memory_bytes());
+        match (self.memory_bytes.map(|bytes| bytes.div_ceil(1 << 20)), self.arena.plan().memory_mb)
+        {
+            (Some(used), Some(limit)) if used > limit => {
+                Err(Failure::Forfeit(Ending::Memory, format!("used {used} MB of {limit}")))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn coordinates(text: &str) -> Option<(i64, i64)> {
+    let (x, y) = text.split_once(',')?;
+    Some((x.trim().parse().ok()?, y.trim().parse().ok()?))
+}
+
+/// Lines that are no sign of trouble. Old brains answer `UNKNOWN` to `INFO` keys.
+fn is_chatter(line: &str) -> bool {
+    let word = line.split_whitespace().next().map(str::to_ascii_uppercase);
+    matches!(word.as_deref(), None | Some("MESSAGE" | "DEBUG" | "UNKNOWN"))
+}
+
+/// Short, and with control characters escaped, so that it is safe on a terminal.
+fn quoted(line: &str) -> String {
+    format!("{:?}", line.chars().take(MAX_QUOTED).collect::<String>())
+}

@@ -1,0 +1,57 @@
+//! `shisan match`: plays Gomocup brains against each other. See `docs/arena.md`.
+
+mod options;
+pub mod report;
+mod tables;
+
+use std::{process::ExitCode, time::Duration};
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressStyle};
+pub use options::Options;
+use shisan::internals::arena::{Arena, Event, Header, Summary};
+
+use crate::interrupt::interruptible;
+
+pub fn run(options: &Options) -> Result<ExitCode> {
+    let commands = options.commands()?;
+    let header = options.header(&commands)?;
+    let Header { plan, shard, .. } = &header;
+    let planned = (1..=plan.total_games()).filter(|&game| shard.has(plan, game)).count() as u64;
+    let style = ProgressStyle::with_template("{bar:20} {pos}/{len}, {eta} left  {wide_msg}")?;
+    let bar = ProgressBar::new(planned).with_style(style);
+    interruptible(|stop| {
+        let rest = Duration::from_millis(options.rest_ms.into());
+        let arena = Arena { header: &header, commands, rest, halt: stop.clone() };
+        let tally = arena.run(options.out.as_deref(), options.jobs, &|event| show(event, &bar));
+        bar.finish_and_clear();
+        let tally = tally?;
+        if stop.is_set() && options.out.is_some() {
+            eprintln!("Interrupted. Run the same command to go on.");
+        }
+        tables::print(&Summary::new(&tally, planned), options.json)
+    })
+}
+
+fn show(event: Event, bar: &ProgressBar) {
+    match event {
+        Event::Started(tally) => {
+            bar.set_position(tally.games());
+            bar.set_message(tables::running(tally));
+            bar.reset_eta();
+        }
+        Event::OpeningsMayRepeat(game) => bar.suspend(|| {
+            eprintln!(
+                "warning: from game {game} on, openings may repeat. If the brains then repeat \
+                their games, the result looks surer than it is"
+            );
+        }),
+        Event::Finished(played, tally) => {
+            if played.reason.is_forfeit() {
+                bar.suspend(|| eprintln!("game {}: {}", played.game, played.detail));
+            }
+            bar.set_message(tables::running(tally));
+            bar.inc(1);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! The result of a match, told to people.
+
+use std::{
+    fmt::Write as _,
+    io::{self, Write},
+};
+
+use anyhow::Result;
+use comfy_table::{Table, presets};
+use shisan::internals::arena::{
+    BrainSummary, Hypothesis, Meeting, Sprt, SprtSummary, Standing, Summary, Tally,
+};
+
+pub fn print(summary: &Summary, json: bool) -> Result<()> {
+    if json {
+        write!(io::stderr(), "{}", text(summary)?)?;
+        writeln!(io::stdout(), "{}", serde_json::to_string(summary)?)?;
+    } else {
+        write!(io::stdout(), "{}", text(summary)?)?;
+    }
+    Ok(())
+}
+
+/// The first brain's score so far, for the progress bar.
+pub fn running(tally: &Tally) -> String {
+    let ratio =
+        tally.plan.sprt.map(|sprt| format!(", LLR {:.2}", sprt.ratio(tally.pairings[0].pairs)));
+    format!("{}{}", score(&Standing::of(0, &tally.pairings)), ratio.unwrap_or_default())
+}
+
+fn text(summary: &Summary) -> Result<String> {
+    let mut text = String::new();
+    writeln!(text, "{} of {} games; intervals are 95%", summary.games, summary.planned_games)?;
+    for Meeting { brain, opponent, standing } in &summary.pairings {
+        writeln!(text, "{brain} against {opponent}: {}", score(standing))?;
+    }
+    if let Some(SprtSummary { bounds: Sprt { elo0, elo1 }, llr, accepted }) = &summary.sprt {
+        let verdict = match accepted {
+            Some(Hypothesis::H0) => {
+                format!("H0 accepted: the lead is {elo0} Elo rather than {elo1}")
+            }
+            Some(Hypothesis::H1) => {
+                format!("H1 accepted: the lead is {elo1} Elo rather than {elo0}")
+            }
+            None => "undecided".into(),
+        };
+        writeln!(text, "SPRT: {verdict} (LLR {llr:.2}, bounds +-{:.2})", Sprt::bound())?;
+    }
+    if summary.brains.len() > 2 {
+        text += &table(crosstable(summary));
+    }
+    Ok(text + &table(conduct_table(summary)))
+}
+
+/// Best rated first, with each brain's wins, draws and losses against each other.
+fn crosstable(summary: &Summary) -> Vec<Vec<String>> {
+    let mut ranked: Vec<_> = summary.brains.iter().collect();
+    ranked.sort_by(|a, b| b.rating.total_cmp(&a.rating));
+    let cell = |row: &BrainSummary, column: &BrainSummary| {
+        let results = summary.pairings.iter().find_map(|Meeting { brain, opponent, standing }| {
+            let Standing { wins, draws, losses, .. } = standing;
+            match [&row.name, &column.name] {
+                names if names == [brain, opponent] => Some(format!("+{wins} ={draws} -{losses}")),
+                names if names == [opponent, brain] => Some(format!("+{losses} ={draws} -{wins}")),
+                _ => None,
+            }
+        });
+        results.unwrap_or_else(|| "-".into())
+    };
+    let titles =
+        ["Brain".into(), "Rating".into()].into_iter().chain(ranked.iter().map(|b| b.name.clone()));
+    let rows = ranked.iter().map(|row| {
+        let rating = with_interval(row.rating, row.rating_interval);
+        [row.name.clone(), rating]
+            .into_iter()
+            .chain(ranked.iter().map(|column| cell(row, column)))
+            .collect()
+    });
+    [titles.collect()].into_iter().chain(rows).collect()
+}
+
+fn conduct_table(summary: &Summary) -> Vec<Vec<String>> {
+    let rows = summary.brains.iter().map(|brain| {
+        let reasons: Vec<_> =
+            brain.forfeit_reasons.iter().map(|(why, n)| format!("{n} {}", why.name())).collect();
+        vec![
+            brain.name.clone(),
+            format!("{} ms", brain.slowest_ms),
+            brain
+                .memory_bytes
+                .map_or("-".into(), |bytes| format!("{} MB", bytes.div_ceil(1 << 20))),
+            if reasons.is_empty() { "none".into() } else { reasons.join(", ") },
+        ]
+    });
+    [["Brain", "Slowest move", "Memory", "Forfeits"].map(String::from).to_vec()]
+        .into_iter()
+        .chain(rows)
+        .collect()
+}
+
+fn score(standing: &Standing) -> String {
+    let Standing { wins, draws, losses, score, elo, elo_interval, .. } = *standing;
+    let mut text = format!("+{wins} ={draws} -{losses}");
+    if let (Some(score), Some(elo), Some(interval)) = (score, elo, elo_interval) {
+        text += &format!(", {:.1}%, Elo {}", 100.0 * score, with_interval(elo, interval));
+    }
+    text
+}
+
+fn with_interval(elo: f64, [low, high]: [f64; 2]) -> String {
+    let [elo, low, high] = [elo, low, high].map(|elo| elo.round() as i64);
+    format!("{elo:+} [{low:+}, {high:+}]")
+}
+
+fn table(rows: Vec<Vec<String>>) -> String {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).add_rows(rows);
+    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 3)));
+    format!("\n{}\n", table.trim_fmt())
+}

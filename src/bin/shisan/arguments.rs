@@ -1,0 +1,87 @@
+//! The options that several subcommands share.
+
+use std::ops::RangeInclusive;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, RangedI64ValueParser, TypedValueParser};
+use shisan::{
+    Colour, Encoding, ReadOptions, Rule,
+    internals::{
+        RULES, SIZES, Variant,
+        formats::{colour_named, rule_aliases, rule_by_keyword, rule_keyword},
+    },
+};
+
+pub fn rule_parser() -> impl TypedValueParser<Value = Rule> {
+    let values = RULES.map(|rule| {
+        let what = match rule {
+            Rule::Freestyle => "Five or more win",
+            Rule::ExactFive => "Exactly five win; also called standard",
+            Rule::Renju => "Black has forbidden moves",
+            Rule::Caro => "A five must not be blocked at both ends; six win",
+            _ => "Like caro, but six do not win",
+        };
+        let help = format!("{what} (Gomocup rule {})", rule.number());
+        PossibleValue::new(rule_keyword(rule)).aliases(rule_aliases(rule)).help(help)
+    });
+    PossibleValuesParser::new(values).try_map(|word| rule_by_keyword(&word).ok_or("not a rule"))
+}
+
+pub fn colour_parser() -> impl TypedValueParser<Value = Colour> {
+    let values = ["black", "white"].map(|name| PossibleValue::new(name).alias(&name[..1]));
+    PossibleValuesParser::new(values).try_map(|word| colour_named(&word).ok_or("not a colour"))
+}
+
+pub fn within(range: RangeInclusive<u8>) -> RangedI64ValueParser<u8> {
+    clap::value_parser!(u8).range(i64::from(*range.start())..=i64::from(*range.end()))
+}
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct VariantOptions {
+    /// What wins
+    #[arg(long, value_parser = rule_parser(), ignore_case = true, default_value = "freestyle")]
+    rule: Rule,
+    /// The side of the board, 5 to 22
+    #[arg(long, default_value_t = Variant::DEFAULT.size, value_parser = within(SIZES))]
+    size: u8,
+}
+
+impl From<VariantOptions> for Variant {
+    fn from(VariantOptions { rule, size }: VariantOptions) -> Self {
+        Self { rule, size }
+    }
+}
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct EncodingOption {
+    /// The encoding of the file that is read, such as gbk or windows-1251 [default: detected]
+    #[arg(long, value_name = "NAME")]
+    pub encoding: Option<Encoding>,
+}
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct FileOptions {
+    /// What wins [default: what the file says, else freestyle]
+    #[arg(long, value_parser = rule_parser(), ignore_case = true)]
+    rule: Option<Rule>,
+    /// The side of the board, 5 to 22 [default: what the file says, else 15]
+    #[arg(long, value_parser = within(SIZES))]
+    size: Option<u8>,
+    /// Which game of a file that has several, from 1
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    game: Option<u32>,
+    /// Which line of an SGF game with variations, from 1 for the main line
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    variation: Option<u32>,
+    #[command(flatten)]
+    text: EncodingOption,
+}
+
+impl From<FileOptions> for ReadOptions {
+    fn from(given: FileOptions) -> Self {
+        let mut options = Self::default();
+        (options.rule, options.size) = (given.rule, given.size);
+        (options.game, options.variation) = (given.game, given.variation);
+        options.encoding = given.text.encoding;
+        options
+    }
+}

@@ -1,0 +1,35 @@
+//! How Ctrl-C ends a command that has something to show for its work so far.
+
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+#[cfg(not(unix))]
+use ctrlc::set_handler as on_interrupt;
+use shisan::Stop;
+
+/// What a shell reports for a program ended by Ctrl-C.
+const INTERRUPTED: u8 = 130;
+
+/// Runs `job` with a flag that Ctrl-C sets. It should then still print what it knows.
+pub fn interruptible(job: impl FnOnce(&Stop) -> Result<()>) -> Result<ExitCode> {
+    let stop = Stop::new();
+    let flag = stop.clone();
+    on_interrupt(move || flag.stop()).context("cannot watch for Ctrl-C")?;
+    job(&stop)?;
+    Ok(if stop.is_set() { INTERRUPTED.into() } else { ExitCode::SUCCESS })
+}
+
+/// Calls `handler` on Ctrl-C and on a request to terminate, but keeps `nohup` working.
+#[cfg(unix)]
+fn on_interrupt(handler: impl FnMut() + Send + 'static) -> Result<()> {
+    use nix::sys::signal::{SigHandler, Signal, signal};
+
+    // SAFETY: ignoring a signal runs no code, and the handler that is returned is never called.
+    let ignore_hangups = || unsafe { signal(Signal::SIGHUP, SigHandler::SigIgn) };
+    let under_nohup = matches!(ignore_hangups()?, SigHandler::SigIgn);
+    ctrlc::set_handler(handler)?;
+    if under_nohup {
+        ignore_hangups()?;
+    }
+    Ok(())
+}

@@ -1,0 +1,66 @@
+//! `shisan`: the command for people. It holds arguments, output and the terminal; the library does
+//! the work.
+
+mod analyze;
+mod arena;
+mod arguments;
+mod convert;
+mod diagram;
+mod interrupt;
+mod limits;
+mod openings;
+mod play;
+mod solve;
+mod source;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use interrupt::interruptible;
+
+#[derive(Parser)]
+#[command(name = "shisan", version, about = "Gomoku and Renju tools")]
+enum Subcommand {
+    /// Play against Shisan in the terminal
+    Play(play::Options),
+    /// Show the best lines of a position, or review a game
+    #[command(alias = "analyse")]
+    Analyze(analyze::Options),
+    /// Look for a forcing win, and prove it
+    Solve(solve::Options),
+    /// Check the proof of a win against the rules alone
+    Verify(verify::Options),
+    /// Write a game in another file format
+    Convert(convert::Options),
+    /// Play Gomocup brains against each other
+    Match(Box<arena::Options>),
+    /// Show the result of a match folder, or of all the shares of one match
+    Report(arena::report::Options),
+    /// Print level openings, one a line
+    Openings(openings::Options),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Subcommand::parse() {
+        Subcommand::Play(options) => play::run(&options).map(|()| ExitCode::SUCCESS),
+        Subcommand::Analyze(options) => interruptible(|stop| analyze::run(&options, stop)),
+        Subcommand::Solve(options) => interruptible(|stop| solve::run(&options, stop)),
+        Subcommand::Verify(options) => verify::run(&options).map(|()| ExitCode::SUCCESS),
+        Subcommand::Convert(options) => convert::run(&options).map(|()| ExitCode::SUCCESS),
+        Subcommand::Match(options) => arena::run(&options),
+        Subcommand::Report(options) => arena::report::run(&options).map(|()| ExitCode::SUCCESS),
+        Subcommand::Openings(options) => openings::run(&options).map(|()| ExitCode::SUCCESS),
+    };
+    outcome.unwrap_or_else(|error| {
+        // A reader such as `head` has seen enough.
+        if error
+            .downcast_ref()
+            .is_some_and(|e: &std::io::Error| e.kind() == std::io::ErrorKind::BrokenPipe)
+        {
+            return ExitCode::SUCCESS;
+        }
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}

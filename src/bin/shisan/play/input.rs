@@ -1,0 +1,74 @@
+//! What the player can type.
+
+use std::{ops::RangeInclusive, path::PathBuf};
+
+use anyhow::{Context, Result, bail};
+use shisan::{
+    Point, Rule,
+    internals::{LEVELS, SIZES, formats::rule_by_keyword},
+};
+
+const DEFAULT_FILE: &str = "shisan-game.json";
+
+pub const HELP: &str = "Type a point such as h8, or: undo, hint, new, swap, two, crosses, \
+    rule NAME, level 1-10, size 5-22, save FILE, load FILE, quit.";
+
+pub enum Input {
+    Play(Point),
+    Undo,
+    Hint,
+    New,
+    Swap,
+    TwoPlayers,
+    Crosses,
+    /// Without a value, these two go on to the next one.
+    Rule(Option<Rule>),
+    Level(Option<u8>),
+    Size(u8),
+    Save(PathBuf),
+    Load(PathBuf),
+    Help,
+    Quit,
+}
+
+impl Input {
+    pub fn parse(line: &str) -> Result<Self> {
+        let line = line.trim();
+        let (word, rest) =
+            line.split_once(char::is_whitespace).map_or((line, ""), |(w, r)| (w, r.trim()));
+        let file =
+            || if rest.is_empty() { DEFAULT_FILE } else { rest.trim_matches(['"', '\'']) }.into();
+        let number = |range: RangeInclusive<u8>| {
+            let (least, most) = range.into_inner();
+            let number = rest.parse().ok().filter(|number| (least..=most).contains(number));
+            number.with_context(|| format!("The {word} is a number from {least} to {most}."))
+        };
+        Ok(match (word.to_lowercase().as_str(), rest) {
+            ("undo" | "u", "") => Self::Undo,
+            ("hint" | "h", "") => Self::Hint,
+            ("new" | "n", "") => Self::New,
+            ("swap", "") => Self::Swap,
+            ("two", "") => Self::TwoPlayers,
+            ("crosses", "") => Self::Crosses,
+            ("rule", "") => Self::Rule(None),
+            ("rule", name) => match rule_by_keyword(&name.replace(' ', "-")) {
+                Some(rule) => Self::Rule(Some(rule)),
+                None => bail!("The rules are freestyle, exact-five, renju, caro and caro-exact."),
+            },
+            ("level", "") => Self::Level(None),
+            ("level", _) => Self::Level(Some(number(LEVELS)?)),
+            ("size", _) => Self::Size(number(SIZES)?),
+            ("save", _) => Self::Save(file()),
+            ("load", _) => Self::Load(file()),
+            ("help" | "?", "") => Self::Help,
+            ("quit" | "q" | "exit", "") => Self::Quit,
+            _ => match line.replace(' ', "").parse() {
+                Ok(point) => Self::Play(point),
+                Err(_) => bail!(
+                    "{:?} is no point or command. Try h8, or help.",
+                    line.chars().take(20).collect::<String>()
+                ),
+            },
+        })
+    }
+}

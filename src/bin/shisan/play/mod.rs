@@ -1,0 +1,60 @@
+//! `shisan play`: a game against the engine in the terminal. See `docs/play.md`.
+
+mod input;
+mod plain;
+mod preferences;
+mod screen;
+mod session;
+mod terminal;
+mod thinker;
+
+use std::io::{self, IsTerminal};
+
+use anyhow::Result;
+use preferences::PreferencesFile;
+use session::PlaySession;
+use shisan::{
+    Colour, Game, Rule,
+    internals::{LEVELS, SIZES, Variant},
+};
+
+use crate::arguments::{colour_parser, rule_parser, within};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// What wins [default: as last time, at first freestyle]
+    #[arg(long, value_parser = rule_parser(), ignore_case = true)]
+    rule: Option<Rule>,
+    /// 1 is for a beginner and 10 is full strength [default: as last time, at first 3]
+    #[arg(long, value_parser = within(LEVELS))]
+    level: Option<u8>,
+    /// The side of the board, 5 to 22
+    #[arg(long, default_value_t = Variant::DEFAULT.size, value_parser = within(SIZES))]
+    size: u8,
+    /// Your colour; Black moves first
+    #[arg(long, alias = "color", value_parser = colour_parser(), ignore_case = true, default_value = "black")]
+    colour: Colour,
+    /// Two people at one keyboard
+    #[arg(long)]
+    two_players: bool,
+    /// Do not mark Renju's forbidden points
+    #[arg(long)]
+    no_crosses: bool,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let (settings, warning) = PreferencesFile::open();
+    let game = Game::new(options.rule.unwrap_or(settings.values.rule), options.size.into())?;
+    let mut session =
+        PlaySession::new(game, options.level.unwrap_or(settings.values.level), settings);
+    session.person = options.colour;
+    session.two_players = options.two_players;
+    session.crosses = !options.no_crosses;
+    session.notes.extend(warning);
+    session.remember();
+    if io::stdin().is_terminal() && io::stdout().is_terminal() {
+        terminal::run(&mut session)
+    } else {
+        plain::run(&mut session)
+    }
+}

@@ -1,0 +1,226 @@
+//! The flow of play, apart from how it is shown.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use shisan::{
+    Colour, Game, Move, Outcome, Point, Rule,
+    internals::{LEVELS, RULES, Variant, casual, formats::SavedGame},
+};
+
+use super::{
+    input::{HELP, Input},
+    preferences::{PreferencesFile, check_level},
+    thinker::{Errand, Thinker, Thought},
+};
+
+pub struct PlaySession {
+    pub game: Game,
+    pub level: u8,
+    /// The colour of the one who plays against the engine.
+    pub person: Colour,
+    pub two_players: bool,
+    pub crosses: bool,
+    /// The point that the last hint suggested.
+    pub hinted: Option<Point>,
+    /// What there is to tell since the last command.
+    pub notes: Vec<String>,
+    pub over: bool,
+    /// The game before this one, so that a stray click on "new" can be undone.
+    previous: Option<Game>,
+    thinker: Thinker,
+    settings: PreferencesFile,
+}
+
+impl PlaySession {
+    pub fn new(game: Game, level: u8, settings: PreferencesFile) -> Self {
+        Self {
+            game,
+            level,
+            person: Colour::Black,
+            two_players: false,
+            crosses: true,
+            hinted: None,
+            notes: Vec::new(),
+            over: false,
+            previous: None,
+            thinker: Thinker::default(),
+            settings,
+        }
+    }
+
+    /// Carries out a line of input. If that fails, the notes say why and nothing has changed.
+    pub fn enter(&mut self, line: &str) {
+        self.notes.clear();
+        if let Err(error) = Input::parse(line).and_then(|command| self.apply(command)) {
+            self.notes.push(format!("{error:#}"));
+        }
+    }
+
+    /// Lets the engine work, and says whether it has answered. Only with `wait` does this block.
+    pub fn think(&mut self, wait: bool) -> Result<bool> {
+        if self.is_engines_turn() && !self.thinker.is_busy() {
+            self.thinker.ask(Errand::Move { level: self.level }, self.game.position());
+        }
+        match self.thinker.answer(wait).transpose()? {
+            None => return Ok(false),
+            Some(Thought::Move(point)) => {
+                casual::play(&mut self.game, point)?;
+                self.notes.push(format!("Shisan plays {point}."));
+            }
+            Some(Thought::Hint(point, notes)) => (self.hinted, self.notes) = (Some(point), notes),
+        }
+        Ok(true)
+    }
+
+    pub fn variant(&self) -> Variant {
+        Variant::of(self.game.position())
+    }
+
+    pub fn is_engines_turn(&self) -> bool {
+        self.game.outcome().is_none()
+            && !self.two_players
+            && self.game.position().to_move() != self.person
+    }
+
+    pub fn status(&self) -> String {
+        let who = |side: Colour| match side {
+            _ if self.two_players => side.to_string(),
+            _ if side == self.person => format!("{side} (you)"),
+            _ => format!("{side} (Shisan)"),
+        };
+        match self.game.outcome() {
+            Some(Outcome::Five(side)) => format!("{} wins.", who(side)),
+            Some(Outcome::FullBoard) => "A draw: the board is full.".into(),
+            // A foul is never played here, so Black has no legal move.
+            Some(_) => {
+                format!("{} wins: only forbidden points are left.", who(Colour::White))
+            }
+            None if self.is_engines_turn() || self.thinker.is_busy() => {
+                "Shisan is thinking...".into()
+            }
+            None => format!("{} to move.", who(self.game.position().to_move())),
+        }
+    }
+
+    /// Stores the rule and the level. Failing to is worth a note, but no more.
+    pub fn remember(&mut self) {
+        let outcome = self.settings.remember(self.variant().rule, self.level);
+        self.notes.extend(outcome.unwrap_or_else(|error| {
+            Some(format!("Warning: the settings were not saved: {error:#}."))
+        }));
+    }
+
+    fn apply(&mut self, command: Input) -> Result<()> {
+        let Variant { rule, size } = self.variant();
+        match command {
+            Input::Play(point) => {
+                self.require_persons_turn()?;
+                casual::play(&mut self.game, point)?;
+            }
+            Input::Undo => self.undo()?,
+            Input::New => self.begin(Game::new(rule, size.into())?),
+            Input::Size(size) => self.begin(Game::new(rule, size.into())?),
+            Input::Rule(rule) => self.switch_rule(rule)?,
+            Input::Level(level) => {
+                self.level = level.unwrap_or(self.level % LEVELS.end() + 1);
+                self.notes.push(format!("Level {}.", self.level));
+            }
+            Input::Swap => {
+                ensure!(!self.two_players, "There are no sides to swap with two players.");
+                self.person = !self.person;
+                self.notes.push(format!("You play {}.", self.person));
+            }
+            Input::TwoPlayers => {
+                self.two_players = !self.two_players;
+                self.notes.push(
+                    if self.two_players { "Two players." } else { "You play against Shisan." }
+                        .into(),
+                );
+            }
+            Input::Load(path) => {
+                let (saved, game) = SavedGame::load(&path)
+                    .and_then(|loaded| check_level(loaded.0.level).map(|()| loaded))
+                    .with_context(|| format!("Cannot load {}", path.display()))?;
+                self.begin(game);
+                self.level = saved.level;
+                (self.person, self.two_players) = (saved.person, saved.two_players);
+                self.notes.push(format!("Loaded {}.", path.display()));
+            }
+            Input::Quit => self.over = true,
+            // The rest leave the game as it is.
+            Input::Hint => return self.hint(),
+            Input::Save(path) => return self.save(&path),
+            Input::Crosses => {
+                self.crosses = !self.crosses;
+                let state = if self.crosses { "marked" } else { "not marked" };
+                return self.tell(format!("Renju's forbidden points are {state}."));
+            }
+            Input::Help => return self.tell(HELP.into()),
+        }
+        // What the engine is working on, or has suggested, is for a game that is no more.
+        self.thinker.cancel();
+        self.hinted = None;
+        self.remember();
+        Ok(())
+    }
+
+    fn begin(&mut self, game: Game) {
+        let left = std::mem::replace(&mut self.game, game);
+        if left.moves().len() > 1 {
+            self.previous = Some(left);
+        }
+    }
+
+    fn tell(&mut self, note: String) -> Result<()> {
+        self.notes.push(note);
+        Ok(())
+    }
+
+    fn hint(&mut self) -> Result<()> {
+        casual::require_going_on(&self.game)?;
+        self.require_persons_turn()?;
+        self.thinker.ask(Errand::Hint, self.game.position());
+        Ok(())
+    }
+
+    fn save(&mut self, path: &Path) -> Result<()> {
+        ensure!(!self.game.moves().is_empty(), "There is nothing to save yet.");
+        let saved = SavedGame::new(&self.game, self.level, self.person, self.two_players);
+        let replaced =
+            saved.save(path).with_context(|| format!("Cannot save {}", path.display()))?;
+        let place = if replaced { "over the game in" } else { "as" };
+        self.tell(format!("Saved {place} {}.", path.display()))
+    }
+
+    fn require_persons_turn(&self) -> Result<()> {
+        ensure!(!self.is_engines_turn(), "Wait: it is Shisan's move.");
+        Ok(())
+    }
+
+    /// Against the engine, goes back to just before the person's last move.
+    fn undo(&mut self) -> Result<()> {
+        let is_persons = |played: &Move| self.two_players || played.colour == self.person;
+        match self.game.moves().iter().rposition(is_persons) {
+            Some(last) => {
+                (last..self.game.moves().len()).for_each(|_| _ = self.game.undo());
+                Ok(())
+            }
+            None => {
+                self.game =
+                    self.previous.take().context("There is no move of yours to take back.")?;
+                self.tell("Back to the game before.".into())
+            }
+        }
+    }
+
+    fn switch_rule(&mut self, rule: Option<Rule>) -> Result<()> {
+        let current = self.variant();
+        let mut rules = RULES.iter().cycle().skip_while(|&&rule| rule != current.rule);
+        let rule = rule.or(rules.nth(1).copied()).unwrap_or(current.rule);
+        ensure!(rule != current.rule, "The rule is {rule} already.");
+        self.begin(Game::new(rule, current.size.into())?);
+        self.notes.push(format!("A new game of {rule}."));
+        Ok(())
+    }
+}

@@ -1,0 +1,68 @@
+//! Solves each row of a table.
+
+use std::{
+    collections::BTreeMap,
+    io::{self, Write},
+    path::Path,
+    time::Duration,
+};
+
+use anyhow::{Result, ensure};
+use shisan::{
+    Point, Stop,
+    internals::{
+        formats::suite::{self, Puzzle},
+        plain,
+        proof::{self, Proof},
+    },
+};
+
+use super::{Account, Options};
+
+#[derive(Default)]
+struct Total {
+    puzzles: usize,
+    wins: usize,
+    time: Duration,
+}
+
+pub fn run(path: &Path, options: &Options, stop: &Stop) -> Result<()> {
+    let puzzles = suite::read(path, options.source.options().encoding)?;
+    let (mut totals, mut bad_proofs) = (BTreeMap::<_, Total>::new(), 0);
+    for Puzzle { id, position, first, kind } in puzzles.iter().take_while(|_| !stop.is_set()) {
+        let (mut solver, mut question) = (options.limits.solver()?, options.limits.question(true));
+        question.first = *first;
+        let solution = solver.solve(position, &question, stop, |_| {})?;
+        let account = Account { position, first: *first, solution: &solution };
+        let won = account.kind().is_some();
+        // By way of the text, so that what is checked is what a file would hold.
+        let checked = (options.verify && won).then(|| {
+            let text = proof::export(&mut solver, position, &solution, stop)?.to_sgf();
+            proof::verify(&Proof::parse(&text)?)
+        });
+        if stop.is_set() {
+            break;
+        } else if let Some(Err(error)) = &checked {
+            eprintln!("{}: {error:#}", plain(id));
+            bad_proofs += 1;
+        }
+
+        let mut json = account.json();
+        (json["id"], json["verified"]) = (id.as_str().into(), checked.map(|it| it.is_ok()).into());
+        if options.json {
+            writeln!(io::stdout(), "{json}")?;
+        } else {
+            let first = solution.line.first().filter(|_| won).map_or("-".into(), Point::to_string);
+            let (id, result, found) = (plain(id), account.result(), account.kind().unwrap_or("-"));
+            writeln!(io::stdout(), "{id}\t{result}\t{found}\t{first}\t{} ms", json["time_ms"])?;
+        }
+        let total = totals.entry(kind).or_default();
+        (total.puzzles, total.wins) = (total.puzzles + 1, total.wins + usize::from(won));
+        total.time += solution.elapsed;
+    }
+    for (kind, Total { puzzles, wins, time }) in totals {
+        eprintln!("{}: {wins} of {puzzles} won in {:.1} s", plain(kind), time.as_secs_f64());
+    }
+    ensure!(bad_proofs == 0, "{bad_proofs} proofs failed");
+    Ok(())
+}

@@ -1,0 +1,108 @@
+//! The ways to name a position on the command line.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use shisan::{
+    Colour, Position, ReadOptions,
+    internals::{
+        analysis::ending,
+        formats::{self, Record},
+    },
+};
+
+use crate::arguments::{FileOptions, colour_parser};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Position")]
+pub struct Source {
+    /// Moves such as h8i9, or a game file
+    #[arg(value_name = "MOVES_OR_FILE", conflicts_with_all = ["black", "white"])]
+    pub given: Option<String>,
+    /// The position after this many of those moves [default: all]
+    #[arg(long, value_name = "N", requires = "given")]
+    pub after: Option<usize>,
+    /// Black's stones, such as "h8 i9"
+    #[arg(long, value_name = "POINTS")]
+    black: Option<String>,
+    /// White's stones
+    #[arg(long, value_name = "POINTS")]
+    white: Option<String>,
+    /// The side to move [default: the one whose turn it is]
+    #[arg(long, value_parser = colour_parser(), ignore_case = true)]
+    pub to_move: Option<Colour>,
+    #[command(flatten)]
+    reading: FileOptions,
+}
+
+impl Source {
+    pub fn file(&self) -> Option<&Path> {
+        let given = self.given.as_deref()?;
+        let path = Path::new(given);
+        let is_path = given.contains(['/', '\\'])
+            || path.extension().is_some_and(|ending| {
+                ending.to_string_lossy().chars().all(|c| c.is_ascii_alphabetic())
+            });
+        (is_path || path.is_file()).then_some(path)
+    }
+
+    pub fn options(&self) -> ReadOptions {
+        self.reading.into()
+    }
+
+    pub fn record(&self) -> Result<Record> {
+        let record = match (self.file(), &self.given) {
+            (Some(path), _) => formats::read(path, self.options())?,
+            (None, Some(moves)) if !moves.trim().is_empty() => {
+                formats::parse(moves, self.options()).context("that is neither a file nor moves")?
+            }
+            (None, blank) => {
+                let stones = [&self.black, &self.white].map(Option::as_deref);
+                ensure!(
+                    blank.is_some() || stones != [None; 2],
+                    "give moves, a game file, or --black and --white"
+                );
+                formats::set_up(self.options(), stones.map(Option::unwrap_or_default))?
+            }
+        };
+        mention_the_rest(&record, self.options());
+        Ok(record)
+    }
+
+    /// Guards the game file against being overwritten by what is made from it.
+    pub fn require_other_file(&self, output: &Path) -> Result<()> {
+        let input = self.file().and_then(|path| path.canonicalize().ok());
+        ensure!(
+            input.is_none() || input != output.canonicalize().ok(),
+            "{} is the game file itself",
+            output.display()
+        );
+        Ok(())
+    }
+
+    /// A position in which the game goes on.
+    pub fn position(&self) -> Result<Position> {
+        let record = self.record()?;
+        let (count, length) = (self.after.unwrap_or(record.moves.len()), record.moves.len());
+        ensure!(count <= length, "the game has only {length} moves");
+        let game = record.game()?;
+        let number = game.moves().len();
+        if let Some(why) = ending(&game).filter(|_| number <= count) {
+            bail!("the game is over: move {number} {why}; choose an earlier position with --after");
+        }
+        let mut position = record.position(count)?;
+        position.set_to_move(self.to_move.unwrap_or(position.to_move()));
+        Ok(position)
+    }
+}
+
+/// Says so if the file holds more than the user has chosen among.
+pub fn mention_the_rest(record: &Record, options: ReadOptions) {
+    for (what, chosen, count) in
+        [("game", options.game, record.among[0]), ("variation", options.variation, record.among[1])]
+    {
+        if chosen.is_none() && count > 1 {
+            eprintln!("This is the first of {count} {what}s; --{what} N picks another.");
+        }
+    }
+}

@@ -1,0 +1,129 @@
+use fastrand::Rng;
+
+use super::{
+    tree::{SEEN, Step},
+    *,
+};
+use crate::{
+    engine::{Answer, Question, Solver},
+    game::{Colour, Position, Rule, Variant, Verdict},
+    search::Stop,
+};
+
+const VERSION_1: &str = include_str!("../../tests/data/proof-v1.sgf");
+
+fn check(text: &str) -> Result<u64, String> {
+    verify_proof(text.as_bytes()).map(|win| win.defences).map_err(|error| error.to_string())
+}
+
+/// A proof on size 15, with Black's and White's stones as SGF values.
+fn by_hand(rule: u8, [black, white]: [&str; 2], moves: &str) -> Result<u64, String> {
+    let values =
+        |points: &str| String::from_iter(points.split(' ').map(|point| format!("[{point}]")));
+    let first = &moves[1..2];
+    check(&format!("(;RU[{rule}]AB{}AW{}PL[{first}]{moves})", values(black), values(white)))
+}
+
+/// Bitboards in short broken rows, so that threats and fouls abound.
+fn random_position(rng: &mut Rng, variant: Variant) -> Position {
+    let mut position = variant.empty().unwrap();
+    for _ in 0..14 {
+        let [x, y] = [(); 2].map(|()| rng.i64(0..variant.size.into()));
+        let (dx, dy) = rng.choice([(1, 0), (0, 1), (1, 1), (1, -1)]).unwrap();
+        let colour = if rng.bool() { Colour::Black } else { Colour::White };
+        for steps in [(); 2].map(|()| rng.i64(0..4)) {
+            position.set_to_move(colour);
+            let point = variant.point(x + steps * dx, y + steps * dy);
+            if let Some(point) = point.filter(|&point| position.judge(point) == Ok(Verdict::Legal))
+            {
+                position.play(point).unwrap();
+            }
+        }
+    }
+    position
+}
+
+#[test]
+fn every_win_under_every_rule_has_a_proof_that_holds() {
+    let (mut rng, stop) = (Rng::with_seed(1), Stop::new());
+    let question = Question { nodes: Some(3000), ..Question::default() };
+    let (mut by_threats, mut with_references) = (0, 0);
+    for &rule in Rule::ALL.repeat(120).iter() {
+        let variant = Variant { rule, size: 10 };
+        let (position, mut solver) =
+            (random_position(&mut rng, variant), Solver::new(1, None).unwrap());
+        let solution = solver.solve(&position, &question, &stop, |_| {}).unwrap();
+        if !matches!(solution.answer, Answer::Fours | Answer::Threats) {
+            continue;
+        }
+        let mut end = position.clone();
+        let verdicts = Vec::from_iter(solution.line.iter().map(|&point| end.play(point).unwrap()));
+        assert!(
+            matches!(verdicts.split_last(), Some((Verdict::Wins, rest)) if rest.iter().all(|&v| v == Verdict::Legal))
+        );
+        let text = export(&mut solver, &position, &solution, &stop).unwrap().to_sgf();
+        assert_eq!(check(&text).err(), None, "{text}");
+        by_threats += usize::from(solution.answer == Answer::Threats);
+        with_references += usize::from(text.contains(SEEN));
+    }
+    assert!(by_threats >= 60 && with_references >= 5, "{by_threats} and {with_references}");
+}
+
+#[test]
+fn a_version_1_proof_holds_until_any_one_branch_is_cut() {
+    let proof = || Proof::parse(VERSION_1).unwrap();
+    assert_eq!(verify(&proof()).err().map(|error| error.to_string()), None);
+    assert_eq!(proof().to_sgf(), VERSION_1);
+    let whole = proof();
+    let mut cuts = 0;
+    for (step, Step { next, .. }) in
+        whole.steps.iter().enumerate().filter(|(_, step)| step.next.len() > 1)
+    {
+        for (index, &cut) in next.iter().enumerate() {
+            let mut damaged = proof();
+            damaged.steps[step].next.remove(index);
+            let error = verify(&damaged).unwrap_err().to_string();
+            let named = whole.steps[cut].point.map_or(String::new(), |point| format!("'s {point}"));
+            assert!(error.ends_with(&format!("{named} escapes: it is not listed")), "{error}");
+            cuts += 1;
+        }
+    }
+    assert!(cuts >= 10, "{cuts}");
+}
+
+#[test]
+fn each_way_to_cheat_is_named() {
+    let three = ["gh hh ih", "aa oo ao"];
+    let two_twos = ["gh hh ii ij", "aa oo ao oa"];
+    let both_ends = ";B[ih];W[];B[fh];W[eh];B[jh]";
+    for (rule, stones, moves, gap) in [
+        (0, three, ";B[jh]", None),
+        (0, three, ";B[kh]", Some("after k8, White's j8 escapes: it is not listed")),
+        (0, three, ";B[kh];W[jh]", Some("after k8 j8, White's j8 escapes: it has no answer")),
+        (0, three, ";B[kh];W[jh]SEEN[]", Some("White's j8 escapes: it was not proved earlier")),
+        (0, three, ";B[hh]", Some("at the start, h8 is occupied or off the board")),
+        (0, three, ";B[]", Some("at the start, Black passes")),
+        (0, three, ";B[jh];B[kh]", Some("line 1: expected a move by White")),
+        (0, three, ";B[jh];W[fh]AB[bb]", Some("line 1: stones are set up after the start")),
+        (0, ["gh hh ih", "aa ab ac ad"], ";B[jh]", Some("White's a5 escapes: it makes five")),
+        (0, ["gh hh ih jh kh", "aa"], ";B[bb]", Some("Black already has five, through g8")),
+        (4, two_twos, both_ends, Some("at the start, Black's i8 is a forbidden double three")),
+        // The open four comes too late after a counter-four.
+        (0, ["gh hh ii ij", "aa ab ac"], both_ends, Some("White's a4 escapes: it is not listed")),
+        // An overline does not win, and in Caro a stone at the other end boxes the five in.
+        (1, ["eh gh hh ih", "aa"], ";B[jh]", Some("White's k8 escapes: it is not listed")),
+        (0, ["gh hh ih", "eh"], ";B[jh]", None),
+        (9, ["gh hh ih", "eh"], ";B[jh]", Some("White's k8 escapes: it is not listed")),
+        // The block on i8 is a double three, so it is no defence in Renju alone.
+        (4, ["gh hh ii ij dm", "fk gj el"], ";W[hi]", None),
+        (0, ["gh hh ii ij dm", "fk gj el"], ";W[hi]", Some("Black's i8 escapes: it is not listed")),
+    ] {
+        let error = by_hand(rule, stones, moves).err();
+        let as_expected = error
+            .as_ref()
+            .map_or(gap.is_none(), |error| gap.is_some_and(|gap| error.ends_with(gap)));
+        assert!(as_expected, "{moves} in {stones:?}: {error:?}");
+    }
+    let later = VERSION_1.replace("PROOF[1]", "PROOF[2]");
+    assert_eq!(check(&later).unwrap_err(), "it has version \"2\", and this release knows 1");
+}
