@@ -11,9 +11,9 @@ const TWO_TWOS: &str = "g8a1h8o1i9a15i10o15";
 const GAME: &str = "(;PB[</script><img src=x>]PW[Bo\u{1b}[2J];B[hh];W[aa];B[ih];W[ao];B[jh];W[oa];B[cc]C[<b>]\
     ;W[oo];B[kh];W[lh];B[gh];W[ab])";
 
-struct Desk(TempDir);
+struct Folder(TempDir);
 
-impl Desk {
+impl Folder {
     fn new() -> Self {
         Self(TempDir::new().unwrap())
     }
@@ -51,35 +51,35 @@ fn assert_has(output: &str, text: &str) {
 
 #[test]
 fn a_win_is_told_proved_and_checked() {
-    let desk = Desk::new();
-    let told = desk.run(&format!("solve {TWO_TWOS} --move i8 --proof win.sgf")).unwrap();
+    let folder = Folder::new();
+    let told = folder.run(&format!("solve {TWO_TWOS} --move i8 --proof win.sgf")).unwrap();
     assert_has(
         &told,
         "Black wins with i8 by continuous threats (VCT):\n   1. Black i8   a double three\n",
     );
     assert_has(&told, " 9  .  .  .  .  .  .  .  .  X  .");
     assert_has(
-        &desk.run("verify win.sgf").unwrap(),
+        &folder.run("verify win.sgf").unwrap(),
         "The proof holds: Black wins with i8 (Freestyle, 15x15)",
     );
 
-    desk.write("renju.sgf", &desk.read("win.sgf").replace("RU[0]", "RU[4]"));
+    folder.write("renju.sgf", &folder.read("win.sgf").replace("RU[0]", "RU[4]"));
     assert_has(
-        &desk.run("verify renju.sgf").unwrap_err(),
+        &folder.run("verify renju.sgf").unwrap_err(),
         "Black's i8 is a forbidden double three",
     );
 }
 
 #[test]
 fn the_three_results_and_a_refutation() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     let fields = |arguments: &str| {
-        let json = desk.json(&format!("solve {arguments} --threads 1"));
+        let json = folder.json(&format!("solve {arguments} --threads 1"));
         json!([json["result"], json["kind"], json["line"][0], json["refutation"]])
     };
     let trap = "--rule renju --black g8,h8,i9,i10,d13 --white f11,g10,e12 --to-move white";
     assert_eq!(fields(trap), json!(["win", "vcf", "h9", null]));
-    assert_has(&desk.run(&format!("solve {trap}")).unwrap(), "1. White h9   a forbidden trap");
+    assert_has(&folder.run(&format!("solve {trap}")).unwrap(), "1. White h9   a forbidden trap");
     assert_eq!(fields("h8a1"), json!(["none", null, null, null]));
     assert_eq!(fields("h8g8i8a1j8o1 --move k8"), json!(["none", null, null, "l8"]));
     assert_eq!(
@@ -91,55 +91,73 @@ fn the_three_results_and_a_refutation() {
 
 #[test]
 fn a_suite_names_its_bad_line_and_verifies_its_wins() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     let table = "id\tblack\twhite\tto_move\nopen\th8 i8 j8\ta1\tblack\nnot\th8\ta1\tWhite\n";
-    desk.write("table.tsv", table);
-    let rows = desk.run("solve --suite table.tsv --verify --json").unwrap();
+    folder.write("table.tsv", table);
+    let rows = folder.run("solve --suite table.tsv --verify --json").unwrap();
     let rows = rows.lines().map(|row| serde_json::from_str::<Value>(row).unwrap());
     let rows = Vec::from_iter(rows.map(|row| json!([row["id"], row["result"], row["verified"]])));
     assert_eq!(rows, [json!(["open", "win", true]), json!(["not", "none", null])]);
-    desk.write("table.tsv", &table.replace("White", "red"));
+    folder.write("table.tsv", &table.replace("White", "red"));
     assert_has(
-        &desk.run("solve --suite table.tsv").unwrap_err(),
+        &folder.run("solve --suite table.tsv").unwrap_err(),
         "line 3: \"red\" is not black or white",
     );
 }
 
 #[test]
 fn a_position_gets_its_best_lines_in_order() {
-    let json = Desk::new().json("analyze e6c8b5f5h7 --lines 4 --nodes 30000 --threads 1");
+    let json = Folder::new().json("analyze e6c8b5f5h7 --lines 4 --nodes 30000 --threads 1");
     let lines = json["lines"].as_array().unwrap();
     let moves =
         std::collections::HashSet::<_>::from_iter(lines.iter().map(|line| line["move"].as_str()));
     assert_eq!(moves.len(), 4);
     assert!(lines.iter().all(|line| line["line"][0] == line["move"]));
-    assert!(lines[1..].is_sorted_by(|a, b| a["win_rate"].as_f64() >= b["win_rate"].as_f64()));
+    assert!(lines.is_sorted_by(|a, b| a["win_rate"].as_f64() >= b["win_rate"].as_f64()));
 }
 
 #[test]
 fn a_review_finds_the_missed_win_and_keeps_text_as_text() {
-    let desk = Desk::new();
-    desk.write("game.sgf", GAME);
-    let json = desk.json("analyze game.sgf --nodes 5000 --threads 1 --html page.html");
+    let folder = Folder::new();
+    folder.write("game.sgf", GAME);
+    let json = folder.json("analyze game.sgf --nodes 5000 --threads 1 --html page.html");
     let seventh = &json["moves"][6];
     assert_eq!((&seventh["remark"], &seventh["best"]["mate"]), (&json!("missed_win"), &json!(3)));
     assert_eq!(
         (json["moves"].as_array().unwrap().len(), &json["ending"]),
         (11, &json!("Move 11 (g8) makes five."))
     );
-    let page = desk.read("page.html");
+    let page = folder.read("page.html");
     assert_has(&page, r"\u003c/script>\u003cimg src=x>");
     assert!(!page.contains("<img") && !page.contains("<b>"));
-    assert!(!desk.run("analyze game.sgf --nodes 100").unwrap().contains('\u{1b}'));
+    assert!(!folder.run("analyze game.sgf --nodes 100").unwrap().contains('\u{1b}'));
+}
+
+#[test]
+fn an_encoding_can_be_given_for_each_kind_of_file() {
+    let folder = Folder::new();
+    fs::write(folder.0.path().join("game.sgf"), b"(;PB[\xdf\xed];B[hh])").unwrap();
+    folder.run("convert game.sgf utf-8.sgf --encoding windows-1251").unwrap();
+    assert_has(&folder.read("utf-8.sgf"), "PB[Ян]");
+    assert_has(&folder.run("analyze game.sgf --encoding x").unwrap_err(), "is not an encoding");
+
+    for (text, arguments, told) in [
+        (include_str!("data/proof-v1.sgf"), "verify wide", "The proof holds"),
+        (include_str!("data/release-0.1/suite.tsv"), "solve --suite wide", "open\twin"),
+    ] {
+        let bytes = Vec::from_iter(text.encode_utf16().flat_map(u16::to_be_bytes));
+        fs::write(folder.0.path().join("wide"), bytes).unwrap();
+        assert_has(&folder.run(&format!("{arguments} --encoding utf-16be")).unwrap(), told);
+    }
 }
 
 #[test]
 fn no_file_of_the_user_is_lost() {
-    let desk = Desk::new();
-    desk.write("game.sgf", GAME);
-    desk.run("convert game.sgf game.psq").unwrap();
-    desk.run("convert game.psq game.txt").unwrap();
-    assert_eq!(desk.read("game.txt"), "h8a1i8a15j8o1c3o15k8l8g8a2\n");
+    let folder = Folder::new();
+    folder.write("game.sgf", GAME);
+    folder.run("convert game.sgf game.psq").unwrap();
+    folder.run("convert game.psq game.txt").unwrap();
+    assert_eq!(folder.read("game.txt"), "h8a1i8a15j8o1c3o15k8l8g8a2\n");
     for (arguments, cause) in [
         ("convert game.txt game.sgf", "cannot write game.sgf"),
         ("solve game.sgf --after 6 --proof ./game.sgf", "./game.sgf is the game file itself"),
@@ -147,9 +165,9 @@ fn no_file_of_the_user_is_lost() {
         ("solve game.sgf", "the game is over: move 11 (g8) makes five"),
         ("solve gone.psq", "cannot read a game from gone.psq"),
     ] {
-        assert_has(&desk.run(arguments).unwrap_err(), cause);
+        assert_has(&folder.run(arguments).unwrap_err(), cause);
     }
-    assert_eq!(desk.read("game.sgf"), GAME);
+    assert_eq!(folder.read("game.sgf"), GAME);
 }
 
 #[cfg(unix)]
@@ -157,9 +175,9 @@ fn no_file_of_the_user_is_lost() {
 fn ctrl_c_gives_what_is_known() {
     use std::io::{BufRead, BufReader, Read};
 
-    let desk = Desk::new();
+    let folder = Folder::new();
     let mut child =
-        desk.command("analyze h8i9").stdout(std::process::Stdio::piped()).spawn().unwrap();
+        folder.command("analyze h8i9").stdout(std::process::Stdio::piped()).spawn().unwrap();
     let (mut output, mut text) = (BufReader::new(child.stdout.take().unwrap()), String::new());
     output.read_line(&mut text).unwrap();
     assert!(

@@ -57,7 +57,8 @@ fn an_overline_wins_only_in_freestyle() {
         . . . . . . .";
     assert_eq!(at_once(Freestyle, Black, &board.replace('a', "!")), Win(1));
     for rule in [ExactFive, Renju] {
-        assert_ne!(at_once(rule, Black, &board.replace('b', "!")), Win(1));
+        let assessment = at_once(rule, Black, &board.replace('b', "!"));
+        assert!(matches!(assessment, Assessment::Estimate(_)), "{assessment:?}");
     }
 }
 
@@ -85,12 +86,14 @@ fn a_four_three_fails_if_its_block_makes_a_four() {
         . . . . . . . . .
         . . . . X . . . .
         . . . . X . . . .
-        O X X X . . . . .
+        O X X X ? . . . .
         . . . . . O . . .
         . . . . . O . . .
         . . . . . O . . .
         . . . . . . . . .";
-    assert_ne!(thinking(Freestyle, Black, board), Win(5));
+    // The marked four-three loses to its block. The four on the other point wins, but slowly.
+    let assessment = thinking(Freestyle, Black, board);
+    assert!(matches!(assessment, Win(9..)), "{assessment:?}");
 }
 
 #[test]

@@ -31,6 +31,29 @@ fn a_version_1_folder_opens_whole() {
     assert_eq!((counts(&summary), &summary["pairs"][4]), ([4, 0, 0, 0], &2.into()));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_version_1_folder_resumes() {
+    let (scratch, brain) = (Scratch::new(), env!("CARGO_BIN_EXE_pbrain-shisan"));
+    std::os::unix::fs::symlink(brain, scratch.path("pbrain-shisan")).unwrap();
+    // The sample as it was after its first pair, had this build of the brain played it.
+    let checksum = crc32fast::hash(&std::fs::read(brain).unwrap()).to_string();
+    let header = include_str!("../data/match-v1/match.json").replace("1758273861", &checksum);
+    let log = include_str!("../data/match-v1/games.jsonl");
+    let first_pair = String::from_iter(log.split_inclusive('\n').take(2));
+    scratch.write("match.json", &header);
+    scratch.write("games.jsonl", &first_pair);
+    scratch.write("openings", "d6g6g8\nj7h8g9");
+
+    let mut command = scratch.shisan(
+        "match ./pbrain-shisan ./pbrain-shisan --rule renju --games 4 --nodes 3000 \
+        --info 2:level=3 --openings openings --out . --json --name 1:Strong",
+    );
+    assert_eq!(command.args(["--name", "2:3,4 weak"]).json()["games"], 4);
+    assert!(scratch.read("games.jsonl").starts_with(&first_pair));
+    assert_eq!(scratch.read("match.json"), header);
+}
+
 #[test]
 fn a_folder_from_a_later_release_is_refused_by_its_version() {
     let scratch = Scratch::new();

@@ -1,6 +1,6 @@
 //! Each manager's own order of commands.
 
-use shisan::{Point, Position, Rule, Verdict, parse_points};
+use shisan::{Game, Point, Position, Rule, Verdict, parse_points};
 
 use crate::driver::{Brain, QUIET, board, board_of, text};
 
@@ -96,8 +96,12 @@ fn qpiskvork_mixes_line_endings_and_calls_renju_5() {
     brain.expect("START 15", "OK");
     assert!(brain.ask("ABOUT").starts_with("name="));
     brain.send("INFO timeout_match 0\nINFO timeout_turn 60\nINFO game_type 0\nINFO rule 5");
-    brain.send_bytes(format!("{}\r\n", board("c8c10d8d10e8e10g8a1h8a3")).as_bytes());
-    assert_ne!(brain.reply(), "5,7", "that is an overline");
+    // In Freestyle, f8 would win at once. In Renju it is an overline.
+    let moves = "c8c10d8d10e8e10g8a1h8a3";
+    brain.send_bytes(format!("{}\r\n", board(moves)).as_bytes());
+    let mut game = Game::new(Rule::Renju, 15).unwrap();
+    parse_points(moves).unwrap().into_iter().for_each(|point| _ = game.play(point).unwrap());
+    assert_eq!(game.play(crate::driver::point(&brain.reply())), Ok(Verdict::Legal));
 }
 
 #[test]
