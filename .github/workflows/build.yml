@@ -17,9 +17,9 @@ jobs:
         os: [ubuntu-latest, windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup update stable --no-self-update
-      - run: cargo fmt --check
+      - run: cargo fmt --all --check
       - run: cargo clippy --locked --all-targets -- -D warnings
       - run: cargo test --locked
       - name: Pack the programs
@@ -28,7 +28,7 @@ jobs:
           cargo install --locked --path . --root stage
           cp README.md LICENSE stage/bin
           tar -czf "shisan-$RUNNER_OS-$RUNNER_ARCH.tar.gz" -C stage/bin .
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: runner.os != 'Windows'
         with:
           name: ${{ matrix.os }}
@@ -37,23 +37,39 @@ jobs:
   windows-zip:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup update stable --no-self-update
       - run: sudo apt-get update && sudo apt-get install -y gcc-mingw-w64-x86-64-win32 zip
       - run: tools/package-windows
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: windows
           path: dist/shisan.zip
 
+  # The end-to-end tests once more, on the executable that users get.
+  windows-zip-test:
+    needs: windows-zip
+    runs-on: windows-latest
+    steps:
+      - uses: actions/checkout@v7
+      - run: rustup update stable --no-self-update
+      - uses: actions/download-artifact@v8
+        with:
+          name: windows
+          path: dist
+      - run: Expand-Archive dist/shisan.zip dist/unpacked
+      - run: cargo test --locked -p shisan --no-default-features --test brain
+        env:
+          SHISAN_BRAIN: ${{ github.workspace }}\dist\unpacked\pbrain-shisan64.exe
+
   release:
     if: startsWith(github.ref, 'refs/tags/v')
-    needs: [test, windows-zip]
+    needs: [test, windows-zip-test]
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           path: builds
           merge-multiple: true
