@@ -1,10 +1,11 @@
 //! Shisan, a Gomoku and Renju engine.
 //!
 //! Set up a [`Position`], [judge](Position::judge) moves in it, and ask an [`Engine`] for the best
-//! one within some [`Limits`]. A [`Stop`] ends a search from another thread. A [`Solver`] proves wins.
-//! A [`Game`] adds the history and the outcome.
+//! one within some [`Limits`]. A [`Stop`] ends a search from another thread. A [`Solver`] proves
+//! wins. A [`Game`] adds the history and the outcome.
 //!
-//! With the `files` feature, `GameFile` reads and writes game files, and `verify_proof` checks proofs.
+//! With the `files` feature, `GameFile` reads and writes game files, and `verify_proof` checks
+//! proofs.
 //!
 //! ```
 #![doc = include_str!("../examples/embed.rs")]
