@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     game::Colour,
-    patterns::{Board, Cell, CellSet, Pattern},
+    patterns::{Board, Cell, CellSet},
     platform::{
         Cpu,
         simd::{Kernel, Simd, Vector, dispatch},
@@ -90,10 +90,16 @@ impl Kernel for Refresh<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Accumulator {
-        let (mut accumulator, nothing) = ([[0; WIDTH]; 2], [Pattern::default(); 4]);
+        let mut accumulator = [[0; WIDTH]; 2];
         for cell in self.board.empty_cells() {
-            let change = [&nothing, self.board.patterns(cell)];
-            self.network.update(simd, &mut accumulator, std::iter::once(change));
+            for colour in Colour::BOTH {
+                let gains =
+                    simd.store(self.network.channels(simd, &self.board.patterns(cell), colour));
+                accumulator[colour]
+                    .iter_mut()
+                    .zip(gains.0)
+                    .for_each(|(sum, gain)| *sum += i32::from(gain));
+            }
         }
         accumulator
     }
@@ -114,7 +120,7 @@ impl Kernel for Update<'_, '_> {
             frames.push(frames[0].clone());
         }
         let mut accumulator = frames[height - 1].accumulator;
-        network.update(simd, &mut accumulator, self.board.last_changes());
+        network.update(simd, &mut accumulator, self.board);
         let frame = &mut frames[height];
         (frame.key, frame.accumulator, frame.value) = (self.board.key(), accumulator, None);
     }
@@ -162,7 +168,7 @@ impl<Rated: FnMut(Cell, i32)> Kernel for Rate<'_, Rated> {
         let (bonuses, proximity) =
             (&head.proximity[usize::from(defending)], features::proximity(board));
         for cell in cells {
-            let patterns = board.patterns(cell);
+            let patterns = &board.patterns(cell);
             let black = simd.multiply_pairs(network.channels(simd, patterns, Colour::Black), black);
             let white = simd.multiply_pairs(network.channels(simd, patterns, Colour::White), white);
             let [last, before] = proximity(cell);

@@ -84,17 +84,31 @@ impl Network {
 
     /// Updates `accumulator` for the cells that one move changed.
     #[inline(always)]
-    pub(super) fn update<'a, S: Simd>(
+    pub(super) fn update<S: Simd>(
         &self,
         simd: S,
         accumulator: &mut Accumulator,
-        changes: impl Iterator<Item = [&'a [Pattern; 4]; 2]>,
+        board: &crate::patterns::Board,
     ) {
         let mut gains = [simd.load(&Vector::ZERO); 2];
-        for [before, after] in changes {
+        for colour in Colour::BOTH {
+            gains[colour] =
+                simd.subtract(gains[colour], self.channels(simd, &board.last_covered().1, colour));
+        }
+        for (slot, before) in board.last_changes() {
+            let [a, b, c] = slot.others();
             for colour in Colour::BOTH {
-                let gain = simd.add(gains[colour], self.channels(simd, after, colour));
-                gains[colour] = simd.subtract(gain, self.channels(simd, before, colour));
+                let row = |pattern: Pattern| &self.codebook[pattern.number()][colour];
+                let rest = simd.add(
+                    simd.add(simd.load(row(board.pattern(a))), simd.load(row(board.pattern(b)))),
+                    simd.load(row(board.pattern(c))),
+                );
+                let gain = simd.add(
+                    gains[colour],
+                    simd.clip(simd.add(rest, simd.load(row(board.pattern(slot)))), CEILING),
+                );
+                gains[colour] =
+                    simd.subtract(gain, simd.clip(simd.add(rest, simd.load(row(before))), CEILING));
             }
         }
         for colour in Colour::BOTH {

@@ -1,8 +1,11 @@
 use super::{
     Cell, CellSet, Combination, Content, Pattern, Shape, Shapes, Threat, Window,
+    combination::CombinationTable,
     foul::FoulJudge,
     lines::Lines,
-    undo::{Spot, Tables, Undo},
+    shape_table::ShapeTable,
+    spots::{Slot, Spots},
+    undo::Undo,
     zobrist,
 };
 use crate::{
@@ -14,12 +17,11 @@ use crate::{
 pub struct Board {
     rule: Rule,
     cpu: Cpu,
-    tables: Tables,
+    shape_table: &'static ShapeTable,
+    combination_tables: [&'static CombinationTable; 2],
     lines: Lines,
-    spots: Box<[Spot; Cell::COUNT]>,
-    /// By colour and [`Threat`]. The set for no threat only spares a branch, and means nothing.
-    threats: [[CellSet; 7]; 2],
-    suspects: CellSet,
+    spots: Box<Spots>,
+    classes: Classes,
     empty: CellSet,
     stones: CellSet,
     to_move: Colour,
@@ -32,6 +34,30 @@ pub struct Board {
     nodes: u64,
 }
 
+/// Each cell's combinations, and the same the other way round: the cells of each class.
+struct Classes {
+    combinations: [[Combination; 2]; Cell::COUNT],
+    /// By colour and [`Threat`]. The set for no threat only spares a branch, and means nothing.
+    threats: [[CellSet; Combination::RANKS]; 2],
+    suspects: CellSet,
+}
+
+impl Classes {
+    /// Gives a cell new combinations, and returns the old ones.
+    #[inline(always)]
+    fn replace(&mut self, cell: Cell, new: [Combination; 2]) -> [Combination; 2] {
+        let old = std::mem::replace(&mut self.combinations[cell], new);
+        for colour in Colour::BOTH {
+            self.threats[colour][old[colour].rank()].toggle(cell);
+            self.threats[colour][new[colour].rank()].toggle(cell);
+        }
+        if old[Colour::Black].is_suspect() != new[Colour::Black].is_suspect() {
+            self.suspects.toggle(cell);
+        }
+        old
+    }
+}
+
 impl Board {
     pub fn new(position: &Position) -> Self {
         let rule = position.rule();
@@ -39,11 +65,15 @@ impl Board {
         let mut board = Self {
             rule,
             cpu: Cpu::chosen(),
-            tables: Tables::of(rule),
+            shape_table: ShapeTable::of(rule),
+            combination_tables: Colour::BOTH.map(|colour| CombinationTable::of(rule, colour)),
             lines: Lines::ALL_WALL,
-            spots: Box::new([Spot::default(); Cell::COUNT]),
-            threats: Default::default(),
-            suspects: CellSet::default(),
+            spots: Spots::new(),
+            classes: Classes {
+                combinations: [[Combination::PLAIN; 2]; Cell::COUNT],
+                threats: Default::default(),
+                suspects: CellSet::default(),
+            },
             empty: CellSet::default(),
             stones: CellSet::default(),
             to_move: position.to_move(),
@@ -61,10 +91,11 @@ impl Board {
         }
         for cell in &board.empty.clone() {
             for direction in Direction::ALL {
-                let window = board.window(cell, direction);
-                board.tables.reshape(&mut board.spots[cell], direction, window);
+                let entry = board.shape_table.entry(board.window(cell, direction));
+                board.spots[Slot::new(cell, direction)] = entry;
             }
-            Colour::BOTH.into_iter().for_each(|c| board.reclass(cell, c, Combination::PLAIN));
+            let combinations = Colour::BOTH.map(|c| board.combine(board.shapes(cell, c), c));
+            board.classes.replace(cell, combinations);
         }
         board
     }
@@ -117,27 +148,33 @@ impl Board {
         self.stones.toggle(cell);
         self.nodes += 1;
 
-        // Moving the records out lets the loop below write one while it reads the board.
-        let mut records = std::mem::take(&mut self.records);
+        let Self { records, spots, classes, combination_tables: [black, white], .. } = self;
         if self.height == records.len() {
             records.push(Undo::blank());
         }
         let record = &mut records[self.height];
-        record.write(cell, &self.lines, self.tables, &mut self.spots);
-        self.reclass_all(record);
-        self.records = records;
+        record.write(cell, &self.lines, self.shape_table, spots);
+        record.for_reclassed(
+            #[inline(always)]
+            |cell, old| {
+                let black = black.get(spots.threatening_shapes(cell, Colour::Black));
+                let white = white.get(spots.threatening_shapes(cell, Colour::White));
+                *old = classes.replace(cell, [black, white]);
+            },
+        );
         self.height += 1;
     }
 
     #[inline(always)]
     fn undo_inline(&mut self) {
         self.height -= 1;
-        let records = std::mem::take(&mut self.records);
-        let record = &records[self.height];
-        self.reclass_all(record);
+        let record = &mut self.records[self.height];
         record.restore(&mut self.spots);
+        record.for_reclassed(
+            #[inline(always)]
+            |cell, old| _ = self.classes.replace(cell, *old),
+        );
         let cell = record.played();
-        self.records = records;
 
         self.lines.set(cell, Content::Empty);
         self.to_move = !self.to_move;
@@ -146,32 +183,18 @@ impl Board {
         self.stones.toggle(cell);
     }
 
-    /// Toggling is its own inverse, so this serves both to play a move and to take it back.
-    #[inline(always)]
-    fn reclass_all(&mut self, record: &Undo) {
-        for (cell, before) in record.reclassed() {
-            for colour in Colour::BOTH {
-                self.reclass(cell, colour, before.combinations[colour]);
-            }
-        }
-    }
-
-    /// Moves a cell between the sets of its present combination and of `other`.
-    #[inline(always)]
-    fn reclass(&mut self, cell: Cell, colour: Colour, other: Combination) {
-        let present = self.combination(cell, colour);
-        self.threats[colour][other.threat() as usize].toggle(cell);
-        self.threats[colour][present.threat() as usize].toggle(cell);
-        if other.is_suspect() != present.is_suspect() {
-            self.suspects.toggle(cell);
-        }
-    }
-
-    /// The patterns before and after the last move, for each cell that it rewrote.
+    /// The cell of the last move, and the patterns that it had.
     #[inline]
-    pub fn last_changes(&self) -> impl Iterator<Item = [&[Pattern; 4]; 2]> {
-        let changes = self.records[self.height - 1].changes();
-        changes.map(|(cell, before)| [&before.patterns, self.patterns(cell)])
+    pub fn last_covered(&self) -> (Cell, [Pattern; 4]) {
+        let record = &self.records[self.height - 1];
+        (record.played(), record.covered())
+    }
+
+    /// Each slot that the last move rewrote on another cell, and the pattern that it had. No two
+    /// are of one cell.
+    #[inline]
+    pub fn last_changes(&self) -> impl Iterator<Item = (Slot, Pattern)> {
+        self.records[self.height - 1].changes()
     }
 
     #[inline]
@@ -236,7 +259,7 @@ impl Board {
     #[inline]
     pub fn cells(&self, colour: Colour, threat: Threat) -> &CellSet {
         debug_assert_ne!(threat, Threat::None);
-        &self.threats[colour][threat as usize]
+        &self.classes.threats[colour][threat as usize]
     }
 
     /// Where `colour` would make a four of any kind, strongest kind first. Some may be suspect.
@@ -249,22 +272,28 @@ impl Board {
     /// The cells that Renju may forbid to Black.
     #[inline]
     pub fn suspects(&self) -> &CellSet {
-        &self.suspects
+        &self.classes.suspects
     }
 
     #[inline]
     pub fn shapes(&self, cell: Cell, colour: Colour) -> Shapes {
-        self.spots[cell].shapes[colour]
+        self.spots.shapes(cell, colour)
     }
 
     #[inline]
-    pub fn patterns(&self, cell: Cell) -> &[Pattern; 4] {
-        &self.spots[cell].patterns
+    pub fn patterns(&self, cell: Cell) -> [Pattern; 4] {
+        let [a, b, c, d] = self.spots.of(cell);
+        [a.pattern(), b.pattern(), c.pattern(), d.pattern()]
+    }
+
+    #[inline]
+    pub fn pattern(&self, slot: Slot) -> Pattern {
+        self.spots[slot].pattern()
     }
 
     #[inline]
     pub fn combination(&self, cell: Cell, colour: Colour) -> Combination {
-        self.spots[cell].combinations[colour]
+        self.classes.combinations[cell][colour]
     }
 
     #[inline]
@@ -275,13 +304,13 @@ impl Board {
     /// What `colour` would make in a window, which may be an imagined one.
     #[inline]
     pub fn shape_in(&self, window: Window, colour: Colour) -> Shape {
-        self.tables.shapes.shapes(window)[colour]
+        self.shape_table.shapes(window)[colour]
     }
 
     /// What `colour` would make with these shapes, which may be imagined ones.
     #[inline]
     pub fn combine(&self, shapes: Shapes, colour: Colour) -> Combination {
-        self.tables.combinations[colour].get(shapes)
+        self.combination_tables[colour].get(shapes)
     }
 
     /// Whether the side to move may not play the empty `cell`.

@@ -29,6 +29,7 @@ pub struct Combination(u8);
 impl Combination {
     /// No threat, and not suspect.
     pub const PLAIN: Self = Self(0);
+    pub const RANKS: usize = 8;
     const THREAT: u8 = 0b0111;
     const SUSPECT: u8 = 0b1000;
 
@@ -63,6 +64,12 @@ impl Combination {
             6 => Threat::Five,
             _ => Threat::None,
         }
+    }
+
+    /// The threat as a number below [`Self::RANKS`], which takes no branch.
+    #[inline]
+    pub fn rank(self) -> usize {
+        usize::from(self.0 & Self::THREAT)
     }
 
     #[inline]

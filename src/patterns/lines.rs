@@ -33,15 +33,22 @@ impl Lines {
 
     #[inline]
     pub fn window(&self, cell: Cell, direction: Direction) -> Window {
-        self.through(cell, direction).window(0)
+        self.through(cell, direction).window()
     }
 }
 
 impl Line {
-    /// The window of the cell `offset` steps away, which must be on the board.
     #[inline]
-    pub fn window(self, offset: i32) -> Window {
-        Window::new(self.bits >> (2 * (self.place + offset - Window::REACH)))
+    pub fn window(self) -> Window {
+        Window::new(self.bits >> (2 * (self.place - Window::REACH)))
+    }
+
+    /// The line from two windows' reach before the cell. So it starts with the window of the
+    /// furthest cell that can see this one, and each next window starts two bits on.
+    #[inline]
+    pub fn stretch(self) -> u64 {
+        // What wraps around belongs to windows of cells off the board, which nobody asks for.
+        self.bits.rotate_right((2 * (self.place - 2 * Window::REACH)).cast_unsigned())
     }
 }
 

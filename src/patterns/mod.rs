@@ -15,6 +15,7 @@ mod lines;
 mod pattern;
 mod shape;
 mod shape_table;
+mod spots;
 #[cfg(test)]
 mod tests;
 mod undo;

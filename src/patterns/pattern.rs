@@ -7,7 +7,7 @@ use crate::game::{Colour, Rule};
 
 /// Numbers the [`View`]s that one rule can give. The default is a cell between two walls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Pattern(u16);
+pub struct Pattern(pub(super) u16);
 
 impl Pattern {
     /// An upper bound of [`Self::number`].

@@ -88,13 +88,8 @@ impl Shapes {
 
     #[inline]
     pub fn with(self, direction: Direction, shape: Shape) -> Self {
-        self.with_bits(direction, shape as u8)
-    }
-
-    #[inline]
-    pub(super) fn with_bits(self, direction: Direction, shape: u8) -> Self {
         let shift = 4 * direction as u16;
-        Self(self.0 & !(15 << shift) | u16::from(shape) << shift)
+        Self(self.0 & !(15 << shift) | (shape as u16) << shift)
     }
 
     #[inline]

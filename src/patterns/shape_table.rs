@@ -4,16 +4,46 @@ use once_cell::sync::OnceCell;
 
 use super::{
     Pattern, Shape, View, Window, classify::Classifier, half_index::HalfIndex, pattern::Catalogue,
-    window::Offsets,
 };
 use crate::game::{Colour, Rule};
 
-/// What is known of one window.
+/// What is known of one window, in one word: its pattern, then both shapes, then both again with
+/// all that cannot be part of a threat or a foul made the same.
 #[derive(Clone, Copy, Default)]
-pub struct ShapeEntry {
+pub struct ShapeEntry(u32);
+
+impl ShapeEntry {
+    fn new(pattern: Pattern, shapes: [Shape; 2]) -> Self {
+        let threatening = shapes.map(|shape| match shape {
+            Shape::SplitThree => Shape::OpenThree,
+            Shape::Foul | Shape::OpenThree | Shape::Four | Shape::OpenFour | Shape::Five => shape,
+            _ => Shape::Dead,
+        });
+        let byte = |[black, white]: [Shape; 2]| black as u32 | (white as u32) << 4;
+        Self(pattern.number() as u32 | byte(shapes) << 16 | byte(threatening) << 24)
+    }
+
+    #[inline]
+    pub fn pattern(self) -> Pattern {
+        Pattern(self.0 as u16)
+    }
+
     /// Black's shape in the low four bits, and White's in the high ones.
-    pub shapes: u8,
-    pub pattern: Pattern,
+    #[inline]
+    pub fn shapes(self) -> u8 {
+        (self.0 >> 16) as u8
+    }
+
+    #[inline]
+    pub fn threatening_shapes(self) -> u8 {
+        (self.0 >> 24) as u8
+    }
+
+    /// Whether a cell's combinations can depend on which of the two it has.
+    #[inline]
+    pub fn threatens_otherwise(self, other: Self) -> bool {
+        self.threatening_shapes() != other.threatening_shapes()
+    }
 }
 
 /// One rule's entries for every window.
@@ -24,7 +54,7 @@ pub struct ShapeTable {
     halves: HalfIndex,
     entries: Box<[[ShapeEntry; 256]; 256]>,
     /// For each side and kind of half: the empty cells that can see the centre.
-    in_sight: [[Offsets; 256]; 2],
+    in_sight: [[u16; 256]; 2],
     views: Vec<[View; 2]>,
 }
 
@@ -45,7 +75,7 @@ impl ShapeTable {
         let [mut black, mut white] = Colour::BOTH.map(|colour| Classifier::new(rule, colour));
         let mut catalogue = Catalogue::new();
         let mut entries = vec![[ShapeEntry::default(); 256]; 256];
-        let mut in_sight = [[Offsets::default(); 256]; 2];
+        let mut in_sight = [[0; 256]; 2];
         // A line is the same from both ends.
         let pairs =
             (0..halves.len()).flat_map(|first| (0..=first).map(move |second| (first, second)));
@@ -53,13 +83,14 @@ impl ShapeTable {
             let window = halves.window([first, second]);
             let shapes = [black.shape(window), white.shape(window)];
             let pattern = catalogue.pattern(window, shapes);
-            let entry = ShapeEntry { shapes: shapes[0] as u8 | (shapes[1] as u8) << 4, pattern };
+            let entry = ShapeEntry::new(pattern, shapes);
             (entries[first][second], entries[second][first]) = (entry, entry);
         }
         let [before, after] = &mut in_sight;
+        let gaps = |pair| halves.window(pair).gaps().map(|gap| 1 << (gap + Window::REACH)).sum();
         for half in 0..halves.len() {
-            before[half] = halves.window([half, HalfIndex::ALL_WALL]).gaps();
-            after[half] = halves.window([HalfIndex::ALL_WALL, half]).gaps();
+            before[half] = gaps([half, HalfIndex::ALL_WALL]);
+            after[half] = gaps([HalfIndex::ALL_WALL, half]);
         }
         let entries = entries.try_into().ok().expect("256 rows");
         Self { halves, entries, in_sight, views: catalogue.views }
@@ -68,7 +99,7 @@ impl ShapeTable {
     /// What a stone of each colour would make on the window's centre.
     #[inline]
     pub fn shapes(&self, window: Window) -> [Shape; 2] {
-        let both = usize::from(self.entry(window).shapes);
+        let both = usize::from(self.entry(window).shapes());
         [Shape::from_bits(both), Shape::from_bits(both >> 4)]
     }
 
@@ -78,10 +109,11 @@ impl ShapeTable {
         self.entries[before][after]
     }
 
-    /// The empty cells whose shapes can depend on what the window's centre holds.
+    /// The empty cells whose shapes can depend on what the window's centre holds: a bit for each
+    /// cell of the window.
     #[inline]
-    pub fn in_sight(&self, window: Window) -> Offsets {
+    pub fn in_sight(&self, window: Window) -> u16 {
         let [before, after] = self.halves.numbers(window);
-        self.in_sight[0][before].union(self.in_sight[1][after])
+        self.in_sight[0][before] | self.in_sight[1][after]
     }
 }

@@ -1,128 +1,124 @@
 //! What one move changes on the cells around it, and how to take that back.
 
-use std::convert::identity;
-
 use super::{
-    Cell, Combination, Pattern, Shapes, Window, combination::CombinationTable, lines::Lines,
-    shape_table::ShapeTable,
+    Cell, Combination, Pattern, Window,
+    lines::Lines,
+    shape_table::{ShapeEntry, ShapeTable},
+    spots::{Slot, Spots},
 };
-use crate::game::{Colour, Direction, Rule};
+use crate::game::Direction;
 
-/// What a stone of each colour would make on one cell. All zero where none can be played.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(align(16))]
-pub struct Spot {
-    pub patterns: [Pattern; 4],
-    pub shapes: [Shapes; 2],
-    pub combinations: [Combination; 2],
-}
-
-/// One rule's look-ups.
-#[derive(Clone, Copy)]
-pub struct Tables {
-    pub shapes: &'static ShapeTable,
-    pub combinations: [&'static CombinationTable; 2],
-}
-
-impl Tables {
-    pub fn of(rule: Rule) -> Self {
-        let combinations = Colour::BOTH.map(|colour| CombinationTable::of(rule, colour));
-        Self { shapes: ShapeTable::of(rule), combinations }
-    }
-
-    /// Gives `spot` a new line, and says whether that changed a combination.
-    #[inline(always)]
-    pub fn reshape(self, spot: &mut Spot, direction: Direction, window: Window) -> bool {
-        let entry = self.shapes.entry(window);
-        let shapes = [
-            spot.shapes[0].with_bits(direction, entry.shapes & 15),
-            spot.shapes[1].with_bits(direction, entry.shapes >> 4),
-        ];
-        let combinations = Colour::BOTH.map(|colour| self.combinations[colour].get(shapes[colour]));
-        spot.patterns[direction as usize] = entry.pattern;
-        spot.shapes = shapes;
-        std::mem::replace(&mut spot.combinations, combinations) != combinations
-    }
-}
-
-/// A move rewrites its own cell and at most ten more in each direction. This is the next power
-/// of two, which spares bounds checks.
+/// A move rewrites at most ten cells in each direction. This is the next power of two, which
+/// spares bounds checks.
 const ROOM: usize = 64;
+/// The cells around a move are bits of one word, this many for each direction.
+const LANE: usize = 16;
+
+/// By such a bit: the way from the move's first slot to that cell's slot for that direction.
+const STEPS: [i16; 4 * LANE] = {
+    let mut steps = [0; 4 * LANE];
+    let mut bit = 0;
+    while bit < steps.len() {
+        steps[bit] = Slot::step(Direction::ALL[bit / LANE], (bit % LANE) as i32 - Window::REACH);
+        bit += 1;
+    }
+    steps
+};
 
 /// One move, and all that is needed to take it back.
 pub struct Undo {
-    /// The cells rewritten, starting with the one played, and what they were before.
-    cells: [Cell; ROOM],
-    before: [Spot; ROOM],
+    played: Cell,
+    spot: [ShapeEntry; 4],
+    /// The slots rewritten on other cells, and what they held.
+    slots: [Slot; ROOM],
+    before: [ShapeEntry; ROOM],
     len: usize,
-    /// One bit for each of `cells` that may have moved from one threat set to another.
+    /// One bit for each of `slots` whose cell may have a new combination.
     reclassed: u64,
+    /// What those cells had, by the same index, and what the played cell had.
+    combinations: [[Combination; 2]; ROOM],
 }
 
 impl Undo {
+    /// The index of the played cell, beyond those of the others.
+    const PLAYED: usize = ROOM - 1;
+
     #[cold]
     pub fn blank() -> Self {
-        Self { cells: [Cell::NOWHERE; ROOM], before: [Spot::default(); ROOM], len: 0, reclassed: 0 }
+        Self {
+            played: Cell::NOWHERE,
+            spot: [ShapeEntry::default(); 4],
+            slots: [Slot::new(Cell::NOWHERE, Direction::Across); ROOM],
+            before: [ShapeEntry::default(); ROOM],
+            len: 0,
+            reclassed: 0,
+            combinations: [[Combination::PLAIN; 2]; ROOM],
+        }
     }
 
     /// Brings `spots` up to date with the stone on `cell`, which `lines` already hold.
+    ///
+    /// All four directions go through one loop with no branch on what changed, since neither a
+    /// loop's end nor such a branch can be predicted.
     #[inline(always)]
-    pub fn write(
-        &mut self,
-        cell: Cell,
-        lines: &Lines,
-        tables: Tables,
-        spots: &mut [Spot; Cell::COUNT],
-    ) {
-        (self.cells[0], self.before[0]) = (cell, std::mem::take(&mut spots[cell]));
-        let (mut len, mut reclassed) = (1, 1);
-        let mut along = identity(
-            #[inline(always)]
-            |direction| {
-                let line = lines.through(cell, direction);
-                // Has no branch on what changed, since none could be predicted.
-                for offset in tables.shapes.in_sight(line.window(0)) {
-                    let (neighbour, at) = (cell.step(direction, offset), len % ROOM);
-                    let spot = &mut spots[neighbour];
-                    (self.cells[at], self.before[at]) = (neighbour, *spot);
-                    reclassed |=
-                        u64::from(tables.reshape(spot, direction, line.window(offset))) << at;
-                    len += 1;
-                }
-            },
-        );
-        // Spelt out, so that each direction's shifts and strides are constants.
-        along(Direction::Across);
-        along(Direction::Down);
-        along(Direction::Falling);
-        along(Direction::Rising);
+    pub fn write(&mut self, cell: Cell, lines: &Lines, table: &ShapeTable, spots: &mut Spots) {
+        let (mut stretches, mut in_sight) = ([0; 4], 0);
+        for direction in Direction::ALL {
+            let line = lines.through(cell, direction);
+            stretches[direction as usize] = line.stretch();
+            in_sight |= u64::from(table.in_sight(line.window())) << (LANE * direction as usize);
+        }
+        let origin = Slot::new(cell, Direction::Across);
+        (self.played, self.spot) = (cell, std::mem::take(spots.of_mut(cell)));
+        self.slots[Self::PLAYED] = origin;
+        let (mut len, mut reclassed) = (0, 1 << Self::PLAYED);
+        while in_sight != 0 {
+            let (bit, at) = (in_sight.trailing_zeros() as usize, len % ROOM);
+            in_sight &= in_sight - 1;
+            let entry = table.entry(Window::new(stretches[bit / LANE] >> (2 * (bit % LANE))));
+            let slot = origin.offset(STEPS[bit]);
+            let before = std::mem::replace(&mut spots[slot], entry);
+            (self.slots[at], self.before[at]) = (slot, before);
+            reclassed |= u64::from(entry.threatens_otherwise(before)) << at;
+            len += 1;
+        }
         (self.len, self.reclassed) = (len, reclassed);
     }
 
     #[inline(always)]
-    pub fn restore(&self, spots: &mut [Spot; Cell::COUNT]) {
-        self.changes().for_each(|(cell, before)| spots[cell] = *before);
+    pub fn restore(&self, spots: &mut Spots) {
+        *spots.of_mut(self.played) = self.spot;
+        for (&slot, &before) in self.slots.iter().zip(&self.before).take(self.len) {
+            spots[slot] = before;
+        }
     }
 
     #[inline]
     pub fn played(&self) -> Cell {
-        self.cells[0]
+        self.played
     }
 
-    /// Each cell rewritten, and what it was before.
-    #[inline(always)]
-    pub fn changes(&self) -> impl Iterator<Item = (Cell, &Spot)> {
-        self.cells.iter().copied().zip(&self.before).take(self.len)
+    /// The patterns that the played cell had.
+    #[inline]
+    pub fn covered(&self) -> [Pattern; 4] {
+        self.spot.map(ShapeEntry::pattern)
     }
 
-    /// Those of [`Self::changes`] that may have changed a combination.
+    /// Each slot rewritten on another cell, and the pattern that it had.
     #[inline(always)]
-    pub fn reclassed(&self) -> impl Iterator<Item = (Cell, &Spot)> {
+    pub fn changes(&self) -> impl Iterator<Item = (Slot, Pattern)> {
+        let changes = self.slots.iter().zip(&self.before).take(self.len);
+        changes.map(|(&slot, before)| (slot, before.pattern()))
+    }
+
+    /// Passes each cell that may have a new combination to `visit`, with the place for its old one.
+    #[inline(always)]
+    pub fn for_reclassed(&mut self, mut visit: impl FnMut(Cell, &mut [Combination; 2])) {
         let mut left = self.reclassed;
-        std::iter::from_fn(move || {
-            let at = (left != 0).then(|| left.trailing_zeros() as usize)?;
+        while left != 0 {
+            let at = left.trailing_zeros() as usize;
             left &= left - 1;
-            Some((self.cells[at], &self.before[at]))
-        })
+            visit(self.slots[at].cell(), &mut self.combinations[at]);
+        }
     }
 }

@@ -93,13 +93,6 @@ impl Window {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Offsets(u32);
 
-impl Offsets {
-    #[inline]
-    pub fn union(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
-
 impl Iterator for Offsets {
     type Item = i32;
 

@@ -57,7 +57,7 @@ impl Sample {
             }
         }
         let others = board.empty_cells().without(&moves);
-        let patterns = |cell: Cell| *board.patterns(cell);
+        let patterns = |cell: Cell| board.patterns(cell);
         let sees_a_stone = |all: &[Pattern; 4]| all.iter().any(|p| !views[p.number()][0].bare);
         let mut cells = Vec::with_capacity(256);
         cells.extend(moves.iter().map(patterns));
