@@ -4,14 +4,14 @@ use std::ops::RangeInclusive;
 
 use crate::{engine::Level, game::Rule};
 pub use crate::{
-    engine::custom_engine,
+    engine::{custom_engine, harvest},
     game::{CanonicalKey, SIZES, Symmetry, Variant, casual, written},
     nnue::{Evaluator, Weights, features},
     openings::{imbalance, scatter},
     patterns::{Board, Cell, CellSet, Pattern, View, views},
     platform::Cpu,
     protocol::run_session,
-    search::Tuning,
+    search::{Bound, Harvest, Label, Score, Tuning},
     text::{plain, read_line},
     threats::{Outlook, defences, outlook, vcf},
 };

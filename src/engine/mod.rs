@@ -7,6 +7,8 @@ mod report;
 mod solver;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "internals")]
+mod training;
 
 use std::{sync::Arc, time::Duration};
 
@@ -16,6 +18,8 @@ use memory::MemoryPlan;
 pub use memory::{MAX_TABLE_BYTES, limit_for_table};
 pub use report::{Analysis, Assessment, Report};
 pub use solver::{Answer, Question, Solution, Solver};
+#[cfg(feature = "internals")]
+pub use training::{custom_engine, harvest};
 
 use crate::{
     game::{Error, Point, Position, Verdict},
@@ -148,7 +152,8 @@ impl Engine {
         let has_choice =
             position.empty_points().any(|point| !blocked.contains(&point) && legal(&point));
         let blocked = blocked.iter().copied().filter(|point| has_choice && legal(point));
-        let focus = Focus { multi_pv: lines, blocked: blocked.map(Into::into).collect() };
+        let focus =
+            Focus { multi_pv: lines, blocked: blocked.map(Into::into).collect(), harvest: None };
         self.run(position, &focus, budget, stop, progress)
     }
 
@@ -219,12 +224,6 @@ impl Engine {
         }
         self.table.age();
     }
-}
-
-/// An engine with other weights or search numbers, for the training tools.
-#[cfg(feature = "internals")]
-pub fn custom_engine(weights: Arc<Weights>, tuning: Tuning) -> Engine {
-    Engine { weights, tuning, ..Engine::new() }
 }
 
 fn is_legal(position: &Position, point: Point) -> bool {

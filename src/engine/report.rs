@@ -4,7 +4,7 @@ use crate::{
     game::Point,
     nnue::features::SCORE_PER_LOGIT,
     platform::Instant,
-    search::{Choice, Score},
+    search::{Choice, Label, Score},
 };
 
 /// How the side to move stands.
@@ -38,6 +38,11 @@ pub struct Analysis {
     pub lines: Vec<Report>,
     /// The moves that are proved to lose.
     pub lost: Vec<Point>,
+    #[cfg_attr(
+        not(feature = "internals"),
+        expect(dead_code, reason = "only the trainer reads it")
+    )]
+    pub labels: Vec<Label>,
 }
 
 impl Analysis {
@@ -55,13 +60,14 @@ impl Analysis {
         Self {
             lines: [choice].into_iter().chain(others).map(report).collect(),
             lost: choice.lost.iter().map(|cell| cell.point()).collect(),
+            labels: choice.labels.clone(),
         }
     }
 }
 
 impl From<Report> for Analysis {
     fn from(report: Report) -> Self {
-        Self { lines: vec![report], lost: Vec::new() }
+        Self { lines: vec![report], lost: Vec::new(), labels: Vec::new() }
     }
 }
 

@@ -6,6 +6,7 @@
 mod control;
 mod depth;
 mod handicap;
+mod harvest;
 mod history;
 mod multi_pv;
 mod node;
@@ -18,14 +19,18 @@ mod root_moves;
 mod score;
 mod searcher;
 mod table;
+mod time_manager;
 mod tuning;
 
 pub use control::{Budget, Control, Meter, Stop};
 pub use handicap::Handicap;
+pub use harvest::{Harvest, Label};
 pub use multi_pv::Focus;
 pub use parallel::Team;
 pub use root::Choice;
 pub use score::Score;
 pub use searcher::Task;
+#[cfg(feature = "internals")]
+pub use table::Bound;
 pub use table::Table;
 pub use tuning::Tuning;

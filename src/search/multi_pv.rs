@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Choice, root_moves::RootMoves, searcher::Searcher};
+use super::{Choice, Harvest, root_moves::RootMoves, searcher::Searcher};
 use crate::patterns::CellSet;
 
 /// What the root is asked. The default asks for a move to play.
@@ -12,6 +12,7 @@ pub struct Focus {
     pub multi_pv: usize,
     /// Not to be chosen.
     pub blocked: CellSet,
+    pub harvest: Option<Harvest>,
 }
 
 impl Searcher<'_> {

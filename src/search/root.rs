@@ -1,19 +1,17 @@
 //! Iterative deepening.
 
 use super::{
-    Score,
+    Label, Score,
     depth::Depth,
     node::{Node, NodeType},
     root_moves::RootMoves,
     searcher::Searcher,
+    time_manager::TimeManager,
 };
 use crate::{
     patterns::{Cell, Threat},
     threats::{self, Outlook},
 };
-
-/// Once the result is proved, this many more iterations look for a quicker win or a slower loss.
-const ITERATIONS_AFTER_PROOF: u32 = 5;
 
 /// The move to play, and why.
 #[derive(Clone, Debug)]
@@ -28,6 +26,8 @@ pub struct Choice {
     pub others: Vec<Choice>,
     /// The moves that are proved to lose.
     pub lost: Vec<Cell>,
+    /// For training, if they were asked for.
+    pub labels: Vec<Label>,
 }
 
 impl Choice {
@@ -43,6 +43,7 @@ impl Choice {
             deepest_ply: 1,
             others: Vec::new(),
             lost: Vec::new(),
+            labels: Vec::new(),
         }
     }
 }
@@ -101,6 +102,12 @@ impl Searcher<'_> {
             report(&choice, self.meter.report(self.board.nodes()));
             time_manager.update(&choice);
             let forced = playing && root.standing().count() == 1 && !choice.score.is_decided();
+            if let Some(harvest) = self.focus.harvest
+                && (forced || choice.score.is_decided() || self.board.nodes() >= harvest.soft_nodes)
+            {
+                choice.labels = self.harvest(&root, harvest);
+                break;
+            }
             if self.seat == 0 && (forced || time_manager.is_enough(&budget)) {
                 break;
             }
@@ -167,6 +174,8 @@ impl Searcher<'_> {
         let mut best = -Score::INFINITE;
         let mut tried = 0;
         let widest_gap = self.tuning.root_gap_base + node.depth.times(self.tuning.root_gap_per_ply);
+        let margin = self.focus.harvest.map_or(0, |harvest| harvest.margin);
+        root.moves.iter_mut().for_each(|candidate| candidate.result = None);
         for index in 0..root.moves.len() {
             let candidate = root.moves[index];
             let cell = candidate.pick.cell;
@@ -179,10 +188,12 @@ impl Searcher<'_> {
             if tried > 0 && !best.is_loss() && candidate.pick.gap > widest_gap {
                 continue;
             }
+            let floor = if node.alpha.is_decided() { node.alpha } else { node.alpha - margin };
             let mut score = if self.board.cells(self.board.to_move(), Threat::Five).contains(cell) {
                 self.pv[1].clear();
                 Score::win_in(1)
             } else {
+                let node = Node { alpha: floor, ..node };
                 self.try_pick(&node, candidate.pick, tried, root.defending, Depth::ZERO)
             };
             if self.meter.stopped() {
@@ -199,6 +210,7 @@ impl Searcher<'_> {
             }
             score = score.min(root.moves[index].loss.unwrap_or(Score::INFINITE));
             best = best.max(score);
+            root.moves[index].result = Some((score, score > floor));
             if score > node.alpha {
                 node.alpha = score;
                 root.promote(index);
@@ -214,36 +226,5 @@ impl Searcher<'_> {
             }
         }
         best
-    }
-}
-
-/// Judges from the iterations so far whether another one is worth its time.
-struct TimeManager {
-    cell: Cell,
-    score: Score,
-    /// The share of the usual time to spend, in percent. It rises with doubt, then settles.
-    percent: u32,
-    iterations_since_proof: u32,
-}
-
-impl TimeManager {
-    fn new(choice: &Choice) -> Self {
-        Self { cell: choice.cell(), score: choice.score, percent: 100, iterations_since_proof: 0 }
-    }
-
-    fn update(&mut self, choice: &Choice) {
-        let changed = if choice.cell() == self.cell { 0 } else { 50 };
-        let dropped = (self.score - choice.score).clamp(0, 60).unsigned_abs();
-        self.percent = (2 * self.percent + 50) / 3 + changed + dropped;
-        (self.cell, self.score) = (choice.cell(), choice.score);
-        let proved = choice.others.iter().chain([choice]).all(|line| line.score.is_decided());
-        self.iterations_since_proof += u32::from(proved);
-    }
-
-    fn is_enough(&self, budget: &super::Budget) -> bool {
-        self.iterations_since_proof > ITERATIONS_AFTER_PROOF
-            || budget
-                .usual_time
-                .is_some_and(|usual| budget.started.elapsed() >= usual * self.percent / 100)
     }
 }

@@ -13,6 +13,8 @@ pub struct RootMove {
     pub pick: Pick,
     /// The move is proved to lose at least this fast.
     pub loss: Option<Score>,
+    /// Its score in the last pass over the root, and whether that is exact or an upper bound.
+    pub result: Option<(Score, bool)>,
 }
 
 /// Best first, as far as is known.
@@ -38,7 +40,7 @@ impl RootMoves {
         };
         let list = |picks: Vec<Pick>, loss, blocked: &CellSet| {
             let allowed = picks.into_iter().filter(|pick| !blocked.contains(pick.cell));
-            Vec::from_iter(allowed.map(|pick| RootMove { pick, loss }))
+            Vec::from_iter(allowed.map(|pick| RootMove { pick, loss, result: None }))
         };
         let mut moves = list(searcher.all_picks(defences.as_ref()), None, blocked);
         if moves.is_empty() {
