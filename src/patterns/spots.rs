@@ -34,11 +34,6 @@ impl Slot {
         Cell::from_index(usize::from(self.0) / 4)
     }
 
-    #[inline]
-    pub fn direction(self) -> Direction {
-        Direction::ALL[usize::from(self.0) % 4]
-    }
-
     /// The same cell's slots for the other directions.
     #[inline]
     pub fn others(self) -> [Self; 3] {
