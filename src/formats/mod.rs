@@ -20,6 +20,8 @@ pub mod sgf;
 mod stones;
 #[cfg(feature = "internals")]
 pub mod suite;
+#[cfg(feature = "internals")]
+mod target;
 #[cfg(test)]
 mod tests;
 pub mod tree;
@@ -37,7 +39,13 @@ pub use names::{colour_named, rule_aliases, rule_by_keyword, rule_keyword};
 pub use record::Record;
 use tree::GameTree;
 #[cfg(feature = "internals")]
-pub use {atomic::replace, record::RecordedMove, saved_game::SavedGame, stones::set_up};
+pub use {
+    atomic::replace,
+    record::RecordedMove,
+    saved_game::SavedGame,
+    stones::set_up,
+    target::{Kind, Target},
+};
 
 use crate::game::{Rule, Variant};
 

@@ -12,12 +12,14 @@ mod openings;
 mod play;
 mod solve;
 mod source;
+mod tell;
 mod verify;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 use interrupt::interruptible;
+use tell::tell;
 
 #[derive(Parser)]
 #[command(name = "shisan", version, about = "Gomoku and Renju tools")]
@@ -60,7 +62,7 @@ fn main() -> ExitCode {
         {
             return ExitCode::SUCCESS;
         }
-        eprintln!("error: {error:#}");
+        tell(format_args!("error: {error:#}"));
         ExitCode::FAILURE
     })
 }
