@@ -162,12 +162,80 @@ fn no_file_of_the_user_is_lost() {
         ("convert game.txt game.sgf", "cannot write game.sgf"),
         ("solve game.sgf --after 6 --proof ./game.sgf", "./game.sgf is the game file itself"),
         ("analyze game.sgf --html game.sgf", "game.sgf is the game file itself"),
+        ("convert game.sgf game.sgf --force", "game.sgf is the game file itself"),
+        // Neither search has a limit, so these end only because the check comes first.
+        ("solve h8i9i8j8 --proof game.sgf", "it is not a proof that Shisan wrote"),
+        ("solve h8i9i8j8 --proof no/such.sgf", "cannot write no/such.sgf"),
+        ("analyze h8i9 --html game.psq", "it is not a review page that Shisan wrote"),
         ("solve game.sgf", "the game is over: move 11 (g8) makes five"),
         ("solve gone.psq", "cannot read a game from gone.psq"),
     ] {
         assert_has(&folder.run(arguments).unwrap_err(), cause);
     }
     assert_eq!(folder.read("game.sgf"), GAME);
+}
+
+#[test]
+fn our_own_output_is_replaced_by_its_own_kind_and_the_rest_by_force() {
+    let folder = Folder::new();
+    folder.write("one.sgf", GAME);
+    folder.write("two.sgf", "(;RU[Renju];B[hh];W[ig])");
+    let writers = [
+        format!("solve {TWO_TWOS} --proof out.sgf"),
+        "convert one.sgf out.sgf".into(),
+        "analyze two.sgf --nodes 10 --html out.sgf".into(),
+    ];
+    folder.write("out.sgf", "mine");
+    for writer in writers {
+        let before = folder.read("out.sgf");
+        assert_has(&folder.run(&writer).unwrap_err(), "--force replaces it");
+        assert_eq!(folder.read("out.sgf"), before);
+        folder.run(&format!("{writer} --force")).unwrap();
+        assert_ne!(folder.read("out.sgf"), before);
+        folder.run(&writer).unwrap();
+    }
+    for arguments in [
+        "one.sgf a.psq",
+        "two.sgf a.psq",
+        "one.sgf a.sgf",
+        "a.psq a.sgf",
+        "a.sgf a.txt",
+        "a.sgf a.txt",
+    ] {
+        folder.run(&format!("convert {arguments}")).unwrap();
+    }
+    assert_eq!(folder.json("solve a.sgf --nodes 1")["rule"], "renju");
+    assert_eq!(folder.json("analyze a.psq --after 2 --nodes 1")["rule"], "renju");
+    folder.write("a.sgf", &folder.read("a.sgf").replace(";W[ig]", "(;W[ig])(;W[hg])"));
+    assert_has(&folder.run("convert one.sgf a.sgf").unwrap_err(), "--force replaces it");
+    assert_has(&folder.run("convert one.sgf a.txt").unwrap_err(), "--force replaces it");
+}
+
+#[test]
+fn an_assumed_rule_is_said() {
+    let folder = Folder::new();
+    folder.write("game.sgf", "(;B[hh])");
+    let told =
+        |arguments| String::from_utf8(folder.command(arguments).output().unwrap().stderr).unwrap();
+    let assumed = "game.sgf names no rule, so Freestyle is assumed; --rule sets it.\n";
+    assert_eq!(told("solve game.sgf --nodes 1"), assumed);
+    assert_eq!(told("convert game.sgf copy.sgf"), assumed);
+    assert_eq!(told("solve game.sgf --nodes 1 --rule renju"), "");
+    assert_eq!(told("solve h8_i9,1/2-1/2 --nodes 1"), "");
+}
+
+#[test]
+fn closed_outputs_cost_neither_the_proof_nor_a_true_exit_status() {
+    let folder = Folder::new();
+    let status = |arguments: &str| {
+        let closed = || std::io::pipe().unwrap().1;
+        folder.command(arguments).stdout(closed()).stderr(closed()).status().unwrap().code()
+    };
+    assert_eq!(status(&format!("solve {TWO_TWOS} --proof win.sgf")), Some(141));
+    assert_has(&folder.run("verify win.sgf").unwrap(), "The proof holds");
+    folder.write("game.sgf", "(;B[hh])");
+    assert_eq!(status("convert game.sgf game.psq"), Some(0));
+    assert_eq!(status("verify game.sgf"), Some(1));
 }
 
 #[cfg(unix)]

@@ -181,7 +181,7 @@ fn a_saved_game_comes_back_and_no_other_file_is_overwritten() {
     let output =
         home.play("--rule freestyle --two-players", "h8,save notes,load notes,load nothing");
     for cause in [
-        "Cannot save notes: that file is not a saved game",
+        "cannot write notes: it is not a saved game that Shisan wrote",
         "Cannot load notes: ",
         "Cannot load nothing: ",
     ] {
@@ -189,6 +189,14 @@ fn a_saved_game_comes_back_and_no_other_file_is_overwritten() {
     }
     assert!(output.ends_with("White to move.\n"));
     assert_eq!(fs::read_to_string(home.path("notes")).unwrap(), "mine");
+    assert_has(&home.play("--two-players", "h8,save --force notes,load notes"), "Loaded notes.");
+}
+
+#[test]
+fn control_characters_in_a_saved_game_do_not_reach_the_terminal() {
+    let home = Home::new();
+    fs::write(home.path("game"), r#"{"version":1,"rule":"\u001b[31mX","size":15,"moves":"h8","level":3,"person":"black","two_players":false}"#).unwrap();
+    assert_has(&home.play("", "load game"), "Cannot load game: unknown variant ` [31mX`");
 }
 
 #[test]

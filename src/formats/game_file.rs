@@ -59,6 +59,17 @@ impl GameFile {
         self.0.game().map_err(FileError)
     }
 
+    /// Whether neither the file nor the options named a rule. The game is then read as Freestyle,
+    /// and is written without a rule.
+    pub fn is_rule_assumed(&self) -> bool {
+        self.0.rule_name.is_none()
+    }
+
+    /// What the user should be told: each names a line of the file that was left out, and why.
+    pub fn notes(&self) -> &[String] {
+        &self.0.notes
+    }
+
     /// What the file says about the game under an SGF key, such as `PB` and `PW` for the players,
     /// `RE` for the result or `C` for the comment.
     pub fn fact(&self, key: &str) -> Option<&str> {

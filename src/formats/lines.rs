@@ -2,10 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::{
-    properties::MAX_MOVES,
-    tree::{GameTree, Property, TreeNode},
-};
+use super::{ReadOptions, builder::TreeBuilder, properties::MAX_MOVES};
 use crate::game::{Colour, Move, Point};
 
 /// No board has as many points.
@@ -22,22 +19,23 @@ pub fn numbered_lines(text: &str) -> Result<Vec<NumberedLine<'_>>> {
 }
 
 /// A game whose moves alternate from Black on.
-pub struct Alternating(Vec<TreeNode>);
+pub struct Alternating {
+    pub tree: TreeBuilder,
+    pub points: Vec<Point>,
+}
 
 impl Alternating {
-    pub fn new(properties: Vec<Property>) -> Self {
-        Self(vec![TreeNode { properties, line: 1, ..TreeNode::default() }])
+    pub fn new(options: ReadOptions) -> Result<Self> {
+        let mut tree = TreeBuilder::for_line(options);
+        tree.open()?;
+        tree.node(1, None)?;
+        Ok(Self { tree, points: Vec::new() })
     }
 
-    pub fn push(&mut self, line: u32, point: Point, ms: u64) -> Result<()> {
-        let count = self.0.len() - 1;
-        ensure!(count < MAX_MOVES, "line {line}: the game has over {MAX_MOVES} moves");
-        let played = Some(Move { colour: Colour::BOTH[count % 2], point: Some(point) });
-        self.0.push(TreeNode { played, ms, line, ..TreeNode::default() });
-        Ok(())
-    }
-
-    pub fn into_tree(self) -> GameTree {
-        GameTree::of_line(self.0)
+    pub fn push(&mut self, line: u32, point: Point) -> Result<()> {
+        let count = self.points.len();
+        ensure!(count < MAX_MOVES, "the game has over {MAX_MOVES} moves");
+        self.points.push(point);
+        self.tree.node(line, Some(Move { colour: Colour::BOTH[count % 2], point: Some(point) }))
     }
 }

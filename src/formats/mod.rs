@@ -3,6 +3,7 @@
 
 #[cfg(feature = "internals")]
 mod atomic;
+pub mod builder;
 mod encoding;
 mod game_file;
 mod lines;
@@ -37,15 +38,16 @@ pub use names::rule_named;
 #[cfg(feature = "internals")]
 pub use names::{colour_named, rule_aliases, rule_by_keyword, rule_keyword};
 pub use record::Record;
-use tree::GameTree;
 #[cfg(feature = "internals")]
 pub use {
     atomic::replace,
+    encoding::MAX_FILE_MB,
     record::RecordedMove,
     saved_game::SavedGame,
     stones::set_up,
     target::{Kind, Target},
 };
+use {builder::TreeBuilder, tree::GameTree};
 
 use crate::game::{Rule, Variant};
 
@@ -77,7 +79,7 @@ impl ReadOptions {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
-    /// SGF, which alone keeps the rule, comments, passes and stones that are set up.
+    /// SGF, which alone keeps comments, passes and stones that are set up.
     Sgf,
     /// Piskvork's `.psq`.
     Psq,
@@ -85,8 +87,27 @@ pub enum Format {
     Text,
 }
 
+#[cfg(feature = "internals")]
+impl Format {
+    /// A game file is ours if it is just what we would write, our mark included. So one that has
+    /// gained a variation, or been through another program, is the user's. Bare moves have no mark.
+    pub fn kind(self) -> Kind {
+        fn is_as_written(text: &str, format: Format) -> bool {
+            let again = parse(text, ReadOptions::default()).and_then(|it| write(&it, format));
+            again.is_ok_and(|again| again == text)
+        }
+        match self {
+            Self::Sgf => Kind { name: "an SGF game", is_ours: |it| is_as_written(it, Self::Sgf) },
+            Self::Psq => Kind { name: "a .psq game", is_ours: |it| is_as_written(it, Self::Psq) },
+            Self::Text => Kind { name: "known to be a file", is_ours: |_| false },
+        }
+    }
+}
+
 pub fn read(path: &Path, options: ReadOptions) -> Result<Record> {
-    let record = read_text(path, options.encoding).and_then(|text| parse(&text, options));
+    // The text is gone before the record copies from the tree.
+    let tree = read_text(path, options.encoding).and_then(|text| parse_tree(&text, options));
+    let record = tree.and_then(|tree| Record::from_tree(&tree, options));
     record.with_context(|| format!("cannot read a game from {}", path.display()))
 }
 
@@ -98,15 +119,15 @@ pub fn parse(text: &str, options: ReadOptions) -> Result<Record> {
 fn parse_tree(text: &str, options: ReadOptions) -> Result<GameTree> {
     ensure!(!text.trim().is_empty(), "it is empty");
     if !piskvork::is_psq(text) && sgf::is_sgf(text) {
-        return sgf::read(text);
+        return sgf::read(text, TreeBuilder::for_line(options));
     }
     let lines = lines::numbered_lines(text)?;
-    piskvork::read(&lines, options)?.map_or_else(|| move_list::read(&lines), Ok)
+    piskvork::read(&lines, options)?.map_or_else(|| move_list::read(&lines, options), Ok)
 }
 
 pub fn write(record: &Record, format: Format) -> Result<String> {
     match format {
-        Format::Sgf => Ok(sgf::write(&record.to_tree(), "\n")),
+        Format::Sgf => Ok(sgf::write(&record.to_tree()?, "\n")),
         Format::Psq => piskvork::write(record),
         Format::Text => move_list::write(record),
     }

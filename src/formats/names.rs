@@ -2,6 +2,10 @@
 
 use crate::game::Rule;
 
+/// How the names of Renju's opening rules start, in all their spellings.
+const RENJU_OPENINGS: &str = "rif classic yamagu soos sosyrv sosorv taran taragu supertaragu \
+    sakata jonsson jönsson 山口 索索夫 塔拉";
+
 /// The one word that options, JSON and messages use for a rule.
 pub fn rule_keyword(rule: Rule) -> &'static str {
     match rule {
@@ -27,19 +31,32 @@ pub fn rule_by_keyword(text: &str) -> Option<Rule> {
     })
 }
 
-/// By its number, or by a name as game files give it.
+/// By its number, or by a name as game files give it. An opening rule stands for the game that it
+/// is played in.
 pub fn rule_named(text: &str) -> Option<Rule> {
     let text = text.trim().to_lowercase();
-    // Gomocup's leagues, and the opening rules of Renju.
-    let starts = [
-        (Rule::Freestyle, &["free", "fastgame", "gomoku"][..]),
-        (Rule::ExactFive, &["standard", "exact"]),
-        (Rule::Renju, &["renju", "rif", "yamaguchi", "soosyrv", "taraguchi", "5"]),
-        (Rule::CaroExact, &["caro"]),
+    if let Some(rule) = rule_by_keyword(&text) {
+        return Some(rule);
+    } else if let Ok(number) = text.parse() {
+        return Rule::from_loose_number(number);
+    }
+    // KataGomo runs all its settings together, the rule first.
+    let text = text.strip_prefix("basicrule").unwrap_or(&text);
+    let words = || text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let starts =
+        |starts: &str| words().any(|word| starts.split(' ').any(|it| word.starts_with(it)));
+    let has = |names: &str| words().any(|word| names.split(' ').any(|name| word == name));
+    // What names the game outranks what names its opening.
+    let guesses = [
+        (starts("renju freerenju 连珠 連珠 рэндзю рендзю 有禁"), Rule::Renju),
+        (starts("caro"), Rule::CaroExact),
+        (starts("freestyle fastgame 无禁 無禁") || has("free"), Rule::Freestyle),
+        (starts("exact") || has("pro longpro swap2"), Rule::ExactFive),
+        (starts(RENJU_OPENINGS) && !has("gomoku"), Rule::Renju),
+        (starts("standard") || has("swap"), Rule::ExactFive),
+        (words().eq(["gomoku"]), Rule::Freestyle),
     ];
-    let by_start =
-        starts.into_iter().find(|(_, names)| names.iter().any(|name| text.starts_with(name)));
-    rule_by_keyword(&text).or(by_start.map(|(rule, _)| rule))
+    guesses.into_iter().find(|(fits, _)| *fits).map(|(_, rule)| rule)
 }
 
 /// By its name or its initial, in either letter case.

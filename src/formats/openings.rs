@@ -5,7 +5,10 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Encoding, read_text};
-use crate::game::{Point, Variant, Verdict, parse_points};
+use crate::{
+    game::{Point, Variant, Verdict, parse_points},
+    text::quoted,
+};
 
 pub fn read(path: &Path, variant: Variant, encoding: Option<Encoding>) -> Result<Vec<Vec<Point>>> {
     let openings = read_text(path, encoding).and_then(|text| parse(&text, variant));
@@ -41,8 +44,9 @@ fn parse_line(line: &str, variant: Variant) -> Result<Vec<Point>> {
 }
 
 fn parse_offsets(line: &str, variant: Variant) -> Result<Vec<Point>> {
-    let number =
-        |word: &str| word.parse::<i32>().ok().with_context(|| format!("{word:?} is not an offset"));
+    let number = |word: &str| {
+        word.parse::<i32>().ok().with_context(|| format!("{} is not an offset", quoted(word)))
+    };
     let numbers = line.split_whitespace().map(number).collect::<Result<Vec<_>>>()?;
     let (pairs, odd) = numbers.as_chunks();
     ensure!(odd.is_empty(), "offsets come in pairs, but there are {} numbers", numbers.len());

@@ -6,9 +6,12 @@ use anyhow::{Context, Result, bail};
 
 use super::{
     ReadOptions, Record,
+    builder::TreeBuilder,
     lines::{Alternating, NumberedLine},
+    names::rule_keyword,
+    properties::TIME,
     rule_named,
-    tree::{GameTree, Property},
+    tree::GameTree,
 };
 use crate::{
     game::{Rule, SIZES},
@@ -18,6 +21,17 @@ use crate::{
 const HEADER: &str = "Piskvorky";
 /// The `.rec` format names no size, since Gomocup then had only one.
 const REC_SIZE: u8 = 20;
+/// Starts the last line of our own files, which names the rule where Gomocup's name their league.
+/// Piskvork reads no further than the moves and the names.
+const OUR_TRAILER: &str = "Shisan,";
+
+/// What the two formats differ in.
+#[derive(Clone, Copy)]
+struct Grid {
+    size: u8,
+    /// The number of the first row and column.
+    origin: i64,
+}
 
 pub fn is_psq(text: &str) -> bool {
     text.trim_start().get(..HEADER.len()).is_some_and(|word| word.eq_ignore_ascii_case(HEADER))
@@ -28,12 +42,13 @@ pub fn read(lines: &[NumberedLine], options: ReadOptions) -> Result<Option<GameT
     match *lines {
         [(number, header), ref rest @ ..] if is_psq(header) => {
             let size = size(&header[HEADER.len()..]).with_context(|| format!("line {number}"))?;
-            numbered(rest, size, None, options).map(Some)
+            numbered(rest, Grid { size, origin: 1 }, None, options).map(Some)
         }
         [(_, black), (_, white), (_, first), ..]
-            if !looks_like_move(black) && looks_like_move(first) =>
+            if !looks_like_move(black) && !looks_like_move(white) && looks_like_move(first) =>
         {
-            numbered(&lines[2..], REC_SIZE, Some([black, white]), options).map(Some)
+            let grid = Grid { size: REC_SIZE, origin: 0 };
+            numbered(&lines[2..], grid, Some([black, white]), options).map(Some)
         }
         _ => Ok(None),
     }
@@ -44,17 +59,19 @@ pub fn write(record: &Record) -> Result<String> {
     for (point, played) in record.alternating_points()?.iter().zip(&record.moves) {
         write!(text, "{},{},{}\r\n", point.x + 1, point.y + 1, played.ms)?;
     }
-    let names = ["PB", "PW"].map(|key| plain(record.fact(key).unwrap_or_default()));
-    if names.iter().any(|name| !name.trim().is_empty()) {
+    let names =
+        ["PB", "PW"].map(|key| plain(record.fact(key).unwrap_or_default()).trim().to_owned());
+    if names.iter().any(|name| !name.is_empty()) {
         for name in names {
             // Piskvork would take a leading number for the start of one more move.
-            let first = name.trim_start().chars().next();
+            let first = name.chars().next();
             let bare = first.is_some_and(|c| !c.is_ascii_digit() && !"+-".contains(c));
             let bare = bare && !looks_like_move(&name);
             text += &if bare { format!("{name}\r\n") } else { format!("\"{name}\"\r\n") };
         }
     }
-    Ok(text + "-1\r\n")
+    let rule = record.rule_name.as_ref().map_or("", |_| rule_keyword(record.variant.rule));
+    Ok(format!("{text}-1\r\n{OUR_TRAILER}{rule}\r\n"))
 }
 
 fn size(header: &str) -> Result<u8> {
@@ -67,55 +84,98 @@ fn size(header: &str) -> Result<u8> {
     }
 }
 
-/// Moves as `x,y,ms` from 1, then perhaps two names, a status, and Gomocup's `1,League`.
+/// Moves as `x,y,ms`, and then a trailer.
 fn numbered(
     lines: &[NumberedLine],
-    size: u8,
+    grid: Grid,
     names: Option<[&str; 2]>,
     options: ReadOptions,
 ) -> Result<GameTree> {
     let count =
         lines.iter().rposition(|(_, line)| looks_like_move(line)).map_or(0, |last| last + 1);
     let (moves, trailer) = lines.split_at(count);
-    let league = trailer.last().and_then(|(_, line)| rule_named(line.split_once(',')?.1));
-    // Gomocup's Caro league plays the exact form.
-    let league = league.map(|rule| if rule == Rule::Caro { Rule::CaroExact } else { rule });
-    let names = names.or(match *trailer {
-        [(_, black), (_, white), ..] if black.parse::<i64>().is_err() => Some([black, white]),
-        _ => None,
-    });
-    let mut properties = vec![("SZ".into(), size.to_string())];
-    properties.extend(league.map(|rule| ("RU".into(), rule.number().to_string())));
-    properties.extend(names.into_iter().flat_map(players));
+    let mut game = Alternating::new(options)?;
+    game.tree.property("SZ", &grid.size.to_string())?;
+    read_trailer(&mut game.tree, trailer, names)?;
 
-    let (mut game, variant) = (Alternating::new(properties), options.variant(league, Some(size)));
-    for &(number, line) in moves {
-        let numbers: Option<Vec<i64>> = line.split(',').map(|n| n.trim().parse().ok()).collect();
-        let (x, y, ms) = match numbers.as_deref() {
+    let variant = options.variant(None, Some(grid.size));
+    for (index, &(number, line)) in moves.iter().enumerate() {
+        let numbers = line.splitn(4, ',').map(|n| n.trim().parse().ok());
+        let (x, y, ms) = match numbers.collect::<Option<Vec<i64>>>().as_deref() {
             Some(&[x, y]) => (x, y, 0),
             Some(&[x, y, ms]) => (x, y, ms),
             _ => bail!("line {number}: expected x,y,time, got {}", quoted(line)),
         };
-        let point = variant.point(x.saturating_sub(1), y.saturating_sub(1));
-        let point = point.with_context(|| format!("line {number}: {x},{y} is off the board"))?;
-        game.push(number, point, ms.max(0).unsigned_abs())?;
+        let point = variant.point(x.saturating_sub(grid.origin), y.saturating_sub(grid.origin));
+        // The judge records the illegal move by which a brain has lost.
+        let may_be_illegal = index > 0 && index + 1 == count && variant.size >= grid.size;
+        let illegal = match point {
+            None if may_be_illegal => format!("{x},{y} is off the board"),
+            None => bail!("line {number}: {x},{y} is off the board"),
+            Some(point) if may_be_illegal && game.points.contains(&point) => {
+                format!("{point} is occupied")
+            }
+            Some(point) => {
+                game.push(number, point).with_context(|| format!("line {number}"))?;
+                game.tree.property(TIME, &ms.to_string())?;
+                continue;
+            }
+        };
+        game.tree.property("C", &format!("The next move was illegal: {illegal}."))?;
+        game.tree.note(number, || format!("the last move is illegal, and is left out: {illegal}"));
     }
-    Ok(game.into_tree())
+    game.tree.finish()
 }
 
-/// A move, or what is left of one that is damaged at either end.
+/// Two names, a status, and Gomocup's `1,League` or our own line. Each part may be missing.
+fn read_trailer<'a>(
+    tree: &mut TreeBuilder,
+    mut lines: &[NumberedLine<'a>],
+    mut names: Option<[&'a str; 2]>,
+) -> Result<()> {
+    if let [rest @ .., (_, last)] = lines
+        && let Some((source, name)) = last.split_once(',')
+        && (is_number(source) || source.eq_ignore_ascii_case(OUR_TRAILER.trim_end_matches(',')))
+    {
+        // Gomocup's Caro league plays the exact form.
+        let exact =
+            |rule| if rule == Rule::Caro && is_number(source) { Rule::CaroExact } else { rule };
+        if let Some(rule) = rule_named(name).map(exact) {
+            tree.property("RU", &rule.number().to_string())?;
+        }
+        lines = rest;
+    }
+    if let [rest @ .., (_, status)] = lines
+        && is_number(status)
+    {
+        lines = rest;
+    }
+    if let [(_, black), (_, white), ref rest @ ..] = *lines
+        && names.is_none()
+        && !is_number(black)
+    {
+        (names, lines) = (Some([black, white]), rest);
+    }
+    for (key, name) in ["PB", "PW"].into_iter().zip(names.into_iter().flatten()) {
+        let unquoted = name.strip_prefix('"').and_then(|name| name.strip_suffix('"'));
+        tree.property(key, unquoted.unwrap_or(name))?;
+    }
+    for &(number, line) in lines {
+        tree.note(number, || format!("{} is not a move, and is left out", quoted(line)));
+    }
+    Ok(())
+}
+
+/// A move, or what is left of one that is damaged at either end or has other separators.
 fn looks_like_move(line: &str) -> bool {
-    let is_number = |field: &str| field.trim().parse::<i64>().is_ok();
+    let fields = || line.split([' ', '\t', ';']).filter(|field| !field.is_empty());
     match Vec::from_iter(line.splitn(3, ','))[..] {
         [_, y, ms] if is_number(y) && is_number(ms) => true,
         [x, y, ..] => is_number(x) && !y.trim_start().starts_with(char::is_alphabetic),
-        _ => false,
+        _ => fields().all(is_number) && fields().nth(1).is_some(),
     }
 }
 
-fn players([black, white]: [&str; 2]) -> [Property; 2] {
-    let unquoted = |name: &str| {
-        name.strip_prefix('"').and_then(|n| n.strip_suffix('"')).unwrap_or(name).into()
-    };
-    [("PB".into(), unquoted(black)), ("PW".into(), unquoted(white))]
+fn is_number(field: &str) -> bool {
+    field.trim().parse::<i64>().is_ok()
 }

@@ -2,20 +2,29 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::{
-    ReadOptions, Record, rule_named,
-    tree::{Property, TreeNode},
-};
+use super::{ReadOptions, Record, builder::TreeBuilder, rule_named, tree::TreeNode};
 use crate::{
-    game::{Colour, Move, Point, SIZES},
+    game::{Colour, Move, Point, Rule, SIZES},
     text::quoted,
 };
 
-/// What a first node may say about the game, beside its board and stones.
-const FACTS: [&str; 18] = [
+/// What a file may say about the game, beside its board and stones.
+pub const FACTS: [&str; 18] = [
     "GN", "PB", "PW", "BR", "WR", "RE", "GC", "C", "DT", "EV", "RO", "PC", "ON", "TM", "AN", "SO",
     "US", "CP",
 ];
+/// The keys that only tell a viewer how to show a node, or that mean nothing in Gomoku.
+pub const DISPLAY: [&str; 28] = [
+    "FF", "GM", "CA", "AP", "ST", "KM", "OT", "BT", "WT", "BL", "WL", "N", "LB", "TR", "SQ", "CR",
+    "MA", "SL", "AR", "LN", "DD", "FG", "PM", "MN", "BM", "TE", "DO", "IT",
+];
+/// The milliseconds that a move took. SGF has no key for it, and none of its keys looks like this.
+pub const TIME: &str = "ms";
+/// Servers' key for the fifth moves that were offered and rejected.
+pub const OFFERS: &str = "5A";
+/// Gomoku Quest's keys for the first three moves, and for a fourth by the player who stays White.
+const QUEST_OPENING: &str = "QPR";
+const QUEST_STAY: &str = "QSLW";
 /// A pass in old files, on the boards that have no such point.
 const PASS: &str = "tt";
 /// With passes, a line could be longer than any board has points.
@@ -26,65 +35,128 @@ pub fn require_fact(key: &str) -> Result<()> {
     Ok(())
 }
 
-/// The game before its first move.
-pub fn read_start(root: &TreeNode, options: ReadOptions) -> Result<Record> {
-    let read = || -> Result<Record> {
-        let size = root.get("SZ").filter(|_| options.size.is_none()).map(|text| {
-            let (width, height) = text.split_once(':').unwrap_or((text, text));
-            let size =
-                width.trim().parse().ok().filter(|size| SIZES.contains(size) && width == height);
-            size.with_context(|| format!("the size is {}, not a square from 5 to 22", quoted(text)))
-        });
-        let rule = root
-            .get("RU")
-            .filter(|text| options.rule.is_none() && !text.trim().is_empty())
-            .map(|text| {
-                rule_named(text).with_context(|| {
-                    format!("the rule {} is unknown; name one with --rule", quoted(text))
-                })
-            });
-        let mut record = Record::new(options.variant(rule.transpose()?, size.transpose()?));
-        let is_fact =
-            |(key, value): &&Property| FACTS.contains(&key.as_str()) && !value.trim().is_empty();
-        record.facts = root.properties.iter().filter(is_fact).cloned().collect();
-        record.setup = stones(root)?;
-        let blacks = record.setup.iter().filter(|(colour, _)| *colour == Colour::Black).count();
-        record.first =
-            player(root)?.unwrap_or(Colour::BOTH[usize::from(2 * blacks > record.setup.len())]);
-        record.position(0)?;
-        Ok(record)
-    };
-    read().with_context(|| format!("line {}", root.line))
+/// A game without stones, from what its nodes say about it. Some programs say that after the root.
+pub fn read_header(nodes: &[TreeNode], options: ReadOptions) -> Result<Record> {
+    let (mut size, mut rule, mut facts) = (None, None, Vec::<(String, String)>::new());
+    for (index, node) in nodes.iter().enumerate() {
+        for (key, value) in node.properties().filter(|(_, value)| !value.trim().is_empty()) {
+            let is_new = || facts.iter().all(|(known, _)| known != key);
+            let read = match key {
+                "SZ" if options.size.is_none() => {
+                    settle(&mut size, "size", value, read_size(value))
+                }
+                "RU" if options.rule.is_none() => {
+                    settle(&mut rule, "rule", value, read_rule(value))
+                }
+                // A rule that was given keeps the file's name for it.
+                "RU" if rule_named(value) == options.rule => {
+                    settle(&mut rule, "rule", value, read_rule(value))
+                }
+                _ if FACTS.contains(&key) && (key != "C" || index == 0) && is_new() => {
+                    // The comment is gathered with those of the moves, but keeps its place.
+                    facts.push((key.into(), if key == "C" { "" } else { value }.into()));
+                    Ok(())
+                }
+                _ => Ok(()),
+            };
+            read.with_context(|| format!("line {}", node.line))?;
+        }
+    }
+    let mut record = Record::new(options.variant(rule.map(|it| it.0), size.map(|it| it.0)));
+    let given = record.rule_name.filter(|_| options.rule.is_some());
+    record.rule_name = rule.map(|(_, name)| name.trim().to_owned()).or(given);
+    record.facts = facts;
+    Ok(record)
 }
 
-pub fn start_properties(record: &Record) -> Vec<Property> {
-    let (size, rule) = (record.variant.size.to_string(), record.variant.rule.number().to_string());
-    let head = [("FF", "4"), ("GM", "4"), ("CA", "UTF-8"), ("SZ", &size), ("RU", &rule)];
-    let mut properties = Vec::from(head.map(|(key, value)| (key.into(), value.into())));
-    properties.extend(record.facts.iter().cloned());
+/// A file may say a thing twice, but not in two ways.
+fn settle<'a, T: Copy + PartialEq>(
+    known: &mut Option<(T, &'a str)>,
+    what: &str,
+    text: &'a str,
+    new: Result<T>,
+) -> Result<()> {
+    let new = new?;
+    let (old, old_text) = *known.get_or_insert((new, text));
+    let (old_text, text) = (quoted(old_text), quoted(text));
+    ensure!(old == new, "the {what} is both {old_text} and {text}; name one with --{what}");
+    Ok(())
+}
+
+fn read_size(text: &str) -> Result<u8> {
+    let (width, height) = text.split_once(':').unwrap_or((text, text));
+    let size = width.trim().parse().ok().filter(|size| SIZES.contains(size) && width == height);
+    size.with_context(|| format!("the size is {}, not a square from 5 to 22", quoted(text)))
+}
+
+fn read_rule(text: &str) -> Result<Rule> {
+    let unknown = || format!("the rule {} is unknown; name one with --rule", quoted(text));
+    rule_named(text).with_context(unknown)
+}
+
+/// Opens a game, with a root for all of `record` but its moves.
+pub fn write_start(record: &Record, application: Option<&str>) -> Result<TreeBuilder> {
+    let (mut tree, size) = (TreeBuilder::default(), record.variant.size.to_string());
+    tree.open()?;
+    tree.node(0, None)?;
+    let head = [("FF", "4"), ("GM", "4"), ("CA", "UTF-8")].into_iter();
+    let head = head.chain(application.map(|name| ("AP", name))).chain([("SZ", &*size)]);
+    let rule = record.rule_name.as_deref().map(|name| ("RU", name));
+    for (key, value) in head.chain(rule).chain(record.facts.iter().map(|it| (&*it.0, &*it.1))) {
+        tree.property(key, value)?;
+    }
     for wanted in Colour::BOTH {
-        let stones = record.setup.iter().filter(|(colour, _)| *colour == wanted);
-        properties
-            .extend(stones.map(|&(_, point)| (format!("A{}", letter(wanted)), letters(point))));
+        for &(_, point) in record.setup.iter().filter(|(colour, _)| *colour == wanted) {
+            tree.property(&format!("A{}", letter(wanted)), &letters(point))?;
+        }
     }
     if !record.setup.is_empty() || record.first != Colour::Black {
-        properties.push(("PL".into(), letter(record.first).into()));
+        tree.property("PL", letter(record.first))?;
     }
-    properties
+    Ok(tree)
 }
 
-/// Gives `node` one more value, as its move where that is plain.
-pub fn add_property(node: &mut TreeNode, key: &str, value: String) {
-    let is_plain = node.played.is_none() && value.trim() != PASS;
-    match colour_of(key).filter(|_| is_plain).map(|colour| parse_move(colour, value.trim())) {
-        Some(Ok(played)) => node.played = Some(played),
-        _ => node.properties.push((key.to_owned(), value)),
+/// Gives the last node one more value, as its move where that is plain.
+pub fn add_property(tree: &mut TreeBuilder, key: &str, value: &str) -> Result<()> {
+    if let Some(played @ None) = tree.played()
+        && let Some(colour) = colour_of(key).filter(|_| value.trim() != PASS)
+        && let Ok(plain) = parse_move(colour, value.trim())
+    {
+        *played = Some(plain);
+        return Ok(());
     }
+    tree.property(key, value)
+}
+
+/// The node's moves in order: Gomoku Quest's opening, and then its own.
+pub fn moves_of(node: TreeNode, size: u8) -> Result<Vec<Move>> {
+    let opening = node.values(QUEST_OPENING).flat_map(listed).zip(Colour::BOTH.into_iter().cycle());
+    let stay = node.values(QUEST_STAY).flat_map(listed).map(|text| (text, Colour::White));
+    let moves = opening.chain(stay).map(|(text, colour)| parse_move(colour, text));
+    moves.chain(move_of(node, size).transpose()).take(MAX_MOVES + 1).collect()
+}
+
+/// Whether a property that no reader knows holds points, which may have been meant as stones.
+pub fn may_hide_stones(key: &str, value: &str) -> bool {
+    let read = ["B", "W", "AB", "AW", "PL", "RU", "SW", OFFERS, QUEST_OPENING, QUEST_STAY];
+    let is_known = [&FACTS[..], &DISPLAY, &read].iter().any(|keys| keys.contains(&key));
+    let is_point = |text: &str| point(text).is_ok() || text.parse::<Point>().is_ok();
+    !is_known && listed(value).next().is_some() && listed(value).all(is_point)
+}
+
+/// The rejected fifth moves, for a comment. Players also type notes of their own there.
+pub fn offers(node: TreeNode) -> impl Iterator<Item = String> {
+    let named = |text: &str| point(text).map_or_else(|_| text.to_owned(), |it| it.to_string());
+    node.values(OFFERS).flat_map(listed).map(named)
+}
+
+fn listed(value: &str) -> impl Iterator<Item = &str> {
+    value.split(',').map(str::trim).filter(|text| !text.is_empty())
 }
 
 /// The node's move, if it has one, on a board of this size.
-pub fn move_of(node: &TreeNode, size: u8) -> Result<Option<Move>> {
-    let untyped = node.properties.iter().filter_map(|(key, value)| {
+pub fn move_of(node: TreeNode, size: u8) -> Result<Option<Move>> {
+    let untyped = node.properties().filter_map(|(key, value)| {
         let is_pass = value.trim() == PASS && size < 20;
         Some(parse_move(colour_of(key)?, if is_pass { "" } else { value.trim() }))
     });
@@ -106,7 +178,7 @@ pub fn letter(colour: Colour) -> &'static str {
     if colour == Colour::Black { "B" } else { "W" }
 }
 
-pub fn player(node: &TreeNode) -> Result<Option<Colour>> {
+pub fn player(node: TreeNode) -> Result<Option<Colour>> {
     let colour = |text: &str| {
         colour_of(&text.trim().to_ascii_uppercase())
             .with_context(|| format!("{} is not B or W", quoted(text)))
@@ -115,9 +187,9 @@ pub fn player(node: &TreeNode) -> Result<Option<Colour>> {
 }
 
 /// Those of `AB` and `AW`, where `aa:cc` is a rectangle.
-pub fn stones(node: &TreeNode) -> Result<Vec<(Colour, Point)>> {
+pub fn stones(node: TreeNode) -> Result<Vec<(Colour, Point)>> {
     let mut stones = Vec::new();
-    for (key, value) in &node.properties {
+    for (key, value) in node.properties() {
         let Some(colour) = key.strip_prefix('A').and_then(colour_of) else {
             continue;
         };
@@ -136,8 +208,10 @@ pub fn stones(node: &TreeNode) -> Result<Vec<(Colour, Point)>> {
 }
 
 fn point(text: &str) -> Result<Point> {
-    let point = match *text.trim().to_ascii_lowercase().as_bytes() {
-        [x @ b'a'..=b'z', y @ b'a'..=b'z'] => Some(Point::new(x - b'a', y - b'a')),
+    let point = match *text.trim().as_bytes() {
+        [x, y] if x.is_ascii_alphabetic() && y.is_ascii_alphabetic() => {
+            Some(Point::new(x.to_ascii_lowercase() - b'a', y.to_ascii_lowercase() - b'a'))
+        }
         _ => None,
     };
     point.with_context(|| format!("{} is not a point such as hh", quoted(text)))

@@ -4,10 +4,17 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{
     ReadOptions,
-    properties::{self, MAX_MOVES},
-    tree::{GameTree, Property, TreeNode},
+    builder::note,
+    properties::{self, MAX_MOVES, TIME},
+    tree::{GameTree, TreeNode},
 };
-use crate::game::{Colour, Error, Game, Move, Point, Position, Variant};
+use crate::{
+    game::{Colour, Error, Game, Move, Point, Position, Variant},
+    text::quoted,
+};
+
+/// What our game files give as SGF's `AP`.
+const APPLICATION: &str = "Shisan";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RecordedMove {
@@ -20,20 +27,25 @@ pub struct RecordedMove {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
     pub variant: Variant,
+    /// What the file calls the rule, or else its number. `None` if the rule is only assumed.
+    pub rule_name: Option<String>,
     /// Names, result, comment and the like, under their SGF keys.
-    pub facts: Vec<Property>,
+    pub facts: Vec<(String, String)>,
     /// The stones before the first move, and who is then to move.
     pub setup: Vec<(Colour, Point)>,
     pub first: Colour,
     pub moves: Vec<RecordedMove>,
     /// How many games its file has, and how many lines this game has.
     pub among: [usize; 2],
+    /// What the file has that is left out here, for the user.
+    pub notes: Vec<String>,
 }
 
 impl Record {
     pub fn new(variant: Variant) -> Self {
-        let (facts, setup, moves) = Default::default();
-        Self { variant, facts, setup, first: Colour::Black, moves, among: [1, 1] }
+        let (facts, setup, moves, notes) = Default::default();
+        let rule_name = Some(variant.rule.number().to_string());
+        Self { variant, rule_name, facts, setup, first: Colour::Black, moves, among: [1, 1], notes }
     }
 
     /// A record without moves, whose stones are set up as in `position`.
@@ -43,71 +55,81 @@ impl Record {
         Self { setup, first: position.to_move(), ..Self::new(Variant::of(position)) }
     }
 
-    /// The line of `tree` that `options` choose.
+    /// From a tree of one line.
     pub fn from_tree(tree: &GameTree, options: ReadOptions) -> Result<Self> {
-        let root = tree.roots()[choose("game", options.game, tree.roots().len())?];
-        let leaves = tree.leaves(root);
-        let leaf = leaves[choose("variation", options.variation, leaves.len())?];
-
-        let mut record = properties::read_start(tree.node(root), options)?;
-        record.among = [tree.roots().len(), leaves.len()];
-        let mut position = record.position(0)?;
-        for id in tree.path_to(leaf) {
-            let node = tree.node(id);
-            let mut read = || {
-                if id != root {
-                    record.read_setup(node, &mut position)?;
-                }
-                record.read_move(node, node.get("C").filter(|_| id != root), &mut position)
-            };
-            read().with_context(|| format!("line {}", node.line))?;
-        }
-        record.first = record.moves.first().map_or(record.first, |first| first.played.colour);
+        let mut record = Self::from_nodes(&Vec::from_iter(tree.nodes()), options)?;
+        record.among = tree.among;
+        record.notes.splice(..0, tree.notes.iter().cloned());
         Ok(record)
     }
 
-    fn read_setup(&mut self, node: &TreeNode, position: &mut Position) -> Result<()> {
+    /// From the nodes of a line, its root first.
+    pub fn from_nodes(nodes: &[TreeNode], options: ReadOptions) -> Result<Self> {
+        let mut record = properties::read_header(nodes, options)?;
+        let (mut position, mut player) = (record.position(0)?, None);
+        for (index, &node) in nodes.iter().enumerate() {
+            let mut read = || {
+                player = properties::player(node)?.or(player);
+                record.read_setup(node, &mut position)?;
+                // The root's comment is the game's, even beside a move.
+                let comments = || node.values("C");
+                comments().filter(|_| index == 0).for_each(|it| record.add_comment(it));
+                record.read_moves(node, &mut position)?;
+                comments().filter(|_| index > 0).for_each(|it| record.add_comment(it));
+                anyhow::Ok(())
+            };
+            read().with_context(|| format!("line {}", node.line))?;
+        }
+        let blacks = record.setup.iter().filter(|(colour, _)| *colour == Colour::Black).count();
+        let due = Colour::BOTH[usize::from(2 * blacks > record.setup.len())];
+        record.first = record.moves.first().map(|it| it.played.colour).or(player).unwrap_or(due);
+
+        let offers = nodes.iter().flat_map(|&node| properties::offers(node)).take(MAX_MOVES);
+        let offers = Vec::from_iter(offers).join(" ");
+        if !offers.is_empty() {
+            let count = record.moves.len().min(5);
+            record.add_comment_after(count, &format!("Rejected fifth moves: {offers}"));
+        }
+        Ok(record)
+    }
+
+    fn read_setup(&mut self, node: TreeNode, position: &mut Position) -> Result<()> {
         let (stones, is_start) = (properties::stones(node)?, self.moves.is_empty());
-        ensure!(node.get("AE").is_none(), "stones are taken off the board");
+        ensure!(node.values("AE").all(|it| it.trim().is_empty()), "stones are taken off the board");
         ensure!(is_start || stones.is_empty(), "stones are set up after the first move");
         stones.iter().try_for_each(|&(colour, point)| place(position, point, colour))?;
         self.setup.extend(stones);
-        self.first = properties::player(node)?.filter(|_| is_start).unwrap_or(self.first);
         Ok(())
     }
 
-    fn read_move(
-        &mut self,
-        node: &TreeNode,
-        comment: Option<&str>,
-        position: &mut Position,
-    ) -> Result<()> {
-        let number = self.moves.len() + 1;
-        let context = || format!("move {number}");
-        if let Some(played) = properties::move_of(node, self.variant.size).with_context(context)? {
-            ensure!(number <= MAX_MOVES, "the line has over {MAX_MOVES} moves");
+    fn read_moves(&mut self, node: TreeNode, position: &mut Position) -> Result<()> {
+        let context = |record: &Self| format!("move {}", record.moves.len() + 1);
+        let ms = node.get(TIME).and_then(|ms| ms.parse().ok()).unwrap_or(0);
+        for played in
+            properties::moves_of(node, self.variant.size).with_context(|| context(self))?
+        {
+            ensure!(self.moves.len() < MAX_MOVES, "the line has over {MAX_MOVES} moves");
             if let Some(point) = played.point {
-                place(position, point, played.colour).with_context(context)?;
+                place(position, point, played.colour).with_context(|| context(self))?;
             }
-            self.push(played, node.ms);
+            self.push(played, ms);
         }
-        comment.into_iter().for_each(|comment| self.add_comment(comment));
+        for (key, value) in node.properties().filter(|it| properties::may_hide_stones(it.0, it.1)) {
+            let what = || format!("{key} is an unknown key, so {} is left out", quoted(value));
+            note(&mut self.notes, node.line, what);
+        }
         Ok(())
     }
 
-    pub fn to_tree(&self) -> GameTree {
-        let root =
-            TreeNode { properties: properties::start_properties(self), ..TreeNode::default() };
-        let moves = self.moves.iter().map(|RecordedMove { played, ms, comment }| {
-            let comment = (!comment.is_empty()).then(|| ("C".into(), comment.clone()));
-            TreeNode {
-                played: Some(*played),
-                ms: *ms,
-                properties: Vec::from_iter(comment),
-                line: 0,
+    pub fn to_tree(&self) -> Result<GameTree> {
+        let mut tree = properties::write_start(self, Some(APPLICATION))?;
+        for RecordedMove { played, comment, .. } in &self.moves {
+            tree.node(0, Some(*played))?;
+            if !comment.is_empty() {
+                tree.property("C", comment)?;
             }
-        });
-        GameTree::of_line([root].into_iter().chain(moves))
+        }
+        tree.finish()
     }
 
     pub fn push(&mut self, played: Move, ms: u64) {
@@ -116,11 +138,18 @@ impl Record {
 
     /// Adds to the last move's comment, or to the game's.
     fn add_comment(&mut self, more: &str) {
-        if self.moves.is_empty() && self.fact("C").is_none() {
+        if !more.trim().is_empty() {
+            self.add_comment_after(self.moves.len(), more);
+        }
+    }
+
+    fn add_comment_after(&mut self, count: usize, more: &str) {
+        if count == 0 && self.fact("C").is_none() {
             self.facts.push(("C".into(), String::new()));
         }
         let of_game = self.facts.iter_mut().find(|(key, _)| key == "C").map(|(_, text)| text);
-        if let Some(comment) = self.moves.last_mut().map(|last| &mut last.comment).or(of_game) {
+        let of_move = self.moves[..count].last_mut().map(|last| &mut last.comment);
+        if let Some(comment) = of_move.or(of_game) {
             *comment += if comment.is_empty() { "" } else { "\n" };
             *comment += more;
         }
@@ -176,13 +205,6 @@ impl Record {
         });
         each.collect()
     }
-}
-
-/// The index of the `wanted` one among `count`, which is the first unless it was asked for.
-fn choose(what: &str, wanted: Option<u32>, count: usize) -> Result<usize> {
-    let number = wanted.map_or(1, |number| number as usize);
-    ensure!((1..=count).contains(&number), "there is no {what} {number}, only {count}");
-    Ok(number - 1)
 }
 
 /// With the point named as people write it.

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::versioned;
+use super::{Kind, Target, versioned};
 use crate::game::{Colour, Game, Variant, casual, parse_points};
 
 const VERSION: u64 = 1;
@@ -35,18 +35,23 @@ impl SavedGame {
         }
     }
 
-    /// Replaces an earlier saved game, but no other file. Says whether it replaced one.
-    pub fn save(&self, path: &Path) -> Result<bool> {
-        let replaces = path.exists();
-        ensure!(
-            !replaces || versioned::read_small::<Self>(path, VERSION).is_ok(),
-            "that file is not a saved game, so it stays"
-        );
-        versioned::write(path, self).map(|()| replaces)
+    /// Says whether it replaced a file.
+    pub fn save(&self, path: &Path, force: bool) -> Result<bool> {
+        let is_ours = |text: &str| Self::parse(text.as_bytes()).is_ok();
+        let (target, replaces) =
+            (Target::new(path, Kind { name: "a saved game", is_ours }, force)?, path.exists());
+        target.write(versioned::to_text(self)?).map(|()| replaces)
     }
 
     pub fn load(path: &Path) -> Result<(Self, Game)> {
-        let saved: Self = versioned::read_small(path, VERSION)?;
+        Self::replay(versioned::read_small(path, VERSION)?)
+    }
+
+    pub fn parse(bytes: &[u8]) -> Result<(Self, Game)> {
+        Self::replay(versioned::parse(bytes, VERSION)?)
+    }
+
+    fn replay(saved: Self) -> Result<(Self, Game)> {
         let mut game = Game::starting_at(saved.variant.empty()?);
         for (number, point) in (1..).zip(parse_points(&saved.moves)?) {
             casual::play(&mut game, point).with_context(|| format!("move {number}"))?;

@@ -1,16 +1,19 @@
 //! SGF's syntax: trees of nodes with properties. Nothing here recurses, whatever the file holds.
 
+use std::borrow::Cow;
+
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{
+    builder::TreeBuilder,
     properties::{add_property, letter, letters},
     tree::{GameTree, TreeNode},
 };
 use crate::{game::Move, text::quoted};
 
-/// A proof of a game that fills the largest board nests 484 deep.
-const MAX_NESTING: usize = 2000;
-const MAX_PARTS: usize = 8_000_000;
+const MAX_KEY: usize = 32;
+/// How far a name may go on after a `]` that was not escaped. The bound keeps reading linear.
+const MAX_NAME_REST: usize = 200;
 
 pub fn is_sgf(text: &str) -> bool {
     // Some programs put a line of their own before the game.
@@ -18,129 +21,165 @@ pub fn is_sgf(text: &str) -> bool {
     text.trim_start().starts_with('(') || text.lines().any(starts_game)
 }
 
-pub fn read(text: &str) -> Result<GameTree> {
-    let mut parser = SgfParser { rest: text, line: 1, tree: GameTree::default() };
+pub fn read(text: &str, tree: TreeBuilder) -> Result<GameTree> {
+    let mut parser = SgfParser { rest: text, line: 1, tree };
     parser.parse().with_context(|| format!("line {}", parser.line))?;
-    Ok(parser.tree)
+    parser.tree.finish()
 }
 
 /// `after_root` parts each game's first node from its moves.
 pub fn write(tree: &GameTree, after_root: &str) -> String {
-    let mut text = String::new();
-    for &root in tree.roots() {
-        // A variation to open, or `None` to close one.
-        let mut todo = vec![Some(root)];
-        while let Some(next) = todo.pop() {
-            let Some(mut id) = next else {
-                text.push(')');
-                continue;
-            };
+    // Where each open variation ends.
+    let (mut text, mut ends) = (String::new(), Vec::new());
+    let mut length_before = 0;
+    for (id, node) in tree.ids().zip(tree.nodes()) {
+        let (is_root, is_only_child) = (ends.is_empty(), node.subtree_length + 1 == length_before);
+        if !is_only_child {
             text += if text.is_empty() { "(" } else { "\n(" };
-            let variations = loop {
-                write_node(&mut text, tree.node(id));
-                text += if id == root { after_root } else { "" };
-                let children = tree.children(id);
-                let [only] = children[..] else { break children };
-                id = only;
-            };
-            todo.push(None);
-            todo.extend(variations.into_iter().rev().map(Some));
+            ends.push(id + node.subtree_length);
         }
+        write_node(&mut text, node);
+        text += if is_root { after_root } else { "" };
+        while ends.pop_if(|end| *end == id + 1).is_some() {
+            text.push(')');
+        }
+        length_before = node.subtree_length;
     }
     text + "\n"
 }
 
-fn write_node(text: &mut String, node: &TreeNode) {
+fn write_node(text: &mut String, node: TreeNode) {
     text.push(';');
     if let Some(Move { colour, point }) = node.played {
-        *text += &format!("{}[{}]", letter(colour), point.map(letters).unwrap_or_default());
+        text.extend([letter(colour), "[", &point.map(letters).unwrap_or_default(), "]"]);
     }
-    for values in node.properties.chunk_by(|a, b| a.0 == b.0) {
-        *text += &values[0].0;
-        for (_, value) in values {
-            *text += &format!("[{}]", value.replace('\\', r"\\").replace(']', r"\]"));
-        }
+    let mut last_key = "";
+    for (key, value) in node.properties() {
+        *text += if std::mem::replace(&mut last_key, key) == key { "" } else { key };
+        text.extend(["[", &value.replace('\\', r"\\").replace(']', r"\]"), "]"]);
     }
 }
 
 struct SgfParser<'a> {
     rest: &'a str,
     line: u32,
-    tree: GameTree,
+    tree: TreeBuilder,
 }
 
-impl SgfParser<'_> {
+impl<'a> SgfParser<'a> {
     fn parse(&mut self) -> Result<()> {
-        // The node before each open variation, and the last one of the innermost.
-        let (mut open, mut last) = (Vec::new(), None);
-        let (mut key, mut in_node, mut parts) = (String::new(), false, 0);
-        while let Some(sign) = self.next() {
-            match sign {
-                // Between games, files carry all sorts of notes.
-                _ if open.is_empty()
-                    && !(sign == '(' && self.rest.trim_start().starts_with(';')) =>
-                {
-                    ensure!(
-                        sign != ';' || self.tree.roots().is_empty(),
-                        "a node is outside the game: is a ( missing?"
-                    );
+        ensure!(self.find_game()?, "there is no game, which would start with (;");
+        let mut in_node = false;
+        loop {
+            self.skip_space();
+            let sign = self.rest.chars().next();
+            match sign.context("the file ends before the game's closing )")? {
+                '(' => self.tree.open()?,
+                ')' => self.tree.close(),
+                ';' => self.tree.node(self.line, None)?,
+                sign if in_node && sign.is_ascii_alphanumeric() => {
+                    self.property()?;
+                    continue;
                 }
-                _ if sign.is_whitespace() => {}
-                '(' => {
-                    ensure!(open.len() < MAX_NESTING, "variations nest over {MAX_NESTING} deep");
-                    open.push(last);
-                    in_node = false;
-                }
-                ')' => (last, in_node) = (open.pop().flatten(), false),
-                ';' => {
-                    let node =
-                        self.tree.add(last, TreeNode { line: self.line, ..TreeNode::default() });
-                    (last, in_node, parts) = (Some(node), true, parts + 1);
-                    key.clear();
-                }
-                '[' if in_node && !key.is_empty() => {
-                    let value = self.value()?;
-                    add_property(self.tree.node_mut(last.context("no node")?), &key, value);
-                    parts += 1;
-                }
-                _ if in_node && sign.is_ascii_alphabetic() => key = self.key(sign)?,
-                _ => bail!("unexpected {}", quoted(&sign.to_string())),
+                sign => bail!("unexpected {}", quoted(&sign.to_string())),
             }
-            ensure!(parts <= MAX_PARTS, "it has over {MAX_PARTS} nodes and values");
+            in_node = self.take(1) == ";";
+            if !self.tree.is_in_game() && !self.find_game()? {
+                return Ok(());
+            }
         }
-        ensure!(open.is_empty(), "the file ends before the game's closing )");
-        ensure!(!self.tree.roots().is_empty(), "there is no game, which would start with (;");
+    }
+
+    /// Skips to the next game, and says whether there is one. Files carry all sorts of notes
+    /// around their games, but a move there means that a bracket is wrong.
+    fn find_game(&mut self) -> Result<bool> {
+        self.skip_space();
+        let (rest, line) = (self.rest, self.line);
+        let after = |at: usize| rest[at + 1..].trim_start();
+        let start = rest.match_indices('(').find(|&(at, _)| after(at).starts_with(';'));
+        let outside = &rest[..start.map_or(rest.len(), |(at, _)| at)];
+        let is_move = |node: &str| node.starts_with("B[") || node.starts_with("W[");
+        if let Some((at, _)) = outside.match_indices(';').find(|&(at, _)| is_move(after(at))) {
+            self.take(at);
+            bail!("a node is outside the game: is a ( missing?");
+        } else if !outside.is_empty() {
+            let what =
+                || format!("{} is outside the game, and is left out", quoted(outside.trim()));
+            self.tree.note(line, what);
+        }
+        self.take(outside.len());
+        Ok(start.is_some())
+    }
+
+    fn property(&mut self) -> Result<()> {
+        let word = self.take(self.rest.bytes().take_while(u8::is_ascii_alphanumeric).count());
+        self.skip_space();
+        ensure!(self.rest.starts_with('['), "{} has no [value]", quoted(word));
+        ensure!(word.len() <= MAX_KEY, "{} is too long for a key", quoted(word));
+        let key = key(word);
+        while self.rest.starts_with('[') {
+            let length = value_length(&self.rest[1..]).context("a [ is never closed")?;
+            let value = &self.take(length + 2)[1..=length];
+            add_property(&mut self.tree, &key, &unescaped(value))?;
+            self.skip_space();
+        }
         Ok(())
     }
 
-    /// Old files spell keys out, as in `AddBlack`, and only the capitals count.
-    fn key(&mut self, first: char) -> Result<String> {
-        let length = self.rest.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(self.rest.len());
-        let word = format!("{first}{}", &self.rest[..length]);
-        self.rest = &self.rest[length..];
-        ensure!(self.rest.trim_start().starts_with('['), "{} has no [value]", quoted(&word));
-        ensure!(word.len() <= 32, "{} is too long for a key", quoted(&word));
-        let capitals = word.replace(|c: char| c.is_ascii_lowercase(), "");
-        Ok(if capitals.is_empty() { word.to_ascii_uppercase() } else { capitals })
+    fn skip_space(&mut self) {
+        self.take(self.rest.len() - self.rest.trim_start().len());
     }
 
-    fn value(&mut self) -> Result<String> {
-        let (mut value, start) = (String::new(), self.line);
-        while let Some(sign) = self.next() {
-            match sign {
-                ']' => return Ok(value),
-                '\\' => value.extend(self.next().filter(|&escaped| escaped != '\n')),
-                _ => value.push(sign),
-            }
+    fn take(&mut self, length: usize) -> &'a str {
+        let (taken, rest) = self.rest.split_at(length);
+        self.rest = rest;
+        self.line += taken.bytes().filter(|&byte| byte == b'\n').count() as u32;
+        taken
+    }
+}
+
+/// Old files spell keys out, as in `AddBlack`, and the small letters do not count.
+fn key(word: &str) -> Cow<'_, str> {
+    let is_small = |c: char| c.is_ascii_lowercase();
+    match (word.contains(is_small), word.contains(|c: char| c.is_ascii_uppercase())) {
+        (false, _) => word.into(),
+        (true, true) => word.replace(is_small, "").into(),
+        (true, false) => word.to_ascii_uppercase().into(),
+    }
+}
+
+/// Up to the `]` that ends the value with which `text` starts.
+///
+/// By the standard that is the first one, but servers write `PB[[club]name]`. So where brackets
+/// pair up soon after, the value ends there. That never happens in a correct file, in which each
+/// later `]` has a `[` of its own.
+fn value_length(text: &str) -> Option<usize> {
+    let (mut bytes, mut depth) = (text.bytes().enumerate(), 1_usize);
+    let mut first = None;
+    while let Some((at, byte)) = bytes.next() {
+        if first.is_some_and(|first| at > first + MAX_NAME_REST || b";\n".contains(&byte)) {
+            break;
         }
-        self.line = start;
-        bail!("a [ is never closed")
+        match byte {
+            b'\\' => _ = bytes.next(),
+            // What may be a stone is never taken into a name.
+            b'[' if first.is_some() && text[..at].ends_with(['B', 'W']) => break,
+            b'[' => depth += 1,
+            b']' if depth == 1 => return Some(at),
+            b']' => (first, depth) = (first.or(Some(at)), depth - 1),
+            _ => {}
+        }
     }
+    first
+}
 
-    fn next(&mut self) -> Option<char> {
-        let sign = self.rest.chars().next()?;
-        self.rest = &self.rest[sign.len_utf8()..];
-        self.line += u32::from(sign == '\n');
-        Some(sign)
+fn unescaped(value: &str) -> Cow<'_, str> {
+    if !value.contains('\\') {
+        return value.into();
     }
+    let (mut signs, mut text) = (value.chars(), String::new());
+    while let Some(sign) = signs.next() {
+        text.extend(if sign == '\\' { signs.next().filter(|&it| it != '\n') } else { Some(sign) });
+    }
+    text.into()
 }

@@ -19,7 +19,7 @@ fn each_format_opens_in_each_form_that_people_save() {
             "ann",
         ),
         ("Piskvorky 15x15, 0:0, 0\n8,8,0\n9,7,31\n-1\n2,Caro", 15, Rule::CaroExact, ""),
-        ("Ann\nBo\n8,8,703\n9,7,31\n", 20, Rule::Freestyle, "ann"),
+        ("Ann\nBo\n7,7,703\n8,6,31\n", 20, Rule::Freestyle, "ann"),
         ("(;GM[4]SZ[19]RU[1]PB[Ann]\n;B[hh]\n;W[ig];)\n", 19, Rule::ExactFive, "ann"),
         ("# mine (;B[aa])\n1. h8\n2.i7,\n", 15, Rule::Freestyle, ""),
     ] {
@@ -91,7 +91,7 @@ fn a_damaged_move_harms_only_its_own_line_and_tt_is_a_pass_where_it_is_no_point(
 fn a_tree_is_written_with_all_its_games_variations_and_properties() {
     let text =
         "(;SZ[15]LB[aa:x][bb:y];B[hh]\n(;W[ii]C[a\\]]\n(;B[])\n(;B[tt]))\n(;W[h8]))\n(;B[aa])\n";
-    assert_eq!(sgf::write(&sgf::read(text).unwrap(), ""), text);
+    assert_eq!(sgf::write(&sgf::read(text, TreeBuilder::default()).unwrap(), ""), text);
 }
 
 #[cfg(feature = "internals")]
@@ -99,10 +99,36 @@ fn a_tree_is_written_with_all_its_games_variations_and_properties() {
 fn a_suite_takes_a_spreadsheets_quotes_and_loses_no_row_to_an_open_one() {
     let table =
         "# mine\n\nBlack\twhite\tTo move\tid\n \t\n\"h8,i9\"\ta1\t w \n#\nh8\t\tb\t\"a\nb\"";
-    let ids = Vec::from_iter(suite::parse(table).unwrap().into_iter().map(|puzzle| puzzle.id));
-    assert_eq!(ids, ["line 5", "a\nb"]);
+    assert_eq!(suite(table).unwrap(), (vec!["line 5".into(), "a\nb".into()], vec![]));
     let open_quote = "black\twhite\tto_move\tid\nh8\ta1\tb\t\"one\nh8\ta1\tb\ttwo\n";
-    assert!(suite::parse(open_quote).err().unwrap().to_string().contains("is not closed"));
+    assert!(suite(open_quote).unwrap_err().contains("is not closed"));
+}
+
+/// The ids and the notes.
+#[cfg(feature = "internals")]
+fn suite(table: &str) -> Result<(Vec<String>, Vec<String>), String> {
+    let suite = suite::Suite::parse(table.into()).map_err(|error| error.to_string())?;
+    Ok((suite.puzzles().map(|puzzle| puzzle.id).collect(), suite.notes.clone()))
+}
+
+#[cfg(feature = "internals")]
+#[test]
+fn a_suite_drops_no_row_without_a_word() {
+    let table =
+        "#id\tblack\twhite\tto_move\n#1\th8\ta1\tb\n# words\n2\th8\ta1\tb\tmore\n#3\th8\ta1\tred";
+    let (ids, notes) = suite(table).unwrap();
+    assert_eq!(ids, ["#1", "2"]);
+    assert_eq!(
+        notes,
+        [
+            "line 4: \"more\" has no column, and is left out",
+            "line 5: it is taken as a comment, since \"red\" is not black or white",
+        ]
+    );
+    assert_eq!(
+        suite("black\twhite\tto_move\tBlack").unwrap_err(),
+        "its first line has two columns black"
+    );
 }
 
 #[test]
@@ -169,7 +195,16 @@ fn damage_is_named_with_its_line_or_move() {
         ("Piskvorky 20x15, 0:0, 0", "line 1: the board is 20x15, not a square from 5 to 22"),
         ("Piskvorky 15x15\n8,8,0\n8,x\n9,9,0", "line 3: expected x,y,time, got \"8,x\""),
         ("Piskvorky 15x15\n8,8,0\n12,", "line 3: expected x,y,time, got \"12,\""),
-        ("Piskvorky 15x15\n\n8,8,0\n8,8,0", "line 4: move 2: h8 is occupied"),
+        ("Piskvorky 15x15\n\n8,8,0\n8,8,0\n9,9,0", "line 4: move 2: h8 is occupied"),
+        ("Piskvorky 15x15\n8,8,0\n9;9;0\n-1", "line 3: expected x,y,time, got \"9;9;0\""),
+        ("Ann\n7,7,0\n8,8,0", "line 1: \"A\" is not a point such as h8"),
+        ("h1 0 i9", "line 1: \"0\" is neither a point such as h8 nor the number of move 2"),
+        ("h8 2,2 i9", "line 1: \"2\" is neither a point such as h8 nor the number of move 2"),
+        ("h8 2", "no move follows the number 2"),
+        ("h8 1-0 i9", "line 1: \"0\" is neither a point such as h8 nor the number of move 2"),
+        (";B[hh]\n(;W[ii])", "line 1: a node is outside the game: is a ( missing?"),
+        ("(;SZ[15];SZ[19])", "line 1: the size is both \"15\" and \"19\"; name one with --size"),
+        ("(;QPR[hh,h])", "line 1: move 1: \"h\" is not a point such as hh"),
         ("Piskvorky 15x15\nz7,8,0", "line 2: expected x,y,time, got \"z7,8,0\""),
         ("Piskvorky 15x15\n16,1,0", "line 2: 16,1 is off the board"),
         ("h8\nt20", "line 2: move 2: t20 is off the board; is the size right?"),
@@ -187,4 +222,119 @@ fn damage_is_named_with_its_line_or_move() {
     ] {
         assert_eq!(open(text.as_bytes(), ReadOptions::default()).unwrap_err(), cause);
     }
+}
+
+#[test]
+fn real_files_give_all_their_moves_or_a_note() {
+    let quest = "h8h7i8f6j8";
+    for (text, expected, note) in [
+        ("(;GM[4];QPR[hh,hg,ih];QSLW[ff];B[jh])", quest, ""),
+        ("(;GM[4];QPR[hh,hg,ih];QSLB[];W[ff];B[jh])", quest, ""),
+        ("ann\nbo\n10,10,0\n9,9,0\n11,10,0\n", "k11j10l11", ""),
+        ("ann\nbo\n2,5,0\n0,5,0\n1,6,0\n", "c6a6b7", ""),
+        ("h8_i9", "h8i9", ""),
+        ("1 h8 2 i9 3 j10", "h8i9j10", ""),
+        ("1) h8 - i9\n2) j10 1/2-1/2\n# mine", "h8i9j10", ""),
+        ("h8\u{a0}i9 B+R", "h8i9", ""),
+        ("h8 i9\nWhite wins.", "h8i9", ""),
+        ("1. h8 3. i9", "h8i9", "line 1: move 2 is numbered 3: is one missing?"),
+        ("h8 #2 i9", "h8", "line 1: \"2 i9\" is a comment, so its moves are left out"),
+        ("(;B[hh];XW[ii];W[jj])", "h8j10", "line 1: XW is an unknown key, so \"ii\" is left out"),
+        (
+            "(;B[hh])\n17; 1[K11]",
+            "h8",
+            "line 2: \"17; 1[K11]\" is outside the game, and is left out",
+        ),
+        (
+            "Piskvorky 15x15\n8,8,0\n9,9,10\n8,8,10\none\ntwo\n-1",
+            "h8i9",
+            "line 4: the last move is illegal, and is left out: h8 is occupied",
+        ),
+        (
+            "Piskvorky 15x15\n8,8,0\n0,16,0\n-1",
+            "h8",
+            "line 3: the last move is illegal, and is left out: 0,16 is off the board",
+        ),
+        ("Piskvorky 15x15\n8,8,0\ni9\n-1", "h8", "line 3: \"i9\" is not a move, and is left out"),
+    ] {
+        let game = open(text.as_bytes(), ReadOptions::default()).unwrap();
+        assert_eq!((&*moves(&game), &*game.notes.join("\n")), (expected, note), "{text}");
+        assert!(game.alternating_points().is_ok(), "{text}");
+    }
+}
+
+#[test]
+fn a_servers_names_offers_and_late_information_are_kept() {
+    let text = "(;5A[gg][ii]PW[[club]bo]PB[ann [5d] (x)]GN[a[b]EV[c];SZ[19]RU[4]\
+        ;B[hh];W[hg];B[ig];W[gi];B[gg];W[ss];RE[W+])";
+    let game = open(text.as_bytes(), ReadOptions::default()).unwrap();
+    let facts = ["PW", "PB", "GN", "EV", "RE"].map(|key| game.fact(key).unwrap());
+    assert_eq!(facts, ["[club]bo", "ann [5d] (x)", "a[b", "c", "W+"]);
+    assert_eq!(game.variant, Variant { rule: Rule::Renju, size: 19 });
+    assert_eq!(
+        (&*moves(&game), &*game.moves[4].comment),
+        ("h8h7i7g9g7s19", "Rejected fifth moves: g7 i9")
+    );
+}
+
+#[test]
+fn rules_are_known_by_the_names_that_files_give() {
+    for (rule, names) in [
+        (
+            Some(Rule::Renju),
+            "4|5|Free Renju|Standard Renju|Classic|RIF|Yamaguchi|Soosõrv-8|Soosyrv8|Tarannikov|\
+            Super Taraguchi-10|Sakata|Jonsson|basicruleRENJUvcnruleNOVCfirstpasswin0maxmoves0",
+        ),
+        (
+            Some(Rule::ExactFive),
+            "Gomoku - Pro|Gomoku - Swap2|Long Pro|Swap|Standard1|basicruleSTANDARDvcn",
+        ),
+        (
+            Some(Rule::Freestyle),
+            "Gomoku|Free-style|Freestyle15_1|Freestyle Swap2|basicruleFREESTYLEvcn",
+        ),
+        (Some(Rule::Caro), "8|Caro"),
+        (None, "2|55|Japanese|Gomoku - Classic|Freeze|Protocol"),
+    ] {
+        names.split('|').for_each(|name| assert_eq!(rule_named(name), rule, "{name}"));
+    }
+}
+
+#[test]
+fn a_rule_is_written_as_the_file_named_it_and_never_if_it_was_assumed() {
+    for (said, given, written, again) in [
+        ("", None, "", None),
+        ("", Some(Rule::Caro), "RU[8]", Some(Rule::Caro)),
+        ("RU[Sakata]", None, "RU[Sakata]", Some(Rule::Renju)),
+        ("RU[Sakata]", Some(Rule::Renju), "RU[Sakata]", Some(Rule::Renju)),
+        ("RU[Sakata]", Some(Rule::Freestyle), "RU[0]", Some(Rule::Freestyle)),
+    ] {
+        let options = ReadOptions { rule: given, ..ReadOptions::default() };
+        let game = open(format!("(;{said};B[hh])").as_bytes(), options).unwrap();
+        let sgf = write(&game, Format::Sgf).unwrap();
+        assert!(sgf.ends_with(&format!("SZ[15]{written}\n;B[hh])\n")), "{sgf}");
+        let psq = parse(&write(&game, Format::Psq).unwrap(), ReadOptions::default()).unwrap();
+        assert_eq!((psq.rule_name.map(|_| psq.variant.rule), psq.notes.len()), (again, 0));
+    }
+}
+
+#[test]
+fn one_line_keeps_nothing_of_the_rest_of_its_file() {
+    let (others, comments) = ("(;W[aa]C[other];B[bb])".repeat(1000), ";C[x]".repeat(200_000));
+    let text = format!("(;{others})(;B[hh]{others}(;W[ii]{comments}){others})(;{others})");
+    let options = ReadOptions { game: Some(2), variation: Some(1001), ..ReadOptions::default() };
+    let tree = parse_tree(&text, options).unwrap();
+    assert_eq!((tree.ids().len(), tree.among), (2, [3, 2001]));
+    assert!(tree.text.len() < comments.len());
+    let game = Record::from_tree(&tree, options).unwrap();
+    assert_eq!((&*moves(&game), game.moves[1].comment.lines().count()), ("h8i9", 200_000));
+}
+
+#[test]
+fn a_file_may_have_exactly_its_stated_size() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    file.as_file().set_len(1 << 20).unwrap();
+    assert_eq!(encoding::read_bytes(file.path(), 1).unwrap().len(), 1 << 20);
+    file.as_file().set_len((64 << 20) + 1).unwrap();
+    assert_eq!(read_text(file.path(), None).unwrap_err().to_string(), "the file is over 64 MB");
 }

@@ -1,14 +1,14 @@
 //! Our JSON files, each of which has a `version` field.
 
-use std::{fs, io::Read, path::Path};
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use super::replace;
+use super::{encoding::read_bytes, replace};
 
-const MAX_SMALL_BYTES: u64 = 1 << 20;
+const MAX_SMALL_MB: u64 = 1;
 
 /// Follows a byte-order mark, in case an editor has saved the file.
 pub fn parse<T: DeserializeOwned>(bytes: &[u8], version: u64) -> Result<T> {
@@ -22,12 +22,14 @@ pub fn parse<T: DeserializeOwned>(bytes: &[u8], version: u64) -> Result<T> {
 }
 
 pub fn write(path: &Path, value: &impl Serialize) -> Result<()> {
-    replace(path, serde_json::to_string_pretty(value)? + "\n")
+    replace(path, to_text(value)?)
+}
+
+pub fn to_text(value: &impl Serialize) -> Result<String> {
+    Ok(serde_json::to_string_pretty(value)? + "\n")
 }
 
 /// For a file that holds a few settings or one game.
 pub fn read_small<T: DeserializeOwned>(path: &Path, version: u64) -> Result<T> {
-    let mut bytes = Vec::new();
-    fs::File::open(path)?.take(MAX_SMALL_BYTES).read_to_end(&mut bytes)?;
-    parse(&bytes, version)
+    parse(&read_bytes(path, MAX_SMALL_MB)?, version)
 }

@@ -12,7 +12,7 @@ mod tree;
 mod verify;
 
 #[cfg(feature = "internals")]
-pub use export::export;
+pub use export::{PROOF, ProofBudget, export};
 pub use verify::{ProvedWin, verify_proof};
 #[cfg(feature = "internals")]
 pub use {tree::Proof, verify::verify};

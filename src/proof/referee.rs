@@ -1,6 +1,6 @@
 //! Trying stones on a position, with the library's referee as the only judge.
 
-use super::tree::Step;
+use super::tree::Branch;
 use crate::game::{Bitboards, Colour, Direction, Point, Position, Verdict};
 
 pub struct Referee {
@@ -77,41 +77,35 @@ impl Referee {
 
     /// Whether the attacker still wins after the legal `defence`: by one of `fives`, or by the fours
     /// that follow `pass`. The defender must have had no five to make.
-    pub fn beats(
-        &mut self,
-        defence: Point,
-        fives: &[Point],
-        steps: &[Step],
-        pass: Option<usize>,
-    ) -> bool {
+    pub fn beats(&mut self, defence: Point, fives: &[Point], pass: Option<Branch>) -> bool {
         self.with(defence, !self.attacker, |it| {
-            it.wins_on_any(fives) || pass.is_some_and(|pass| it.replay(steps, pass, defence))
+            it.wins_on_any(fives) || pass.is_some_and(|pass| it.replay(pass, Some(defence)))
         })
     }
 
-    /// Plays the attacker's move after `step` if it is a legal four, then each legal block, and so
+    /// Plays the attacker's move after `branch` if it is a legal four, then each legal block, and so
     /// on. The blocks are worked out afresh, and the file must have an answer to each.
-    fn replay(&mut self, steps: &[Step], step: usize, last_defence: Point) -> bool {
+    pub fn replay(&mut self, branch: Branch, last_defence: Option<Point>) -> bool {
         let (attacker, defender) = (self.attacker, !self.attacker);
-        let Some(Step { point: Some(four), next, .. }) =
-            steps[step].next.first().map(|&at| &steps[at])
+        let Some((four, attack)) = branch.next().next().and_then(|it| Some((it.point()?, it)))
         else {
             return false;
         };
-        match self.judge(*four, attacker) {
+        match self.judge(four, attacker) {
             Some(Verdict::Wins) => true,
-            Some(Verdict::Legal) => self.with(*four, attacker, |it| {
+            Some(Verdict::Legal) => self.with(four, attacker, |it| {
                 // An earlier five of the defender would have ended the replay.
-                let fives = it.fives(*four, attacker);
-                if fives.is_empty() || !it.fives(last_defence, defender).is_empty() {
+                let fives = it.fives(four, attacker);
+                if fives.is_empty()
+                    || last_defence.is_some_and(|stone| !it.fives(stone, defender).is_empty())
+                {
                     return false;
                 }
                 it.blocks(&fives).into_iter().all(|block| {
-                    let listed = next.iter().find(|&&at| steps[at].point == Some(block));
-                    match (it.judge(block, defender), listed) {
+                    match (it.judge(block, defender), attack.after(Some(block))) {
                         (Some(Verdict::Forbidden(_)), _) => true,
-                        (Some(Verdict::Legal), Some(&at)) => {
-                            it.with(block, defender, |it| it.replay(steps, at, block))
+                        (Some(Verdict::Legal), Some(next)) => {
+                            it.with(block, defender, |it| it.replay(next, Some(block)))
                         }
                         _ => false,
                     }

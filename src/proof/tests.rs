@@ -1,9 +1,6 @@
 use fastrand::Rng;
 
-use super::{
-    tree::{SEEN, Step},
-    *,
-};
+use super::{tree::SEEN, *};
 use crate::{
     engine::{Answer, Question, Solver},
     game::{Colour, Position, Rule, Variant, Verdict},
@@ -61,7 +58,8 @@ fn every_win_under_every_rule_has_a_proof_that_holds() {
         assert!(
             matches!(verdicts.split_last(), Some((Verdict::Wins, rest)) if rest.iter().all(|&v| v == Verdict::Legal))
         );
-        let text = export(&mut solver, &position, &solution, &stop).unwrap().to_sgf();
+        let text = export(solver, &position, &solution, ProofBudget::to_check(1 << 30), &stop);
+        let text = text.unwrap().to_sgf().unwrap();
         assert_eq!(check(&text).err(), None, "{text}");
         by_threats += usize::from(solution.answer == Answer::Threats);
         with_references += usize::from(text.contains(SEEN));
@@ -73,20 +71,23 @@ fn every_win_under_every_rule_has_a_proof_that_holds() {
 fn a_version_1_proof_holds_until_any_one_branch_is_cut() {
     let proof = || Proof::parse(VERSION_1).unwrap();
     assert_eq!(verify(&proof()).err().map(|error| error.to_string()), None);
-    assert_eq!(proof().to_sgf(), VERSION_1);
+    assert_eq!(proof().to_sgf().unwrap(), VERSION_1);
     let whole = proof();
     let mut cuts = 0;
-    for (step, Step { next, .. }) in
-        whole.steps.iter().enumerate().filter(|(_, step)| step.next.len() > 1)
-    {
-        for (index, &cut) in next.iter().enumerate() {
-            let mut damaged = proof();
-            damaged.steps[step].next.remove(index);
-            let error = verify(&damaged).unwrap_err().to_string();
-            let named = whole.steps[cut].point.map_or(String::new(), |point| format!("'s {point}"));
-            assert!(error.ends_with(&format!("{named} escapes: it is not listed")), "{error}");
-            cuts += 1;
+    let end = |step: usize| step + whole.steps[step].length as usize;
+    for cut in 1..whole.steps.len() {
+        let above = Vec::from_iter((0..cut).filter(|&step| end(step) > cut));
+        let (parent, length) = (above[above.len() - 1], whole.steps[cut].length);
+        if whole.steps[parent].length == length + 1 {
+            continue;
         }
+        let mut damaged = proof();
+        damaged.steps.drain(cut..end(cut));
+        above.iter().for_each(|&step| damaged.steps[step].length -= length);
+        let error = verify(&damaged).unwrap_err().to_string();
+        let named = whole.steps[cut].point.map_or(String::new(), |point| format!("'s {point}"));
+        assert!(error.ends_with(&format!("{named} escapes: it is not listed")), "{error}");
+        cuts += 1;
     }
     assert!(cuts >= 10, "{cuts}");
 }
@@ -126,4 +127,29 @@ fn each_way_to_cheat_is_named() {
     }
     let later = VERSION_1.replace("PROOF[1]", "PROOF[2]");
     assert_eq!(check(&later).unwrap_err(), "it has version \"2\", and this release knows 1");
+}
+
+#[test]
+fn what_is_not_checked_is_refused() {
+    let sound = "(;RU[0]RE[B+]AB[gh][hh][ii][ij]AW[aa][oa][ao][oo]PL[B];B[ih]\
+        (;W[if];B[fh])(;W[ig];B[fh])(;W[ik];B[fh])(;W[];B[ig]))";
+    assert_eq!(check(&sound.replace("PL[B]", "PL[B]AP[Viewer]C[mine]TR[hh]")).err(), None);
+    let unsound_pass = "the branch of White's pass is not just a win by fours";
+    for (old, new, cause) in [
+        ("PL[B]", "PL[B]AE[gh][hh][ii][ij]", "stones are taken off the board"),
+        ("RE[B+]", "RE[W+]", "the result is \"W+\", but the proof is for Black"),
+        ("RE[B+]", "RE[B+]RE[W+]", "RE is given twice"),
+        ("PL[B]", "PL[B]HA[2]", "HA is not checked, so a proof must not have it here"),
+        ("B[ih]", "B[ih]RU[4]", "RU is not checked, so a proof must not have it here"),
+        ("B[ih]", "B[ih]RE[W+]", "RE is not checked, so a proof must not have it here"),
+        ("B[ih]", "B[ih]SEEN[]", "SEEN is not checked, so a proof must not have it here"),
+        ("B[ig]))", "B[ig])) W[aa]", "is outside the game, and is left out"),
+        ("W[if];B[fh]", "W[if];B[fh];W[eh];B[jh];W[bb]", "moves follow the five on j8"),
+        ("B[ig]))", "B[ig];W[bb]))", unsound_pass),
+        ("B[ig]))", "B[ig])(;W[];B[bb]))", unsound_pass),
+        (";W[];B[ig]", ";W[](;B[ig])(;B[bb])", unsound_pass),
+    ] {
+        let error = check(&sound.replace(old, new)).unwrap_err();
+        assert!(error.ends_with(cause), "{new}: {error}");
+    }
 }

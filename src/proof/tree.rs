@@ -1,10 +1,18 @@
 //! A proof as a tree of alternating moves, and its file.
 
+use std::iter;
+
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::{
-    formats::{ReadOptions, properties, sgf},
-    game::{Move, Point, Position},
+    formats::{
+        ReadOptions, Record,
+        builder::{NO_MEMORY, TreeBuilder},
+        properties::{self, DISPLAY, FACTS},
+        sgf,
+        tree::TreeNode,
+    },
+    game::{Colour, Move, Point, Position},
     text::quoted,
 };
 
@@ -13,55 +21,124 @@ pub const FORMAT: &str = "PROOF";
 pub const VERSION: &str = "1";
 /// Marks a move that leads to a position which the file has proved before.
 pub const SEEN: &str = "SEEN";
+/// What the first node alone may say, and only once.
+const ONCE: [&str; 5] = [FORMAT, "SZ", "RU", "PL", "RE"];
 
 /// The side to move in `start` wins.
 pub struct Proof {
     pub(super) start: Position,
-    /// The first stands for the start, and its point means nothing.
+    /// Each step before those that follow from it. The first stands for the start, and its point
+    /// means nothing.
     pub(super) steps: Vec<Step>,
+    pub(super) is_rule_assumed: bool,
 }
 
 /// A move. The colours alternate.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy)]
 pub struct Step {
     /// `None` for the defender's pass.
     pub point: Option<Point>,
     pub seen: bool,
-    /// Indices into [`Proof::steps`], each higher than this step's own.
-    pub next: Vec<usize>,
+    /// How many steps its branch has, with itself.
+    pub length: u32,
+}
+
+/// A step and all that follow from it.
+#[derive(Clone, Copy)]
+pub struct Branch<'a>(pub &'a [Step]);
+
+impl Branch<'_> {
+    pub fn point(self) -> Option<Point> {
+        self.0[0].point
+    }
+
+    pub fn is_leaf(self) -> bool {
+        self.0.len() == 1
+    }
+
+    /// The branches that start with the next move.
+    pub fn next(self) -> impl Iterator<Item = Self> {
+        let mut rest = &self.0[1..];
+        iter::from_fn(move || rest.split_off(..rest.first()?.length as usize).map(Self))
+    }
+
+    /// The first of them with this move.
+    pub fn after(self, point: Option<Point>) -> Option<Self> {
+        self.next().find(|next| next.point() == point)
+    }
 }
 
 impl Proof {
+    /// A viewer must show what was checked. So a file is refused if it has anything beyond the
+    /// position, the moves, and words and marks for people.
     pub fn parse(text: &str) -> Result<Self> {
-        let tree = sgf::read(text)?;
-        ensure!(tree.roots().len() == 1, "it has {} games instead of one", tree.roots().len());
-        match tree.node(0).get(FORMAT) {
-            // A tree that someone has written by hand is checked like ours.
-            None | Some(VERSION) => {}
-            Some(other) => {
-                bail!("it has version {}, and this release knows {VERSION}", quoted(other))
-            }
+        let tree = sgf::read(text, TreeBuilder::default())?;
+        ensure!(tree.among[0] == 1, "it has {} games instead of one", tree.among[0]);
+        if let Some(note) = tree.notes.first() {
+            bail!("all of a proof must be checked, but {note}");
         }
-        let game = properties::read_start(tree.node(0), ReadOptions::default())?.game()?;
-        let start = game.start().clone();
+        let root = tree.node(0);
+        // A tree that someone has written by hand has no version, and is checked like ours.
+        if let Some(other) = root.get(FORMAT).filter(|&version| version != VERSION) {
+            bail!("it has version {}, and this release knows {VERSION}", quoted(other));
+        }
+        let record = Record::from_nodes(&[root], ReadOptions::default())?;
+        let start = record.game()?.start().clone();
 
-        let (mut steps, mut due) = (Vec::new(), vec![!start.to_move(); tree.ids().len()]);
-        for id in tree.ids() {
-            let (node, colour) = (tree.node(id), due[id as usize]);
-            let next = Vec::from_iter(tree.children(id).into_iter().map(|child| child as usize));
-            next.iter().for_each(|&child| due[child] = !colour);
-            let read = || match properties::move_of(node, start.size())? {
-                None if id == 0 => Ok(None),
-                _ if id == 0 => bail!("the first node must have no move"),
-                _ if ["AB", "AW", "AE"].iter().any(|key| node.get(key).is_some()) => {
-                    bail!("stones are set up after the start")
-                }
-                Some(Move { colour: mover, point }) if mover == colour => Ok(point),
-                _ => bail!("expected a move by {colour}"),
+        let mut steps = Vec::new();
+        steps.try_reserve_exact(tree.ids().len()).context(NO_MEMORY)?;
+        // Where the branch of each step on the way to this one ends.
+        let mut ends = Vec::new();
+        for (id, node) in tree.ids().zip(tree.nodes()) {
+            while ends.pop_if(|end| *end == id).is_some() {}
+            let is_attack = ends.len() % 2 == 1;
+            let point = match id {
+                0 => check_root(node, &start).map(|()| None),
+                _ => read_move(node, &start, is_attack),
             };
-            let point = read().with_context(|| format!("line {}", node.line))?;
-            steps.push(Step { point, seen: node.get(SEEN).is_some(), next });
+            let point = point.with_context(|| format!("line {}", node.line))?;
+            steps.push(Step { point, seen: node.get(SEEN).is_some(), length: node.subtree_length });
+            ends.push(id + node.subtree_length);
         }
-        Ok(Self { start, steps })
+        Ok(Self { start, steps, is_rule_assumed: record.rule_name.is_none() })
     }
+}
+
+fn check_root(root: TreeNode, start: &Position) -> Result<()> {
+    ensure!(properties::move_of(root, start.size())?.is_none(), "the first node must have no move");
+    if let Some(key) = ONCE.into_iter().find(|key| root.values(key).nth(1).is_some()) {
+        bail!("{key} is given twice");
+    }
+    let (winner, result) = (start.to_move(), root.get("RE").unwrap_or_default().trim());
+    ensure!(
+        result.is_empty() || result.to_uppercase().starts_with(&result_for(winner)),
+        "the result is {}, but the proof is for {winner}",
+        quoted(result)
+    );
+    require_only(root, |key| ONCE.contains(&key) || ["AB", "AW"].contains(&key))
+}
+
+fn read_move(node: TreeNode, start: &Position, is_attack: bool) -> Result<Option<Point>> {
+    let due = if is_attack { start.to_move() } else { !start.to_move() };
+    let sets_up = node.properties().any(|(key, _)| ["AB", "AW", "AE"].contains(&key));
+    ensure!(!sets_up, "stones are set up after the start");
+    let ends_defence = !is_attack && node.subtree_length == 1;
+    require_only(node, |key| ["B", "W"].contains(&key) || (key == SEEN && ends_defence))?;
+    match properties::move_of(node, start.size())? {
+        Some(Move { colour, point }) if colour == due => Ok(point),
+        _ => bail!("expected a move by {due}"),
+    }
+}
+
+fn require_only(node: TreeNode, is_checked: impl Fn(&str) -> bool) -> Result<()> {
+    let is_for_people = |key| (FACTS.contains(&key) || DISPLAY.contains(&key)) && key != "RE";
+    match node.properties().find(|&(key, _)| !is_checked(key) && !is_for_people(key)) {
+        Some((key, _)) => bail!("{key} is not checked, so a proof must not have it here"),
+        None => Ok(()),
+    }
+}
+
+/// As SGF's `RE` has it.
+pub fn result_for(winner: Colour) -> String {
+    format!("{}+", properties::letter(winner))
 }

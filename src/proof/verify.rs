@@ -6,10 +6,10 @@ use anyhow::{Context, Result, anyhow};
 
 use super::{
     referee::Referee,
-    tree::{Proof, Step},
+    tree::{Branch, Proof},
 };
 use crate::{
-    formats::{FileError, decode},
+    formats::{FileError, builder::NO_MEMORY, decode},
     game::{Bitboards, Point, Position, Verdict},
 };
 
@@ -23,6 +23,8 @@ pub struct ProvedWin {
     pub first: Point,
     /// How many defences were shown to fail.
     pub defences: u64,
+    /// The file names no rule, so it was checked as Freestyle.
+    pub is_rule_assumed: bool,
 }
 
 /// Checks the contents of a proof file, as `shisan solve --proof` writes it, by the rules alone.
@@ -35,12 +37,17 @@ pub fn verify_proof(bytes: &[u8]) -> Result<ProvedWin, FileError> {
 
 /// The error names the first gap.
 pub fn verify(proof: &Proof) -> Result<ProvedWin> {
-    let mut check =
-        Check { steps: &proof.steps, proved: HashSet::new(), path: Vec::new(), defences: 0 };
-    match check.attack(&mut Referee::new(&proof.start), 0) {
+    let mut check = Check { proved: HashSet::new(), path: Vec::new(), defences: 0 };
+    let whole = Branch(&proof.steps);
+    match check.attack(&mut Referee::new(&proof.start), whole) {
         Ok(()) => {
-            let first = proof.steps[proof.steps[0].next[0]].point.context("the attacker passes")?;
-            Ok(ProvedWin { position: proof.start.clone(), first, defences: check.defences })
+            let first = proof.steps[1].point.context("the attacker passes")?;
+            Ok(ProvedWin {
+                position: proof.start.clone(),
+                first,
+                defences: check.defences,
+                is_rule_assumed: proof.is_rule_assumed,
+            })
         }
         Err(gap) if check.path.is_empty() => Err(anyhow!("at the start, {gap}")),
         Err(gap) => Err(anyhow!(
@@ -50,8 +57,7 @@ pub fn verify(proof: &Proof) -> Result<ProvedWin> {
     }
 }
 
-struct Check<'a> {
-    steps: &'a [Step],
+struct Check {
     /// Positions, with the attacker to move, that are completely proved.
     proved: HashSet<Bitboards>,
     /// The moves so far. After a failure, those that led to it.
@@ -59,21 +65,22 @@ struct Check<'a> {
     defences: u64,
 }
 
-impl Check<'_> {
-    /// The attacker is to move, after `step`. Each move that the file gives must win.
-    fn attack(&mut self, referee: &mut Referee, step: usize) -> Result<(), String> {
-        let (Step { seen, next, .. }, attacker) = (&self.steps[step], referee.attacker);
-        if next.is_empty() && !self.proved.contains(&referee.stones()) {
-            let gap = if *seen { "was not proved earlier" } else { "has no answer" };
+impl Check {
+    /// The attacker is to move, after `branch` starts. Each move that the file gives must win.
+    fn attack(&mut self, referee: &mut Referee, branch: Branch) -> Result<(), String> {
+        let attacker = referee.attacker;
+        if branch.is_leaf() && !self.proved.contains(&referee.stones()) {
+            let gap = if branch.0[0].seen { "was not proved earlier" } else { "has no answer" };
             return Err(match self.path.last() {
                 Some(defence) => format!("{}'s {defence} escapes: it {gap}", !attacker),
                 None => "no move is given".into(),
             });
         }
-        for &next in next {
-            let point = self.steps[next].point.ok_or(format!("{attacker} passes"))?;
+        for next in branch.next() {
+            let point = next.point().ok_or_else(|| format!("{attacker} passes"))?;
             match referee.judge(point, attacker) {
-                Some(Verdict::Wins) => {}
+                Some(Verdict::Wins) if next.is_leaf() => {}
+                Some(Verdict::Wins) => return Err(format!("moves follow the five on {point}")),
                 Some(Verdict::Legal) => {
                     self.path.push(point);
                     referee.with(point, attacker, |referee| self.defend(referee, next, point))?;
@@ -85,13 +92,19 @@ impl Check<'_> {
                 _ => return Err(format!("{point} is occupied or off the board")),
             }
         }
+        self.proved.try_reserve(1).map_err(|_| NO_MEMORY)?;
         self.proved.insert(referee.stones());
         Ok(())
     }
 
-    /// The defender is to move, after the attacker's `stone` at `step`.
-    fn defend(&mut self, referee: &mut Referee, step: usize, stone: Point) -> Result<(), String> {
-        let (steps, defender) = (self.steps, !referee.attacker);
+    /// The defender is to move, after the attacker's `stone`, with which `branch` starts.
+    fn defend(
+        &mut self,
+        referee: &mut Referee,
+        branch: Branch,
+        stone: Point,
+    ) -> Result<(), String> {
+        let defender = !referee.attacker;
         let moves = referee
             .position()
             .points()
@@ -103,20 +116,26 @@ impl Check<'_> {
         {
             return Err(format!("{defender}'s {five} escapes: it makes five"));
         }
-        let branch = |point| steps[step].next.iter().copied().find(|&at| steps[at].point == point);
-        let (fives, pass) = (referee.fives(stone, referee.attacker), branch(None));
+        let (fives, pass) = (referee.fives(stone, referee.attacker), branch.after(None));
         let legal = Vec::from_iter(
             moves.iter().filter(|(_, verdict)| *verdict == Verdict::Legal).map(|&(point, _)| point),
         );
         self.defences += legal.len() as u64;
-        for &point in legal.iter().filter(|&&point| branch(Some(point)).is_none()) {
-            if !referee.beats(point, &fives, steps, pass) {
+        for &point in legal.iter().filter(|&&point| branch.after(Some(point)).is_none()) {
+            if !referee.beats(point, &fives, pass) {
                 return Err(format!("{defender}'s {point} escapes: it is not listed"));
             }
         }
         // In the file's order, since a later branch may refer to an earlier one.
-        for &next in &steps[step].next {
-            let Some(point) = steps[next].point else { continue };
+        for next in branch.next() {
+            let Some(point) = next.point() else {
+                if !referee.replay(next, None) || !is_all_replayed(referee, next) {
+                    return Err(format!(
+                        "the branch of {defender}'s pass is not just a win by fours"
+                    ));
+                }
+                continue;
+            };
             if !legal.contains(&point) {
                 return Err(format!("{point} is listed, but is not a legal move"));
             }
@@ -126,4 +145,26 @@ impl Check<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether a branch that was replayed holds nothing that the replay did not come to: one attack,
+/// each legal block once, and nothing after the five.
+fn is_all_replayed(referee: &mut Referee, branch: Branch) -> bool {
+    let (attacker, defender) = (referee.attacker, !referee.attacker);
+    let [attack] = Vec::from_iter(branch.next().take(2))[..] else { return false };
+    let Some(four) = attack.point() else { return false };
+    if referee.judge(four, attacker) == Some(Verdict::Wins) {
+        return attack.is_leaf();
+    }
+    referee.with(four, attacker, |it| {
+        let fives = it.fives(four, attacker);
+        let mut blocks = it.blocks(&fives);
+        blocks.retain(|&block| it.judge(block, defender) == Some(Verdict::Legal));
+        attack.next().all(|next| {
+            let at = blocks.iter().position(|&block| next.point() == Some(block));
+            at.is_some_and(|at| {
+                it.with(blocks.remove(at), defender, |it| is_all_replayed(it, next))
+            })
+        })
+    })
 }

@@ -17,7 +17,7 @@ fn a_game_is_written_for_piskvork_and_as_sgf_with_names_as_plain_text() {
     let moves: String =
         points.iter().zip(times).map(|(point, ms)| format!("{point},{ms}\r\n")).collect();
     let psq = format!("Piskvorky 15x15, 0:0, 0\r\n{moves}{black}\r\n\"3,4,5\"\r\n-1\r\n");
-    assert_eq!(scratch.read("out/games/000001.psq"), psq);
+    assert_eq!(scratch.read("out/games/000001.psq"), psq + "Shisan,renju\r\n");
 
     let sgf = scratch.read("out/games/000001.sgf");
     assert!(sgf.contains(r#"SZ[15]RU[4]GN[1]PB[a\];B[aa\]\\ "é"]PW[3,4,5]RE[B+F]"#), "{sgf}");

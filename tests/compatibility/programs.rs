@@ -124,10 +124,18 @@ fn its_match_folder_proof_and_game_files_open_whole() {
     assert_eq!(output(&mut shisan("report ../match-v1")), sample("report.txt"));
     assert!(output(&mut shisan("verify ../proof-v1.sgf")).starts_with("The proof holds"));
     let folder = TempDir::new().unwrap();
-    for (from, to) in [("sgf", "sgf"), ("sgf", "psq"), ("psq", "psq"), ("txt", "txt")] {
+    // All that is new is our mark, with the rule where the file had one.
+    for (from, to, mark) in [
+        ("sgf", "sgf", "AP[Shisan]"),
+        ("sgf", "psq", "Shisan,renju\r\n"),
+        ("psq", "psq", "Shisan,\r\n"),
+        ("txt", "txt", ""),
+    ] {
         let copy = folder.path().join(format!("from-{from}.{to}"));
         output(shisan(&format!("convert game.{from}")).arg(&copy));
-        assert_eq!(fs::read_to_string(copy).unwrap(), sample(&format!("game.{to}")));
+        let copy = fs::read_to_string(copy).unwrap();
+        let (before, after) = copy.split_once(mark).unwrap();
+        assert_eq!([before, after].concat(), sample(&format!("game.{to}")));
     }
 }
 

@@ -1,13 +1,14 @@
 //! The options that several subcommands share.
 
-use std::ops::RangeInclusive;
+use std::{ops::RangeInclusive, path::Path};
 
+use anyhow::{Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, RangedI64ValueParser, TypedValueParser};
 use shisan::{
     Colour, Encoding, ReadOptions, Rule,
     internals::{
         RULES, SIZES, Variant,
-        formats::{colour_named, rule_aliases, rule_by_keyword, rule_keyword},
+        formats::{Kind, Target, colour_named, rule_aliases, rule_by_keyword, rule_keyword},
     },
 };
 
@@ -56,6 +57,23 @@ pub struct EncodingOption {
     /// The encoding of the file that is read, such as gbk or windows-1251 [default: detected]
     #[arg(long, value_name = "NAME")]
     pub encoding: Option<Encoding>,
+}
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct ForceOption {
+    /// Replace the file that is written even if Shisan did not write it
+    #[arg(long)]
+    force: bool,
+}
+
+impl ForceOption {
+    /// Not even `--force` lets a game file be replaced by what is made from it.
+    pub fn target(self, path: &Path, kind: Kind, input: Option<&Path>) -> Result<Target> {
+        let input = input.and_then(|input| input.canonicalize().ok());
+        let is_input = input.is_some() && input == path.canonicalize().ok();
+        ensure!(!is_input, "{} is the game file itself", path.display());
+        Target::new(path, kind, self.force)
+    }
 }
 
 #[derive(Clone, Copy, clap::Args)]

@@ -7,6 +7,8 @@ use anyhow::{Context, Result};
 use ctrlc::set_handler as on_interrupt;
 use shisan::Stop;
 
+use crate::tell::tell;
+
 /// What a shell reports for a program ended by Ctrl-C.
 const INTERRUPTED: u8 = 130;
 
@@ -15,8 +17,13 @@ pub fn interruptible(job: impl FnOnce(&Stop) -> Result<()>) -> Result<ExitCode> 
     let stop = Stop::new();
     let flag = stop.clone();
     on_interrupt(move || flag.stop()).context("cannot watch for Ctrl-C")?;
-    job(&stop)?;
-    Ok(if stop.is_set() { INTERRUPTED.into() } else { ExitCode::SUCCESS })
+    let outcome = job(&stop);
+    if !stop.is_set() {
+        return outcome.map(|()| ExitCode::SUCCESS);
+    } else if let Err(error) = outcome {
+        tell(format_args!("error: {error:#}"));
+    }
+    Ok(INTERRUPTED.into())
 }
 
 /// Calls `handler` on Ctrl-C and on a request to terminate, but keeps `nohup` working.

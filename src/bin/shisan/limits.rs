@@ -1,9 +1,12 @@
 //! What `solve` and `analyze` may spend.
 
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 
-use anyhow::Result;
-use shisan::{Question, Solver};
+use anyhow::{Result, ensure};
+use shisan::{Question, Solver, internals::formats::MAX_FILE_MB};
+
+/// What the process takes before it reads anything, with room to spare.
+const PROGRAM_MB: u64 = 16;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Limits")]
@@ -32,8 +35,21 @@ impl LimitOptions {
         u64::from(self.memory_mb) << 20
     }
 
-    pub fn solver(&self) -> Result<Solver> {
-        Ok(Solver::new(self.threads, Some(self.memory()))?)
+    /// Reading holds a file's bytes and its text at once.
+    pub fn require_room_for(&self, file: &Path) -> Result<()> {
+        let mb = file.metadata().map_or(0, |file| file.len() >> 20);
+        let needed = PROGRAM_MB + 2 * mb;
+        ensure!(
+            !(1..=MAX_FILE_MB).contains(&mb) || needed <= self.memory_mb.into(),
+            "reading {} takes --memory-mb {needed}",
+            file.display()
+        );
+        Ok(())
+    }
+
+    /// `memory` is its share of [`Self::memory`].
+    pub fn solver(&self, memory: u64) -> Result<Solver> {
+        Ok(Solver::new(self.threads, Some(memory))?)
     }
 
     pub fn question(&self, many: bool) -> Question {

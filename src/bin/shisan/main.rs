@@ -9,13 +9,15 @@ mod diagram;
 mod interrupt;
 mod limits;
 mod openings;
+#[cfg(unix)]
+mod out_of_memory;
 mod play;
 mod solve;
 mod source;
 mod tell;
 mod verify;
 
-use std::process::ExitCode;
+use std::{io, process::ExitCode};
 
 use clap::Parser;
 use interrupt::interruptible;
@@ -43,7 +45,12 @@ enum Subcommand {
     Openings(openings::Options),
 }
 
+/// What a shell reports for a program whose output nobody reads any more.
+const BROKEN_PIPE: u8 = 141;
+
 fn main() -> ExitCode {
+    #[cfg(unix)]
+    out_of_memory::end_with_a_message();
     let outcome = match Subcommand::parse() {
         Subcommand::Play(options) => play::run(&options).map(|()| ExitCode::SUCCESS),
         Subcommand::Analyze(options) => interruptible(|stop| analyze::run(&options, stop)),
@@ -55,12 +62,10 @@ fn main() -> ExitCode {
         Subcommand::Openings(options) => openings::run(&options).map(|()| ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|error| {
-        // A reader such as `head` has seen enough.
-        if error
-            .downcast_ref()
-            .is_some_and(|e: &std::io::Error| e.kind() == std::io::ErrorKind::BrokenPipe)
-        {
-            return ExitCode::SUCCESS;
+        // A reader such as `head` has seen enough. That is no error, but the work is not all done.
+        let cause = error.downcast_ref::<io::Error>().filter(|_| error.chain().count() == 1);
+        if cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
+            return BROKEN_PIPE.into();
         }
         tell(format_args!("error: {error:#}"));
         ExitCode::FAILURE

@@ -11,7 +11,10 @@ use shisan::{
     },
 };
 
-use crate::arguments::{FileOptions, colour_parser};
+use crate::{
+    arguments::{FileOptions, colour_parser},
+    tell::tell,
+};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Position")]
@@ -43,7 +46,9 @@ impl Source {
             || path.extension().is_some_and(|ending| {
                 ending.to_string_lossy().chars().all(|c| c.is_ascii_alphabetic())
             });
-        (is_path || path.is_file()).then_some(path)
+        // Moves may end in `1/2-1/2`, or in a number and its dot.
+        let is_moves = || formats::parse(given, ReadOptions::default()).is_ok();
+        (path.is_file() || (is_path && !is_moves())).then_some(path)
     }
 
     pub fn options(&self) -> ReadOptions {
@@ -65,19 +70,8 @@ impl Source {
                 formats::set_up(self.options(), stones.map(Option::unwrap_or_default))?
             }
         };
-        mention_the_rest(&record, self.options());
+        mention_the_rest(&record, self.options(), self.file());
         Ok(record)
-    }
-
-    /// Guards the game file against being overwritten by what is made from it.
-    pub fn require_other_file(&self, output: &Path) -> Result<()> {
-        let input = self.file().and_then(|path| path.canonicalize().ok());
-        ensure!(
-            input.is_none() || input != output.canonicalize().ok(),
-            "{} is the game file itself",
-            output.display()
-        );
-        Ok(())
     }
 
     /// A position in which the game goes on.
@@ -96,13 +90,19 @@ impl Source {
     }
 }
 
-/// Says so if the file holds more than the user has chosen among.
-pub fn mention_the_rest(record: &Record, options: ReadOptions) {
+/// Says what was assumed or left out, and if the file holds more than the user has chosen among.
+pub fn mention_the_rest(record: &Record, options: ReadOptions, file: Option<&Path>) {
+    let name = file.map_or("The moves".into(), Path::to_string_lossy);
+    record.notes.iter().for_each(|note| tell(format_args!("{name}, {note}.")));
+    if file.is_some() && record.rule_name.is_none() {
+        let rule = record.variant.rule;
+        tell(format_args!("{name} names no rule, so {rule} is assumed; --rule sets it."));
+    }
     for (what, chosen, count) in
         [("game", options.game, record.among[0]), ("variation", options.variation, record.among[1])]
     {
         if chosen.is_none() && count > 1 {
-            eprintln!("This is the first of {count} {what}s; --{what} N picks another.");
+            tell(format_args!("This is the first of {count} {what}s; --{what} N picks another."));
         }
     }
 }

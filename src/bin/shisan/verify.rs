@@ -14,7 +14,7 @@ use shisan::{
     },
 };
 
-use crate::arguments::EncodingOption;
+use crate::{arguments::EncodingOption, tell::tell};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -29,8 +29,11 @@ pub fn run(options: &Options) -> Result<()> {
     let text = formats::read_text(&options.file, options.text.encoding);
     let proof = text.and_then(|text| Proof::parse(&text));
     let proof = proof.with_context(|| format!("cannot read a proof from {file}"))?;
-    let ProvedWin { position, first, defences, .. } =
+    let ProvedWin { position, first, defences, is_rule_assumed, .. } =
         verify(&proof).with_context(|| format!("{file} proves nothing"))?;
+    if is_rule_assumed {
+        tell(format_args!("{file} names no rule in RU, so Freestyle is assumed."));
+    }
     let (winner, rule, size) = (position.to_move(), position.rule(), position.size());
     let verdict = format!("{winner} wins with {first} ({rule}, {size}x{size})");
     Ok(writeln!(io::stdout(), "The proof holds: {verdict}. All {defences} defences fail.")?)

@@ -8,16 +8,13 @@ use std::{
     path::PathBuf,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use shisan::{
     Assessment, Engine, Limits, Stop,
-    internals::{
-        analysis::{review_json, review_page},
-        formats,
-    },
+    internals::analysis::{REVIEW_PAGE, review_json, review_page},
 };
 
-use crate::{limits::LimitOptions, source::Source};
+use crate::{arguments::ForceOption, limits::LimitOptions, source::Source};
 
 #[derive(clap::Args)]
 #[command(after_help = "A game file is reviewed, unless --after picks one position of it.\n\n\
@@ -32,6 +29,8 @@ pub struct Options {
     /// Write the review as one web page
     #[arg(long, value_name = "FILE", requires = "given", conflicts_with_all = ["after", "to_move", "lines"])]
     html: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceOption,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -43,25 +42,21 @@ pub struct Options {
 
 pub fn run(options: &Options, stop: &Stop) -> Result<()> {
     let Options { source, limits, .. } = options;
+    source.file().map(|file| limits.require_room_for(file)).transpose()?;
     let whole_file = source.file().is_some() && source.after.is_none() && source.to_move.is_none();
     if !(whole_file || options.review || options.html.is_some()) {
         return position::run(options, stop);
     }
     ensure!(options.lines.is_none(), "--lines is for one position; choose one with --after");
-    let record = source.record()?;
-    if let Some(path) = &options.html {
-        source.require_other_file(path)?;
-    }
-    let review = review::run(record, limits, stop)?;
+    let page = options.html.as_ref().map(|it| options.force.target(it, REVIEW_PAGE, source.file()));
+    let page = page.transpose()?;
+    let review = review::run(source.record()?, limits, stop)?;
     // The page is written even if nobody reads the output to its end.
     let printed = match options.json {
         true => writeln!(io::stdout(), "{}", review_json(&review)),
         false => write!(io::stdout(), "{}", review::text(&review)),
     };
-    if let Some(path) = &options.html {
-        let written = formats::replace(path, review_page(&review));
-        written.with_context(|| format!("cannot write {}", path.display()))?;
-    }
+    page.map(|page| page.write(review_page(&review))).transpose()?;
     Ok(printed?)
 }
 

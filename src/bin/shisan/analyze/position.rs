@@ -42,6 +42,7 @@ pub fn run(options: &Options, stop: &Stop) -> Result<()> {
     });
     let json = json!({
         "version": 1,
+        "rule": position.rule(),
         "to_move": us,
         "lines": Vec::from_iter(lines),
         "nodes": reports[0].nodes,

@@ -25,7 +25,10 @@ pub enum Input {
     Rule(Option<Rule>),
     Level(Option<u8>),
     Size(u8),
-    Save(PathBuf),
+    Save {
+        path: PathBuf,
+        force: bool,
+    },
     Load(PathBuf),
     Help,
     Quit,
@@ -36,8 +39,9 @@ impl Input {
         let line = line.trim();
         let (word, rest) =
             line.split_once(char::is_whitespace).map_or((line, ""), |(w, r)| (w, r.trim()));
-        let file =
-            || if rest.is_empty() { DEFAULT_FILE } else { rest.trim_matches(['"', '\'']) }.into();
+        let file = |name: &str| {
+            if name.is_empty() { DEFAULT_FILE } else { name.trim_matches(['"', '\'']) }.into()
+        };
         let number = |range: RangeInclusive<u8>| {
             let (least, most) = range.into_inner();
             let number = rest.parse().ok().filter(|number| (least..=most).contains(number));
@@ -58,8 +62,11 @@ impl Input {
             ("level", "") => Self::Level(None),
             ("level", _) => Self::Level(Some(number(LEVELS)?)),
             ("size", _) => Self::Size(number(SIZES)?),
-            ("save", _) => Self::Save(file()),
-            ("load", _) => Self::Load(file()),
+            ("save", _) => {
+                let forced = rest.strip_prefix("--force").or(rest.strip_suffix(" --force"));
+                Self::Save { path: file(forced.unwrap_or(rest).trim()), force: forced.is_some() }
+            }
+            ("load", _) => Self::Load(file(rest)),
             ("help" | "?", "") => Self::Help,
             ("quit" | "q" | "exit", "") => Self::Quit,
             _ => match line.replace(' ', "").parse() {

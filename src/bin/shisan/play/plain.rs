@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Write};
 
 use anyhow::Result;
-use shisan::internals::read_line;
+use shisan::internals::{plain, read_line};
 
 use super::{
     screen::{self, Look},
@@ -28,7 +28,7 @@ pub fn run(session: &mut PlaySession) -> Result<()> {
             shown = lines.join("\n");
             writeln!(output, "\n{shown}")?;
         }
-        session.notes.iter().try_for_each(|note| writeln!(output, "{note}"))?;
+        session.notes.iter().try_for_each(|note| writeln!(output, "{}", plain(note)))?;
         writeln!(output, "{}", session.status())?;
         match next_line(&mut input)? {
             Some(line) => session.enter(&line),

@@ -150,7 +150,7 @@ impl PlaySession {
             Input::Quit => self.over = true,
             // The rest leave the game as it is.
             Input::Hint => return self.hint(),
-            Input::Save(path) => return self.save(&path),
+            Input::Save { path, force } => return self.save(&path, force),
             Input::Crosses => {
                 self.crosses = !self.crosses;
                 let state = if self.crosses { "marked" } else { "not marked" };
@@ -184,12 +184,11 @@ impl PlaySession {
         Ok(())
     }
 
-    fn save(&mut self, path: &Path) -> Result<()> {
+    fn save(&mut self, path: &Path, force: bool) -> Result<()> {
         ensure!(!self.game.moves().is_empty(), "There is nothing to save yet.");
         let saved = SavedGame::new(&self.game, self.level, self.person, self.two_players);
-        let replaced =
-            saved.save(path).with_context(|| format!("Cannot save {}", path.display()))?;
-        let place = if replaced { "over the game in" } else { "as" };
+        let replaced = saved.save(path, force).context("Not saved")?;
+        let place = if replaced { "over" } else { "as" };
         self.tell(format!("Saved {place} {}.", path.display()))
     }
 

@@ -40,6 +40,7 @@ impl Account<'_> {
             "version": 1,
             "result": self.result(),
             "kind": self.kind(),
+            "rule": self.position.rule(),
             "to_move": self.position.to_move(),
             "line": Vec::from_iter(line.iter().filter(|_| won).map(Point::to_string)),
             "move": self.first.map(|point| point.to_string()),

@@ -12,11 +12,11 @@ use anyhow::{Context, Result, ensure};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use shisan::{
     Point, Stop,
-    internals::{formats, proof},
+    internals::proof::{self, PROOF, ProofBudget},
 };
 
 use self::account::Account;
-use crate::{limits::LimitOptions, source::Source};
+use crate::{arguments::ForceOption, limits::LimitOptions, source::Source, tell::tell};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  shisan solve h8h9i8g8i9j10i10 --rule renju\n  \
@@ -29,6 +29,8 @@ pub struct Options {
     /// Write the proof of a win, as SGF, for `shisan verify`
     #[arg(long, value_name = "FILE")]
     proof: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceOption,
     /// Solve each row of a table with tabs between its columns
     #[arg(long, value_name = "FILE", conflicts_with_all = ["first", "proof", "given", "black", "white", "to_move", "rule", "size", "game", "variation"])]
     suite: Option<PathBuf>,
@@ -45,17 +47,20 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, stop: &Stop) -> Result<()> {
+    let Options { source, limits, .. } = options;
+    let file = options.suite.as_deref().or(source.file());
+    file.map(|file| limits.require_room_for(file)).transpose()?;
     if let Some(path) = &options.suite {
         return suite::run(path, options, stop);
     }
-    let position = options.source.position()?;
-    if let Some(path) = &options.proof {
-        options.source.require_other_file(path)?;
-    }
+    let target = options.proof.as_ref().map(|path| options.force.target(path, PROOF, file));
+    let (target, position) = (target.transpose()?, source.position()?);
     if let Some(point) = options.first {
         ensure!(position.judge(point).is_ok(), "{point} is occupied or off the board");
     }
-    let (mut solver, mut question) = (options.limits.solver()?, options.limits.question(false));
+    let budget = ProofBudget::to_write(limits.memory());
+    let memory = if target.is_some() { budget.solver_bytes } else { limits.memory() };
+    let (mut solver, mut question) = (limits.solver(memory)?, limits.question(false));
     question.first = options.first;
     let bar =
         ProgressBar::new_spinner().with_style(ProgressStyle::with_template("{elapsed}: {msg}")?);
@@ -65,18 +70,20 @@ pub fn run(options: &Options, stop: &Stop) -> Result<()> {
     bar.finish_and_clear();
 
     let account = Account { position: &position, first: options.first, solution: &solution };
-    match options.json {
-        true => writeln!(io::stdout(), "{}", account.json())?,
-        false => write!(io::stdout(), "{}", account.text())?,
-    }
-    match &options.proof {
-        Some(path) if account.kind().is_some() => {
-            let proof = proof::export(&mut solver, &position, &solution, stop);
-            let written = proof.and_then(|proof| formats::replace(path, proof.to_sgf()));
-            written.with_context(|| format!("cannot write {}", path.display()))?;
+    // The proof is written even if nobody reads the output to its end.
+    let printed = match options.json {
+        true => writeln!(io::stdout(), "{}", account.json()),
+        false => write!(io::stdout(), "{}", account.text()),
+    };
+    if let Some(target) = target {
+        let path = target.path().display();
+        if account.kind().is_some() {
+            let proof = proof::export(solver, &position, &solution, budget, stop);
+            let text = proof.and_then(|proof| proof.to_sgf());
+            target.write(text.with_context(|| format!("{path} was not written"))?)?;
+        } else {
+            tell(format_args!("{path} was not written, since no win was found."));
         }
-        Some(path) => eprintln!("{} was not written, since no win was found.", path.display()),
-        None => {}
     }
-    Ok(())
+    Ok(printed?)
 }

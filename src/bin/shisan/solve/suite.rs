@@ -11,13 +11,14 @@ use anyhow::{Result, ensure};
 use shisan::{
     Point, Stop,
     internals::{
-        formats::suite::{self, Puzzle},
+        formats::suite::{Puzzle, Suite},
         plain,
-        proof::{self, Proof},
+        proof::{self, Proof, ProofBudget},
     },
 };
 
 use super::{Account, Options};
+use crate::tell::tell;
 
 #[derive(Default)]
 struct Total {
@@ -27,23 +28,35 @@ struct Total {
 }
 
 pub fn run(path: &Path, options: &Options, stop: &Stop) -> Result<()> {
-    let puzzles = suite::read(path, options.source.options().encoding)?;
+    let (suite, name) = (Suite::read(path, options.source.options().encoding)?, path.display());
+    suite.notes.iter().for_each(|note| tell(format_args!("{name}, {note}.")));
+    if suite.without_rule > 0 {
+        tell(format_args!(
+            "{name}: Freestyle is assumed where a row names no rule; a column \"rule\" sets it."
+        ));
+    }
+    // In whole megabytes, so that a small table fits into the least limit that a solver takes.
+    let memory = options.limits.memory().saturating_sub(suite.bytes() >> 20 << 20);
+    let budget = ProofBudget::to_check(memory);
+    let memory = if options.verify { budget.solver_bytes } else { memory };
     let (mut totals, mut bad_proofs) = (BTreeMap::<_, Total>::new(), 0);
-    for Puzzle { id, position, first, kind } in puzzles.iter().take_while(|_| !stop.is_set()) {
-        let (mut solver, mut question) = (options.limits.solver()?, options.limits.question(true));
+    for puzzle in suite.puzzles().take_while(|_| !stop.is_set()) {
+        let Puzzle { id, position, first, kind, .. } = &puzzle;
+        let (mut solver, mut question) =
+            (options.limits.solver(memory)?, options.limits.question(true));
         question.first = *first;
         let solution = solver.solve(position, &question, stop, |_| {})?;
         let account = Account { position, first: *first, solution: &solution };
         let won = account.kind().is_some();
         // By way of the text, so that what is checked is what a file would hold.
         let checked = (options.verify && won).then(|| {
-            let text = proof::export(&mut solver, position, &solution, stop)?.to_sgf();
+            let text = proof::export(solver, position, &solution, budget, stop)?.to_sgf()?;
             proof::verify(&Proof::parse(&text)?)
         });
         if stop.is_set() {
             break;
         } else if let Some(Err(error)) = &checked {
-            eprintln!("{}: {error:#}", plain(id));
+            tell(format_args!("{id}: {error:#}"));
             bad_proofs += 1;
         }
 
@@ -56,12 +69,12 @@ pub fn run(path: &Path, options: &Options, stop: &Stop) -> Result<()> {
             let (id, result, found) = (plain(id), account.result(), account.kind().unwrap_or("-"));
             writeln!(io::stdout(), "{id}\t{result}\t{found}\t{first}\t{} ms", json["time_ms"])?;
         }
-        let total = totals.entry(kind).or_default();
+        let total = totals.entry(kind.clone()).or_default();
         (total.puzzles, total.wins) = (total.puzzles + 1, total.wins + usize::from(won));
         total.time += solution.elapsed;
     }
     for (kind, Total { puzzles, wins, time }) in totals {
-        eprintln!("{}: {wins} of {puzzles} won in {:.1} s", plain(kind), time.as_secs_f64());
+        tell(format_args!("{kind}: {wins} of {puzzles} won in {:.1} s", time.as_secs_f64()));
     }
     ensure!(bad_proofs == 0, "{bad_proofs} proofs failed");
     Ok(())
