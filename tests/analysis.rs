@@ -259,3 +259,37 @@ fn ctrl_c_gives_what_is_known() {
     assert_eq!(child.wait().unwrap().code(), Some(130));
     assert_has(&text, "%  ");
 }
+
+#[test]
+fn a_review_judges_mirror_images_alike() {
+    let figures = |moves: &str| {
+        let review =
+            Folder::new().json(&format!("analyze {moves} --review --nodes 3000 --threads 1"));
+        let reply = &review["moves"][1];
+        let better = reply["best"]["move"].as_str().unwrap().to_owned();
+        (better, [&reply["played"], &reply["best"]["win_rate"], &reply["remark"]].map(Value::clone))
+    };
+    for images in [["h8g9", "h8g7", "h8i7", "h8i9"], ["h8g8", "h8h7", "h8i8", "h8h9"]] {
+        let first = figures(images[0]);
+        for image in images {
+            let (better, same) = figures(image);
+            assert_eq!(same, first.1);
+            if images.contains(&format!("h8{better}").as_str()) {
+                assert_eq!(
+                    (&better[..], &same[0]["win_rate"], &same[2]),
+                    (&image[2..], &same[1], &Value::Null)
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_empty_board_is_analysed_and_the_first_example_of_solve_wins() {
+    let folder = Folder::new();
+    let lines = &folder.json("analyze --to-move white --nodes 5000")["lines"];
+    assert!(lines[2]["depth"].as_u64().unwrap() > 1, "{lines}");
+    let help = folder.run("solve --help").unwrap();
+    let example = help.lines().find_map(|line| line.strip_prefix("  shisan ")).unwrap();
+    assert_eq!(folder.json(example)["result"], "win");
+}

@@ -5,7 +5,7 @@ use anyhow::Result;
 use crate::{
     engine::{Answer, Assessment, Engine, Limits, Question, Report, Solver},
     formats::Record,
-    game::{Error, Game, Move, Outcome, Point, Position, Verdict},
+    game::{Error, Game, Move, Outcome, Point, Position, Symmetry, Verdict},
     search::Stop,
 };
 
@@ -71,6 +71,10 @@ impl Review {
             };
             next = search(&position)?;
             let Some(best) = next.clone().filter(|_| !stop.is_set()) else { continue };
+            // A mirror image of the best move is the best move.
+            let mut images =
+                Symmetry::of(&position).into_iter().map(|it| best.image(it, position.size()));
+            let best = images.find(|image| Some(image.best) == *point).unwrap_or(best.clone());
             let mut judgement = Judgement { best, played, remark: None };
             judgement.remark = match verdict {
                 Some(Verdict::Forbidden(_)) => Some(Remark::Forbidden),
@@ -97,10 +101,11 @@ impl Judgement {
         let is_win = |assessment| matches!(assessment, Assessment::Win(_));
         let is_loss = |assessment| matches!(assessment, Assessment::Loss(_));
         if point == Some(self.best.best) {
-            // The same move twice: a proof outranks an estimate.
+            // The same move twice: a proof outranks an estimate, and the later search saw further.
             if is_win(self.best.assessment) || is_loss(self.best.assessment) {
                 self.played = self.best.assessment;
             }
+            self.best.assessment = self.played;
             return Ok(None);
         } else if is_win(self.played) || is_loss(self.best.assessment) {
             return Ok(None);

@@ -10,6 +10,9 @@ pub const MAX_DEPTH: u32 = 100;
 const MOVES_TO_PLAN_FOR: usize = 18;
 /// A hard move may take this many times the usual time.
 const MAX_OVER_USUAL: u32 = 4;
+/// What is set aside for each move that the game may still have, beside the manager's lag. A quarter
+/// of it may be searched, and the rest is for the pipes.
+const RESERVE_PER_MOVE: Duration = Duration::from_millis(2);
 
 /// When a search ends. The first limit reached counts. With none, it goes on until it is stopped
 /// or the move is clear.
@@ -20,22 +23,24 @@ pub struct Limits {
     pub turn_time: Option<Duration>,
     /// What is left for the rest of the game. One move takes less than half of it.
     pub time_left: Option<Duration>,
+    /// What is added to `time_left` after each move.
+    pub increment: Duration,
     /// The last iteration, in plies.
     pub depth: Option<u32>,
     /// About how many positions to search. One thread with no time limit is then reproducible.
     pub nodes: Option<u64>,
+    /// What the manager has been seen to charge for a move, beyond the time that it took here.
+    pub(crate) lag: Duration,
 }
 
 impl Limits {
     pub(crate) fn budget(&self, started: Instant, empty_points: usize) -> Budget {
-        let moves_to_go = empty_points.div_ceil(2).clamp(1, MOVES_TO_PLAN_FOR) as u32;
-        // Every move costs a little outside the search, which a long game must be able to pay.
-        let overheads = Duration::from_millis(5) * empty_points.div_ceil(2) as u32;
-        let usual_time = self.time_left.map(|left| left.saturating_sub(overheads) / moves_to_go);
+        let shares = self.time_left.map(|left| self.shares(left, empty_points));
+        let usual_time = shares.map(|(usual, _)| usual);
         let caps = [
             self.turn_time.map(less_reserve),
             self.time_left.map(|left| less_reserve(left / 2)),
-            usual_time.map(|usual| usual.saturating_mul(MAX_OVER_USUAL)),
+            shares.map(|(_, most)| most),
         ];
         let max_time = caps.into_iter().flatten().min();
         Budget {
@@ -46,6 +51,18 @@ impl Limits {
             nodes: self.nodes.unwrap_or(u64::MAX),
             depth: self.depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH)),
         }
+    }
+
+    /// What a usual move gets of the match clock, and what a hard one may.
+    fn shares(&self, left: Duration, empty_points: usize) -> (Duration, Duration) {
+        let moves = empty_points.div_ceil(2).max(1) as u32;
+        let planned = moves.min(MOVES_TO_PLAN_FOR as u32);
+        let cost = RESERVE_PER_MOVE + self.lag;
+        let spare = left.saturating_sub(cost.saturating_sub(self.increment) * moves);
+        let income = self.increment.saturating_sub(cost) / planned * (planned - 1);
+        let usual = (spare / planned).saturating_add(income);
+        let least = (left / moves).min(RESERVE_PER_MOVE) / 4;
+        (usual.max(least), usual.saturating_mul(MAX_OVER_USUAL).max(least))
     }
 }
 
@@ -88,12 +105,26 @@ mod tests {
     }
 
     #[test]
-    fn the_fastgame_clock_lasts_a_full_board_of_the_hardest_moves() {
-        let mut left = Duration::from_secs(120);
-        for empty_points in (1..=400).rev().step_by(2) {
-            let most = budget(Duration::from_secs(5), Some(left), empty_points).max_time.unwrap();
-            left = left.checked_sub(most + Duration::from_millis(4)).expect("time is left");
-        }
-        assert!(left < Duration::from_secs(1), "{left:?} went unused");
+    fn a_short_clock_on_a_large_board_still_gives_a_search() {
+        let times = |left| budget(Duration::MAX, Some(Duration::from_millis(left)), 397);
+        assert!((20..50).contains(&times(900).usual_time.unwrap().as_millis()));
+        assert!(times(200).max_time.unwrap() >= Duration::from_micros(250));
+    }
+
+    #[test]
+    fn an_increment_is_spent_but_never_before_it_comes() {
+        let limits =
+            |left, increment| Limits { time_left: Some(left), increment, ..Limits::default() };
+        let second = Duration::from_secs(1);
+        let short = limits(3 * second, 3 * second).budget(Instant::now(), 220);
+        assert!(
+            short.usual_time.is_none()
+                && (second..3 * second / 2).contains(&short.max_time.unwrap())
+        );
+        let long = limits(18 * second, second).budget(Instant::now(), 220);
+        assert_eq!(long.usual_time.unwrap().as_millis(), 1942);
+        assert!(
+            limits(Duration::MAX, Duration::MAX).budget(Instant::now(), 220).max_time.is_some()
+        );
     }
 }

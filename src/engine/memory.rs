@@ -12,8 +12,8 @@ const MIN_PROVER_BYTES: usize = MB / 2;
 const MAX_PROVER_BYTES: usize = 4 * MB;
 const MIN_TABLE_BYTES: usize = MB / 4;
 const DEFAULT_LIMIT: usize = 512 * MB;
-/// Giving a larger table back to the system would hold up the exit.
-pub const MAX_TABLE_BYTES: usize = 512 * MB;
+/// Giving a larger table back to the system would hold up the exit, which managers wait for.
+const MAX_PLAYING_TABLE_BYTES: usize = 512 * MB;
 /// About what a thread searches in a millisecond, and stores for each node.
 const NODES_PER_MS: u64 = 1200;
 const TABLE_BYTES_PER_NODE: u64 = 16;
@@ -44,20 +44,36 @@ impl MemoryPlan {
         let threads = threads.min(free / 2 / min_per_thread);
         let prover_bytes = (free / 2 - threads * THREAD_BYTES).min(MAX_PROVER_BYTES);
         let rest = free - threads * THREAD_BYTES - prover_bytes;
-        Ok(Self { threads, prover_bytes, max_table_bytes: rest.min(MAX_TABLE_BYTES) })
+        Ok(Self { threads, prover_bytes, max_table_bytes: rest })
     }
 
     /// No more than the search can fill: the first touch of a page is slow, and a small table
     /// stays in the cache.
-    pub fn table_bytes(&self, budget: &Budget) -> usize {
+    pub fn table_bytes(&self, budget: &Budget, is_playing: bool) -> usize {
         let by_time = budget.max_time.map_or(u64::MAX, |time| {
             let ms = u64::try_from(time.as_millis()).unwrap_or(u64::MAX);
             ms.saturating_mul(NODES_PER_MS * self.threads as u64)
         });
         let by_depth = 1_u64.checked_shl(budget.depth + 4).unwrap_or(u64::MAX);
         let wanted = budget.nodes.min(by_time).min(by_depth).saturating_mul(TABLE_BYTES_PER_NODE);
-        wanted.clamp(MIN_TABLE_BYTES as u64, self.max_table_bytes as u64) as usize
+        let most = if is_playing { MAX_PLAYING_TABLE_BYTES } else { usize::MAX };
+        wanted.clamp(MIN_TABLE_BYTES as u64, self.max_table_bytes.min(most) as u64) as usize
     }
+}
+
+/// `bytes`, halved until the system would grant them. A limit may promise more than it has.
+pub fn obtainable(mut bytes: usize) -> usize {
+    let is_granted = |bytes| {
+        let mut trial = Vec::<u8>::new();
+        let granted = trial.try_reserve_exact(bytes).is_ok();
+        // Or the compiler may leave the allocation out, and call it a success.
+        std::hint::black_box(trial);
+        granted
+    };
+    while bytes > MIN_TABLE_BYTES && !is_granted(bytes) {
+        bytes /= 2;
+    }
+    bytes
 }
 
 #[cfg(test)]
@@ -77,6 +93,17 @@ mod tests {
                 assert!((1..=threads).contains(&plan.threads) && plan.max_table_bytes >= MB);
             }
         }
+    }
+
+    #[test]
+    #[cfg(target_pointer_width = "64")]
+    fn analysis_takes_what_it_is_given_and_the_system_has() {
+        let endless = crate::Limits::default().budget(crate::platform::Instant::now(), 200);
+        let plan = MemoryPlan::new(Some(8000 << 20), 2).unwrap();
+        assert!((7950 * MB..8000 * MB).contains(&plan.table_bytes(&endless, false)));
+        assert_eq!(plan.table_bytes(&endless, true), 512 * MB);
+        assert_eq!(obtainable(MB), MB);
+        assert!(obtainable(1 << 62) < 1 << 57);
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! The engine as an embedder sees it: a position and limits in, a move out.
 
+mod announcement;
 mod level;
 mod limits;
 mod memory;
@@ -12,20 +13,21 @@ mod training;
 
 use std::{sync::Arc, time::Duration};
 
+use announcement::Announcement;
 pub use level::Level;
 pub use limits::Limits;
 use memory::MemoryPlan;
-pub use memory::{MAX_TABLE_BYTES, limit_for_table};
+pub use memory::limit_for_table;
 pub use report::{Analysis, Assessment, Report};
 pub use solver::{Answer, Question, Solution, Solver};
 #[cfg(feature = "internals")]
 pub use training::{custom_engine, harvest};
 
 use crate::{
-    game::{Error, Point, Position, Verdict},
+    game::{Error, Point, Position, Symmetry, Verdict},
     nnue::Weights,
     platform::{Instant, fresh_seed, threads},
-    search::{Budget, Choice, Focus, Score, Stop, Table, Task, Team, Tuning},
+    search::{Budget, Choice, EVERY_MOVE, Focus, Score, Stop, Table, Task, Team, Tuning},
 };
 
 const TIME_TO_FREE_A_TABLE: Duration = Duration::from_millis(250);
@@ -34,12 +36,15 @@ const TIME_TO_FREE_A_TABLE: Duration = Duration::from_millis(250);
 pub struct Engine {
     threads: usize,
     level: Level,
+    is_varied: bool,
     memory_limit: Option<u64>,
     tuning: Tuning,
     weights: Arc<Weights>,
     /// These are set up by the first search that needs them.
     team: Option<(MemoryPlan, Team)>,
     table: Table,
+    /// Each colour's latest.
+    announcements: [Option<Announcement>; 2],
 }
 
 impl Default for Engine {
@@ -54,11 +59,13 @@ impl Engine {
         Self {
             threads: 1,
             level: Level::FULL,
+            is_varied: false,
             memory_limit: None,
             tuning: Tuning::default(),
             weights: Weights::built_in(),
             team: None,
             table: Table::new(0),
+            announcements: [None, None],
         }
     }
 
@@ -69,7 +76,7 @@ impl Engine {
     }
 
     /// Sets the most memory that a process holding just this engine may use, in bytes. Without a
-    /// limit, the tables stay within 512 MB.
+    /// limit, the tables stay within 512 MB. So they do for play; only analysis takes more.
     pub fn set_memory_limit(&mut self, bytes: Option<u64>) {
         self.memory_limit = bytes;
     }
@@ -87,8 +94,15 @@ impl Engine {
         Ok(())
     }
 
+    /// Makes the engine choose by lot among moves that are about as good, so that one winning line
+    /// does not beat it every time. A limit on nodes or depth still gives the same move.
+    pub fn set_varied(&mut self, is_varied: bool) {
+        self.is_varied = is_varied;
+    }
+
     /// Forgets all earlier searches.
     pub fn clear(&mut self) {
+        self.announcements = [None, None];
         self.table.clear();
         if let Some((_, team)) = &mut self.team {
             team.clear();
@@ -96,6 +110,9 @@ impl Engine {
     }
 
     /// Chooses a move for the side to move.
+    ///
+    /// A win that it has reported is delivered within its distance. If part of the proof has to be
+    /// found again for that, it exceeds a limit on nodes or depth, but none on time.
     ///
     /// # Errors
     /// [`Error::BoardFull`] or [`Error::TooLittleMemory`].
@@ -115,14 +132,15 @@ impl Engine {
         position: &Position,
         limits: &Limits,
         stop: &Stop,
-        progress: impl FnMut(&Report),
+        mut progress: impl FnMut(&Report),
     ) -> Result<Report, Error> {
-        let budget = limits.budget(Instant::now(), position.empty_points().count());
-        self.search_within(position, budget, stop, progress)
+        let progress = |analysis: &Analysis| progress(&analysis.lines[0]);
+        Ok(self.examine(position, (0, &[]), limits, stop, progress)?.lines.swap_remove(0))
     }
 
     /// Like [`Self::search_with`], for the best `lines` moves, best first. Moves that lose at once
-    /// to a threat are left out, so there may be fewer, but there is always one.
+    /// to a threat are left out, so there may be fewer, but there is always one. Of moves that a
+    /// symmetry of the position makes equal, one stands for all.
     ///
     /// # Errors
     /// [`Error::BoardFull`] or [`Error::TooLittleMemory`].
@@ -134,8 +152,15 @@ impl Engine {
         stop: &Stop,
         mut progress: impl FnMut(&[Report]),
     ) -> Result<Vec<Report>, Error> {
-        let progress = |analysis: &Analysis| progress(&analysis.lines);
-        Ok(self.examine(position, (lines.max(1), &[]), limits, stop, progress)?.lines)
+        // All images of a game are searched as one of them, and so get the same scores.
+        let symmetry = Symmetry::normalising(position);
+        let turned_back = |analysis: &Analysis| {
+            let back = |report: &Report| report.image(symmetry.inverse(), position.size());
+            Vec::from_iter(analysis.lines.iter().map(back))
+        };
+        let (image, progress) =
+            (symmetry.image(position), |it: &Analysis| progress(&turned_back(it)));
+        Ok(turned_back(&self.examine(&image, (lines.max(1), &[]), limits, stop, progress)?))
     }
 
     /// A move to play for 0 `lines`, or else an analysis. It avoids `blocked` while it can.
@@ -152,26 +177,16 @@ impl Engine {
         let has_choice =
             position.empty_points().any(|point| !blocked.contains(&point) && legal(&point));
         let blocked = blocked.iter().copied().filter(|point| has_choice && legal(point));
-        let focus =
-            Focus { multi_pv: lines, blocked: blocked.map(Into::into).collect(), harvest: None };
-        self.run(position, &focus, budget, stop, progress)
+        let varies = self.is_varied && lines == 0 && !is_repeatable(&budget);
+        let focus = Focus::new(position, lines, &Vec::from_iter(blocked));
+        let focus = Focus { variety: varies.then(fresh_seed), ..focus };
+        self.run(position, focus, budget, stop, progress)
     }
 
-    pub(crate) fn search_within(
+    pub(crate) fn run(
         &mut self,
         position: &Position,
-        budget: Budget,
-        stop: &Stop,
-        mut progress: impl FnMut(&Report),
-    ) -> Result<Report, Error> {
-        let progress = |analysis: &Analysis| progress(&analysis.lines[0]);
-        Ok(self.run(position, &Focus::default(), budget, stop, progress)?.lines.swap_remove(0))
-    }
-
-    fn run(
-        &mut self,
-        position: &Position,
-        focus: &Focus,
+        mut focus: Focus,
         budget: Budget,
         stop: &Stop,
         mut progress: impl FnMut(&Analysis),
@@ -185,17 +200,32 @@ impl Engine {
         if empty_points == 0 {
             return Err(Error::BoardFull);
         }
-        if position.occupied().is_empty() && !focus.blocked.contains(position.centre().into()) {
+        let is_first_move = focus.is_playing() && position.occupied().is_empty();
+        if is_first_move && !focus.blocked.contains(position.centre().into()) {
             return Ok(Report::unsearched(position.centre(), Score::DRAW, started).into());
         }
 
-        self.refit(plan, &budget);
+        let keeps_promises = focus.harvest.is_none() && focus.blocked.is_empty();
+        let announced = self.announcements[position.to_move()].as_ref().filter(|_| keeps_promises);
+        focus.promise = announced.and_then(|announcement| announcement.due_in(position));
+        self.refit(plan, &budget, &focus);
+        let delivering = focus.promise.is_some() && focus.is_playing();
+        let budget = if delivering { announcement::to_deliver(budget) } else { budget };
+
+        let focus = &focus;
         let (_, team) =
             self.team.get_or_insert_with(|| (plan, Team::new(plan.threads, plan.prover_bytes)));
         let network = self.weights.network(position.rule());
         let task =
             Task { position, network, tuning: &self.tuning, table: &self.table, handicap, focus };
-        let report = |choice: &Choice, nodes| Analysis::new(choice, nodes, started, empty_points);
+        let report = |choice: &Choice, nodes| {
+            let analysis = Analysis::new(choice, nodes, started, empty_points);
+            if focus.multi_pv == EVERY_MOVE {
+                analysis.with_images(position, focus)
+            } else {
+                analysis
+            }
+        };
         let (choice, nodes) =
             team.search(task, budget, stop, &mut |choice, nodes| progress(&report(choice, nodes)));
 
@@ -206,21 +236,29 @@ impl Engine {
         }
 
         // The referee has the last word, so that no fault above it can cost a game.
-        let legal = |choice: &Choice| is_legal(position, choice.cell().point());
-        Ok(choice
-            .filter(legal)
-            .map_or_else(|| last_resort(position, started).into(), |choice| report(&choice, nodes)))
+        let Some(choice) = choice.filter(|it| is_legal(position, it.cell().point())) else {
+            return Ok(last_resort(position, started).into());
+        };
+        if focus.harvest.is_none()
+            && let Some(announcement) = Announcement::new(position, &choice)
+        {
+            self.announcements[position.to_move()] = Some(announcement);
+        }
+        Ok(report(&choice, nodes))
     }
 
-    /// Drops what does not suit this search. A table only grows, unless it breaks the limit.
-    fn refit(&mut self, plan: MemoryPlan, budget: &Budget) {
+    /// Drops what does not suit this search. A table only grows, unless it breaks the limit, and
+    /// not while it holds the proof of a win that is being delivered.
+    fn refit(&mut self, plan: MemoryPlan, budget: &Budget, focus: &Focus) {
         self.team.take_if(|(planned, _)| *planned != plan);
-        let wanted = plan.table_bytes(budget);
+        let wanted = plan.table_bytes(budget, focus.is_playing());
         let unhurried = budget.max_time.is_none_or(|time| time > TIME_TO_FREE_A_TABLE);
-        if self.table.bytes() <= wanted / 2
+        let holds_proof = focus.promise.is_some() && focus.is_playing();
+        if self.table.bytes() <= wanted / 2 && !holds_proof
             || self.table.bytes() > plan.max_table_bytes && unhurried
         {
-            self.table = Table::new(wanted);
+            self.table = Table::new(0);
+            self.table = Table::new(memory::obtainable(wanted));
         }
         self.table.age();
     }
@@ -241,8 +279,11 @@ pub fn threads_for(asked: usize) -> usize {
 
 /// Chance varies from game to game, except where a node or depth limit asks for repeatable play.
 pub fn seed(budget: &Budget) -> u64 {
-    let repeatable = budget.nodes < u64::MAX || budget.depth < limits::MAX_DEPTH;
-    if repeatable { 0 } else { fresh_seed() }
+    if is_repeatable(budget) { 0 } else { fresh_seed() }
+}
+
+fn is_repeatable(budget: &Budget) -> bool {
+    budget.nodes < u64::MAX || budget.depth < limits::MAX_DEPTH
 }
 
 /// A move by the referee alone: a five, else a block, else any legal point, else a forbidden one.

@@ -1,10 +1,10 @@
 use std::time::Duration;
 
 use crate::{
-    game::Point,
+    game::{Point, Position, Symmetry},
     nnue::features::SCORE_PER_LOGIT,
     platform::Instant,
-    search::{Choice, Label, Score},
+    search::{Choice, Focus, Label, Score},
 };
 
 /// How the side to move stands.
@@ -63,6 +63,24 @@ impl Analysis {
             labels: choice.labels.clone(),
         }
     }
+
+    /// With a line for each mirror image of a move too.
+    pub(super) fn with_images(mut self, position: &Position, focus: &Focus) -> Self {
+        let (symmetries, mut seen) = (Symmetry::of(position), focus.blocked.clone());
+        let images = self.lines.iter().flat_map(|report| {
+            let is_twin = |image: &Report| {
+                focus.mirrors.images(report.best.into()).any(|twin| twin == image.best.into())
+            };
+            symmetries.iter().map(|&it| report.image(it, position.size())).filter(is_twin)
+        });
+        let is_new = |image: &Report| {
+            let is_new = !seen.contains(image.best.into());
+            seen.insert(image.best.into());
+            is_new
+        };
+        self.lines = images.filter(is_new).collect();
+        self
+    }
 }
 
 impl From<Report> for Analysis {
@@ -100,6 +118,11 @@ impl Report {
             nodes,
             ..Self::unsearched(choice.cell().point(), choice.score, started)
         }
+    }
+
+    pub(crate) fn image(&self, symmetry: Symmetry, size: u8) -> Self {
+        let line = self.line.iter().map(|&point| symmetry.apply(point, size)).collect();
+        Self { best: symmetry.apply(self.best, size), line, ..*self }
     }
 
     pub(super) fn unsearched(best: Point, score: Score, started: Instant) -> Self {

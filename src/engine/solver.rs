@@ -1,6 +1,7 @@
 //! Proving wins, as an embedder sees it.
 
 use std::{
+    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
     sync::{Arc, OnceLock},
     time::Duration,
 };
@@ -96,7 +97,7 @@ impl Solver {
     }
 
     /// Looks for a win of the side to move, until a limit or `stop`. About ten times a second it
-    /// passes the node count to `progress`.
+    /// passes the node count to `progress`. A panic there stops all threads, and is then passed on.
     ///
     /// # Errors
     /// [`Error::OffBoard`] or [`Error::Occupied`] for the move asked about.
@@ -193,8 +194,11 @@ impl Solver {
             .iter_mut()
             .map(|scratch| move || work(scratch, &mut |it| by_threats(it, u64::MAX), &mut || {}));
         threads::with_helpers_on_call(helpers, |start_helpers| {
-            work(first, &mut |attempt| lead(attempt, fours_fail, start_helpers), tick);
+            // The helpers must stop also if `progress` panics, since that waits for them.
+            let lead = || work(first, &mut |it| lead(it, fours_fail, start_helpers), tick);
+            let ended = catch_unwind(AssertUnwindSafe(lead));
             control.finish();
+            ended.unwrap_or_else(|panic| resume_unwind(panic));
         });
         found.into_inner().unwrap_or((Answer::Unknown, Vec::new()))
     }

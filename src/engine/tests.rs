@@ -4,8 +4,11 @@ use fastrand::Rng;
 
 use super::*;
 use crate::{
-    game::{Rule, parse_points},
-    testing::{after, can_make_five, forces_win, legal_moves, random_position, wins_within},
+    game::{Colour, Rule, parse_points},
+    patterns::scramble,
+    testing::{
+        after, can_make_five, forces_win, legal_moves, random_position, wins_within, with_mover,
+    },
 };
 
 fn nodes(nodes: u64) -> Limits {
@@ -193,4 +196,88 @@ fn an_analysis_has_distinct_legal_lines_and_no_distance_beyond_the_room() {
         }
     }
     assert!(tight >= 20, "{tight}");
+}
+
+fn freestyle(moves: &str) -> Position {
+    let mut position = Position::new(Rule::Freestyle, 15).unwrap();
+    position.play_all(&parse_points(moves).unwrap()).unwrap();
+    position
+}
+
+fn analysis(position: &Position, lines: usize) -> Vec<Report> {
+    Engine::new().analyse(position, lines, &nodes(30_000), &Stop::new(), |_| {}).unwrap()
+}
+
+#[test]
+fn mirror_images_are_searched_once_and_score_the_same() {
+    let position = freestyle("h8");
+    let images = |report: &Report| Symmetry::ALL.map(|it| it.apply(report.best, 15));
+    let reports = analysis(&position, 5);
+    for (rank, report) in reports.iter().enumerate() {
+        assert!(reports[..rank].iter().all(|better| !images(better).contains(&report.best)));
+    }
+    assert_eq!(reports.len(), 5);
+
+    let first = analysis(&quiet_position(), 2);
+    for symmetry in Symmetry::ALL {
+        for (report, image) in first.iter().zip(analysis(&symmetry.image(&quiet_position()), 2)) {
+            let expected = report.image(symmetry, 15);
+            assert_eq!((image.line, image.assessment), (expected.line, expected.assessment));
+        }
+    }
+}
+
+#[test]
+fn the_empty_board_is_searched_for_either_colour() {
+    for colour in Colour::BOTH {
+        let reports = analysis(&with_mover(&freestyle(""), colour), 3);
+        assert!(reports.len() == 3 && reports[0].depth > 2, "{reports:?}");
+    }
+}
+
+#[test]
+fn varied_play_chooses_among_moves_that_are_as_good() {
+    let depth = Limits { depth: Some(1), ..Limits::default() };
+    let choose = |position: &Position, variety| {
+        let focus = Focus { variety, ..Focus::new(position, 0, &[]) };
+        let budget = depth.budget(Instant::now(), 200);
+        let analysis = Engine::new().run(position, focus, budget, &Stop::new(), |_| {}).unwrap();
+        (analysis.lines[0].best, analysis.lines[0].assessment)
+    };
+    let mut varied = 0;
+    for third in ["a3", "e5", "f7", "g4", "j6", "k9", "l12", "c11", "i6", "e9", "g11", "m7"] {
+        let position = freestyle(&format!("h8i8{third}"));
+        let (best, Assessment::Estimate(score)) = choose(&position, None) else { panic!() };
+        for seed in 0..8 {
+            let (other, assessment) = choose(&position, Some(scramble(seed)));
+            assert!(matches!(assessment, Assessment::Estimate(it) if it >= score - 20));
+            varied += usize::from(other != best);
+        }
+    }
+    assert!(varied > 0);
+}
+
+#[test]
+fn an_endless_match_clock_does_not_overflow() {
+    let limits = Limits { time_left: Some(Duration::MAX), depth: Some(6), ..Limits::default() };
+    assert_eq!(Engine::new().search(&quiet_position(), &limits).unwrap().depth, 6);
+}
+
+#[test]
+fn a_panic_in_the_solvers_progress_ends_its_helpers() {
+    let (sender, ended) = std::sync::mpsc::channel();
+    let stop = Stop::new();
+    let signal = stop.clone();
+    std::thread::spawn(move || {
+        // Black's threats fail, and spare fours in the corners multiply the ways to try them.
+        let (mut position, mut solver) = (freestyle("h8h9i9g7i8i7"), Solver::new(2, None).unwrap());
+        for point in parse_points("a1a2a3o1o2o3a15a14a13o15o14o13").unwrap() {
+            position.place(point, Colour::Black).unwrap();
+        }
+        let solve = || solver.solve(&position, &Question::default(), &signal, |_| panic!("meant"));
+        sender.send(std::panic::catch_unwind(std::panic::AssertUnwindSafe(solve)).is_err())
+    });
+    let panicked = ended.recv_timeout(Duration::from_secs(60));
+    stop.stop();
+    assert_eq!(panicked, Ok(true));
 }

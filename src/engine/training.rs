@@ -28,6 +28,6 @@ pub fn harvest(
     let limits = Limits { nodes, ..Limits::default() };
     let budget = limits.budget(Instant::now(), position.empty_points().count());
     let focus = Focus { harvest: Some(harvest), ..Focus::default() };
-    let mut analysis = engine.run(position, &focus, budget, &Stop::new(), |_| {})?;
+    let mut analysis = engine.run(position, focus, budget, &Stop::new(), |_| {})?;
     Ok((analysis.lines.swap_remove(0), analysis.labels))
 }

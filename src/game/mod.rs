@@ -15,7 +15,6 @@ mod point;
 mod position;
 mod referee;
 mod rule;
-#[cfg(feature = "internals")]
 mod symmetry;
 #[cfg(feature = "files")]
 mod variant;
@@ -35,6 +34,7 @@ pub use position::{MAX_SIZE, MIN_SIZE, Position, Stone};
 pub use referee::{Foul, Verdict};
 pub use rule::{Row, Rule};
 #[cfg(feature = "internals")]
-pub use symmetry::{CanonicalKey, Symmetry};
+pub use symmetry::CanonicalKey;
+pub use symmetry::Symmetry;
 #[cfg(feature = "files")]
 pub use variant::Variant;

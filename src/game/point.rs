@@ -10,6 +10,11 @@ pub struct Point {
 }
 
 impl Point {
+    /// In steps along rows, columns and diagonals.
+    pub(crate) fn distance(self, other: Self) -> u8 {
+        self.x.abs_diff(other.x).max(self.y.abs_diff(other.y))
+    }
+
     /// The point in column `x` and row `y`.
     pub const fn new(x: u8, y: u8) -> Self {
         Self { x, y }

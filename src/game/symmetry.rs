@@ -1,6 +1,8 @@
 //! The eight symmetries of a square board, and one key for all the positions that they make equal.
 
-use super::{Bitboards, Colour, Point, Position, Rule};
+#[cfg(feature = "internals")]
+use super::{Bitboards, Colour, Rule};
+use super::{Point, Position};
 
 /// A turn or a mirroring of the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,9 +19,51 @@ impl Symmetry {
         let (x, y) = (flip(point.x, 1), flip(point.y, 2));
         if self.0 & 4 == 0 { Point::new(x, y) } else { Point::new(y, x) }
     }
+
+    pub fn inverse(self) -> Self {
+        // Only the quarter turns do not undo themselves.
+        Self(if matches!(self.0, 5 | 6) { self.0 ^ 3 } else { self.0 })
+    }
+
+    /// Those that leave `position` as it is, the identity first. A rectangle gets only that one.
+    pub fn of(position: &Position) -> Vec<Self> {
+        let keeps = |symmetry: &Self| {
+            let image = |point| position.stone_at(symmetry.apply(point, position.size()));
+            position.occupied().iter().all(|&point| image(point) == position.stone_at(point))
+        };
+        Self::on_board_of(position).filter(keeps).collect()
+    }
+
+    /// The one that gives all images of a game the same moves. It changes from move to move only
+    /// while the game is itself symmetrical.
+    pub fn normalising(position: &Position) -> Self {
+        let moves = |symmetry: &Self| {
+            Vec::from_iter(position.occupied().iter().map(|&p| symmetry.apply(p, position.size())))
+        };
+        Self::on_board_of(position).min_by_key(moves).expect("the identity")
+    }
+
+    pub fn image(self, position: &Position) -> Position {
+        if self == Self::ALL[0] {
+            return position.clone();
+        }
+        let mut image = position.cleared();
+        image.set_to_move(position.to_move());
+        for &point in position.occupied() {
+            let stone = position.stone_at(point).expect("it is occupied");
+            image.put(self.apply(point, position.size()), stone).expect("the board is square");
+        }
+        image
+    }
+
+    fn on_board_of(position: &Position) -> impl Iterator<Item = Self> {
+        let (width, height) = position.dimensions();
+        Self::ALL.into_iter().take(if width == height { Self::ALL.len() } else { 1 })
+    }
 }
 
 /// Equal exactly for positions that differ only by a symmetry or by the order of their moves.
+#[cfg(feature = "internals")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CanonicalKey {
     rule: Rule,
@@ -28,6 +72,7 @@ pub struct CanonicalKey {
     stones: Bitboards,
 }
 
+#[cfg(feature = "internals")]
 impl CanonicalKey {
     /// The key, and a symmetry that takes the position's points to those of the key's own form.
     pub fn of(position: &Position) -> (Self, Symmetry) {
@@ -40,7 +85,7 @@ impl CanonicalKey {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "internals"))]
 mod tests {
     use std::collections::HashSet;
 
@@ -63,6 +108,16 @@ mod tests {
             (key, Vec::from_iter(image.iter().map(|&point| symmetry.apply(point, 15))))
         });
         assert_eq!(HashSet::<_>::from_iter(forms).len(), 1);
+    }
+
+    #[test]
+    fn the_inverse_undoes_each_and_only_some_keep_a_position() {
+        let point = Point::new(1, 4);
+        assert!(
+            Symmetry::ALL.iter().all(|it| it.inverse().apply(it.apply(point, 15), 15) == point)
+        );
+        let count = |moves| Symmetry::of(&after(&parse_points(moves).unwrap())).len();
+        assert_eq!(["h8", "h8g9", "h8g8h9", "g8i8"].map(count), [8, 2, 1, 2]);
     }
 
     #[test]

@@ -1,12 +1,10 @@
 //! Finds the move or two that bring the score closest to a target, as for a fair opening.
 
-use super::imbalance;
+use super::{Allowance, imbalance};
 use crate::{
-    engine::{Engine, Limits},
     game::{Error, Point, Position, Verdict},
     patterns::{Board, scramble},
-    platform::Instant,
-    search::{Budget, Stop},
+    search::Budget,
 };
 
 /// The most candidates, and the nodes for each, in the first round. Each later round keeps a third
@@ -19,21 +17,18 @@ const FIRST_MOVES: usize = 36;
 /// `count` moves in turn, after which the side now to move stands at about `target`. There are
 /// fewer if the board has no room for them.
 pub fn balance(
-    engine: &mut Engine,
     position: &Position,
     blocked: &[Point],
     (count, target): (usize, i32),
-    limits: &Limits,
-    stop: &Stop,
+    allowance: &mut Allowance,
 ) -> Result<Vec<Point>, Error> {
-    let whole = limits.budget(Instant::now(), position.empty_points().count());
     let mut candidates = vec![(u32::MAX, position.clone())];
     for step in 0..count {
         let blocked = if step == 0 { blocked } else { &[] };
         let longer: Vec<_> =
             candidates.iter().flat_map(|(_, at)| after_quiet_moves(at, blocked)).collect();
         if longer.is_empty() && step == 0 {
-            return Ok(vec![engine.search_with(position, limits, stop, |_| {})?.best]);
+            return Ok(vec![allowance.search(position, allowance.share(1))?.best]);
         } else if !longer.is_empty() {
             // Drawn by lot, so that a search cut short has still looked all around.
             let mut numbered = Vec::from_iter((0..).map(scramble).zip(longer));
@@ -43,24 +38,23 @@ pub fn balance(
         }
     }
 
-    let (mut nodes, mut spent) = (FIRST_NODES, 0);
+    let mut nodes = FIRST_NODES;
     'rounds: while candidates.len() > 1 {
         for at in 0..candidates.len() {
-            let left = whole.part(1);
-            if stop.is_set() || spent >= whole.nodes || left.max_time.is_some_and(|t| t.is_zero()) {
+            if allowance.is_spent() {
                 // The best of the last round were searched first.
                 candidates[..at].sort_by_key(|&(miss, _)| miss);
                 break 'rounds;
             }
             let (miss, after) = &mut candidates[at];
-            let budget = Budget { nodes, usual_time: None, ..left };
-            let report = engine.search_within(after, budget, stop, |_| {})?;
+            let left = allowance.share(1);
+            let report =
+                allowance.search(after, Budget { nodes: nodes.min(left.nodes), ..left })?;
             let is_ours = after.to_move() == position.to_move();
             *miss = imbalance(
                 report.assessment,
                 if is_ours { target } else { target.saturating_neg() },
             );
-            spent += report.nodes;
         }
         candidates.sort_by_key(|&(miss, _)| miss);
         candidates.truncate(candidates.len().div_ceil(3));

@@ -1,5 +1,6 @@
-//! How games begin: random and level openings, moves that balance a position, and Swap2.
+//! How games begin: random and level openings, moves that balance a position, Swap2 and Soosõrv.
 
+mod allowance;
 mod balance;
 #[cfg(feature = "internals")]
 mod built_in;
@@ -7,8 +8,10 @@ mod built_in;
 mod maker;
 #[cfg(feature = "internals")]
 mod scatter;
+pub mod soosorv;
 mod swap2;
 
+pub use allowance::Allowance;
 pub use balance::balance;
 pub use swap2::{Swap2, swap2};
 #[cfg(feature = "internals")]

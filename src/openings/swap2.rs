@@ -3,20 +3,16 @@
 
 use anyhow::{Result, bail};
 
-use super::imbalance;
+use super::{Allowance, allowance::ROUNDS};
 use crate::{
-    engine::{Assessment, Engine, Limits, seed},
+    engine::Assessment,
     game::{Point, Position, Rule, Verdict},
     patterns::scramble,
-    platform::Instant,
-    search::{Budget, Stop},
 };
 
 /// Within this score we cannot tell the better colour, and the opponent, who set the position up,
 /// may well know it. Two more stones leave that preparation behind.
 const TOO_CLOSE: i32 = 15;
-/// How many random openings are searched in each round. The most level ones go on to the next.
-const ROUNDS: [usize; 3] = [48, 12, 3];
 /// How far from a common spot the stones of an opening lie.
 const SPREAD: u8 = 3;
 
@@ -28,27 +24,17 @@ pub enum Swap2 {
     Place(Vec<Point>),
 }
 
-pub fn swap2(
-    engine: &mut Engine,
-    position: &Position,
-    limits: &Limits,
-    stop: &Stop,
-) -> Result<Swap2> {
-    let budget = limits.budget(Instant::now(), position.empty_points().count());
-    // These searches divide the time among themselves, and cannot tell when to take more.
-    let budget =
-        Budget { max_time: budget.usual_time.or(budget.max_time), usual_time: None, ..budget };
+pub fn swap2(position: &Position, allowance: &mut Allowance) -> Result<Swap2> {
     let stones = position.occupied().len();
     if stones == 0 {
-        return add_level_stones(engine, position, 3, budget, stop);
+        return add_level_stones(position, 3, allowance);
     } else if stones != 3 && stones != 5 {
         bail!("Swap2 has 0, 3 or 5 stones, not {stones}");
     }
-    let share = budget.part(if stones == 3 { 2 } else { 1 });
-    let report = engine.search_within(position, share, stop, |_| {})?;
+    let report = allowance.search(position, allowance.share(if stones == 3 { 2 } else { 1 }))?;
     match report.assessment {
         Assessment::Estimate(score) if stones == 3 && score.abs() < TOO_CLOSE => {
-            add_level_stones(engine, position, 2, budget, stop)
+            add_level_stones(position, 2, allowance)
         }
         Assessment::Estimate(0..) | Assessment::Win(_) => Ok(Swap2::Place(vec![report.best])),
         Assessment::Estimate(_) | Assessment::Loss(_) => Ok(Swap2::Swap),
@@ -56,28 +42,11 @@ pub fn swap2(
 }
 
 /// `count` more stones that leave the position as level as could be found.
-fn add_level_stones(
-    engine: &mut Engine,
-    position: &Position,
-    count: usize,
-    budget: Budget,
-    stop: &Stop,
-) -> Result<Swap2> {
-    let mut dice = Dice(seed(&budget));
-    let mut openings: Vec<_> =
-        (0..ROUNDS[0]).map(|_| (u32::MAX, dice.scatter(position, count))).collect();
-    for (round, &width) in ROUNDS.iter().enumerate() {
-        openings.truncate(width);
-        for (index, (tilt, opening)) in openings.iter_mut().enumerate() {
-            let share = budget.part((ROUNDS.len() - round) * width - index);
-            if stop.is_set() || share.max_time.is_some_and(|time| time.is_zero()) {
-                break;
-            }
-            *tilt = imbalance(engine.search_within(opening, share, stop, |_| {})?.assessment, 0);
-        }
-        openings.sort_by_key(|&(tilt, _)| tilt);
-    }
-    Ok(Swap2::Place(openings[0].1.occupied()[position.occupied().len()..].to_vec()))
+fn add_level_stones(position: &Position, count: usize, allowance: &mut Allowance) -> Result<Swap2> {
+    let mut dice = Dice(allowance.seed());
+    let openings = (0..ROUNDS[0]).map(|_| dice.scatter(position, count)).collect();
+    let best = allowance.most_level(openings)?;
+    Ok(Swap2::Place(best.occupied()[position.occupied().len()..].to_vec()))
 }
 
 struct Dice(u64);
@@ -93,7 +62,7 @@ impl Dice {
         let mut position = position.clone();
         for _ in 0..count {
             let fits = |&point: &Point| match position.occupied().first() {
-                Some(first) => first.x.abs_diff(point.x).max(first.y.abs_diff(point.y)) <= SPREAD,
+                Some(first) => first.distance(point) <= SPREAD,
                 None => position.rule() != Rule::Renju || point == position.centre(),
             };
             let point = self.choose(&Vec::from_iter(position.empty_points().filter(fits)));

@@ -4,10 +4,13 @@
 //! a search. The [`session`] carries the commands out in order, and does the searching.
 
 mod bench;
+mod blocked;
 mod command;
 mod config;
 mod display;
+mod opening;
 mod output;
+mod parser;
 mod reader;
 mod session;
 mod settings;

@@ -1,18 +1,15 @@
 //! Reads the input while the session works, and decides what interrupts a search.
 
 use std::{
-    io::{BufReader, Read},
+    io::{BufRead, BufReader, Read},
     sync::mpsc::SyncSender,
     time::{Duration, Instant},
 };
 
 use anyhow::Result;
 
-use super::{
-    command::{Command, Parser},
-    settings::Setting,
-};
-use crate::{search::Stop, text::read_line};
+use super::{command::Command, parser::Parser, settings::Setting};
+use crate::{search::Stop, text::read_piece};
 
 /// As much as a pipe holds, so that a script arrives in one piece.
 const BUFFER_BYTES: usize = 1 << 16;
@@ -42,9 +39,13 @@ pub fn run(input: impl Read, session: &SyncSender<Request>) {
     let mut since_move_request = Duration::ZERO;
     loop {
         let waiting = (!input.buffer().contains(&b'\n')).then(Instant::now);
-        let Ok(Some(line)) = read_line(&mut input) else { break };
+        let Ok(Some(line)) = read_piece(&mut input) else { break };
         since_move_request += waiting.map_or(Duration::ZERO, |since| since.elapsed());
-        let Some(command) = parser.feed(&line.text, !line.is_cut) else { continue };
+        let command = parser.feed(&line.text, !line.is_cut);
+        if line.is_cut && !parser.is_in_comment() && input.skip_until(b'\n').is_err() {
+            break;
+        }
+        let Some(command) = command else { continue };
 
         let late = since_move_request > MAX_SCRIPT_GAP;
         let is_end = matches!(command, Ok(Command::End));

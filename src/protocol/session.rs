@@ -5,19 +5,23 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 
 use super::{
-    command::{Command, Owner, Stones},
-    display, output,
+    blocked::Blocked,
+    command::{Command, Owner, Step, Stones},
+    display, opening, output,
     reader::{Interrupts, Request},
     settings::Settings,
 };
 use crate::{
-    engine::{Analysis, Engine, Level, Limits, MAX_TABLE_BYTES, threads_for},
+    engine::{Analysis, Engine, Level, Limits, threads_for},
     game::{Colour, Point, Position, Stone, Verdict},
-    openings::{Swap2, balance, swap2},
+    openings::{Allowance, Swap2, balance, swap2},
 };
 
 /// Iterations that end sooner are not reported, since they would flood a manager's log.
 const QUIET_START: Duration = Duration::from_millis(100);
+
+/// The largest hash that Yixin-Board is to offer: 64 GB.
+const MAX_HASH_KB: u64 = 64 << 20;
 
 const ABOUT: &str = concat!(
     r#"name="Shisan", version=""#,
@@ -30,13 +34,20 @@ pub struct Session {
     settings: Settings,
     /// `None` before `START`. A command works on a copy, which replaces this only if all went well.
     position: Option<Position>,
-    /// The moves not to choose. They outlast `START`, which Yixin-Board sends before every board.
-    blocked: Vec<Point>,
+    blocked: Blocked,
+    /// The command that was last called unsupported. The GUI sends one at every keystroke.
+    declined: Option<&'static str>,
 }
 
 impl Session {
     pub fn new(settings: Settings) -> Self {
-        Self { engine: Engine::new(), settings, position: None, blocked: Vec::new() }
+        Self {
+            engine: Engine::new(),
+            settings,
+            position: None,
+            blocked: Blocked::default(),
+            declined: None,
+        }
     }
 
     pub fn run(mut self, requests: impl IntoIterator<Item = Request>) {
@@ -62,6 +73,12 @@ impl Session {
             Command::Start { width, height } => {
                 self.start(Position::rectangular(self.settings.rule(), width, height)?);
             }
+            Command::StartSides(width, height) => {
+                // Yixin-Board's points give the row first, so its board is ours transposed.
+                let (width, height) =
+                    if self.settings.in_yixin_board { (height, width) } else { (width, height) };
+                self.execute(Command::Start { width, height }, interrupts)?;
+            }
             Command::Restart => self.start(self.position()?.cleared()),
             Command::Begin => self.think(self.position()?, 0, interrupts)?,
             Command::Turn(point) => self.think(self.position_after(point)?, 0, interrupts)?,
@@ -82,24 +99,28 @@ impl Session {
             Command::ShowInfo => {
                 self.settings.in_yixin_board = true;
                 output::line(format_args!("MESSAGE INFO MAX_THREAD_NUM {}", threads_for(0)));
-                output::line(format_args!(
-                    "MESSAGE INFO MAX_HASH_SIZE {}",
-                    (MAX_TABLE_BYTES / 1024).ilog2()
-                ));
+                output::line(format_args!("MESSAGE INFO MAX_HASH_SIZE {}", MAX_HASH_KB.ilog2()));
             }
             Command::ClearHash => self.engine.clear(),
             Command::Analyse(lines) => self.think(self.position()?, lines.max(1), interrupts)?,
+            Command::Opening(step, moves) => self.opening(step, &moves, interrupts)?,
             Command::Balance(count, score) => self.balance((count, score), interrupts)?,
             Command::Block(points) => {
                 let position = self.position()?.cleared();
                 points.iter().try_for_each(|&point| position.require_empty(point))?;
-                self.blocked.extend(points);
-                self.blocked.sort();
-                self.blocked.dedup();
+                self.blocked.points.extend(points);
             }
-            Command::Unblock(points) => self.blocked.retain(|point| !points.contains(point)),
-            Command::UnblockAll => self.blocked.clear(),
+            Command::Unblock(points) => self.blocked.points.retain(|point| !points.contains(point)),
+            Command::UnblockAll => self.blocked.points.clear(),
+            Command::BlockPath(moves) => self.blocked.add_path(&moves)?,
+            Command::UnblockPath(moves) => self.blocked.remove_path(&moves)?,
+            Command::UnblockAllPaths => self.blocked.clear_paths(),
             Command::Query => {}
+            Command::Unsupported(name) => {
+                if self.declined.replace(name) != Some(name) {
+                    output::line(format_args!("MESSAGE {name} is not supported, and does nothing"));
+                }
+            }
             Command::Info(key, value) => self.settings.apply(key, value),
             Command::About => output::line(ABOUT),
             Command::Unknown(word) => output::line(format_args!("UNKNOWN command {word}")),
@@ -151,6 +172,7 @@ impl Session {
     fn prepare(&mut self) -> Result<Limits> {
         self.settings.take_complaints()?;
         self.engine.set_level(self.settings.level.unwrap_or(*Level::RANGE.end()))?;
+        self.engine.set_varied(self.settings.against_person);
         self.engine.set_threads(self.settings.threads());
         self.engine.set_memory_limit(self.settings.memory_limit());
         Ok(self.settings.limits())
@@ -181,7 +203,8 @@ impl Session {
                 show(analysis);
             }
         };
-        let (focus, stop) = ((lines, &self.blocked[..]), &interrupts.move_now);
+        let blocked = self.blocked.at(&position);
+        let (focus, stop) = ((lines, &blocked[..]), &interrupts.move_now);
         let analysis = self.engine.examine(&position, focus, &limits, stop, progress)?;
         if !interrupts.abandon.is_set() {
             show(&analysis);
@@ -197,14 +220,9 @@ impl Session {
 
     fn balance(&mut self, aim: (usize, i32), interrupts: &Interrupts) -> Result<()> {
         let (mut position, limits) = (self.position()?, self.prepare()?);
-        let points = balance(
-            &mut self.engine,
-            &position,
-            &self.blocked,
-            aim,
-            &limits,
-            &interrupts.move_now,
-        )?;
+        let allowance =
+            &mut Allowance::new(&mut self.engine, &position, &limits, &interrupts.move_now);
+        let points = balance(&position, &self.blocked.at(&position), aim, allowance)?;
         if !interrupts.abandon.is_set() {
             position.play_all(&points)?;
             output::points(&points);
@@ -213,12 +231,24 @@ impl Session {
         Ok(())
     }
 
+    fn opening(&mut self, step: Step, moves: &[Point], interrupts: &Interrupts) -> Result<()> {
+        let (board, limits) = (self.position()?, self.prepare()?);
+        let allowance =
+            &mut Allowance::new(&mut self.engine, &board, &limits, &interrupts.move_now);
+        let replies = opening::replies(step, &board, moves, allowance)?;
+        if !interrupts.abandon.is_set() {
+            replies.iter().for_each(|reply| output::line(format_args!("MESSAGE {reply}")));
+        }
+        Ok(())
+    }
+
     fn swap2(&mut self, points: &[Point], interrupts: &Interrupts) -> Result<()> {
         let mut position = self.position()?.cleared();
         position.play_all(points)?;
         let limits = self.prepare()?;
-        let choice = swap2(&mut self.engine, &position, &limits, &interrupts.move_now)?;
-        match choice {
+        let allowance =
+            &mut Allowance::new(&mut self.engine, &position, &limits, &interrupts.move_now);
+        match swap2(&position, allowance)? {
             _ if interrupts.abandon.is_set() => {}
             Swap2::Swap => output::line("SWAP"),
             Swap2::Place(points) => {

@@ -14,6 +14,8 @@ use crate::{
 const DEFAULT_TURN_TIME: Duration = Duration::from_secs(5);
 /// The `time_left` that managers send for "no limit".
 const ENDLESS_MS: i64 = i32::MAX as i64;
+/// A greater difference between the manager's clock and ours is a new setting, or a rare stall.
+const MAX_LAG: Duration = Duration::from_millis(10);
 /// The bit of `INFO rule` for a continuous game, which needs nothing but dead stones in `BOARD`.
 const CONTINUOUS: i64 = 2;
 
@@ -22,6 +24,7 @@ pub enum Setting {
     TurnTime(Duration),
     MatchTime(Option<Duration>),
     TimeLeft(Option<Duration>),
+    Increment(Duration),
     MaxMemory(Option<u64>),
     AgainstPerson(bool),
     Rule(Rule),
@@ -37,10 +40,11 @@ pub enum Setting {
 
 type ParseValue = fn(i64) -> Result<Setting>;
 
-const KEYS: [(&str, ParseValue); 12] = [
+const KEYS: [(&str, ParseValue); 13] = [
     ("timeout_turn", |ms| Ok(Setting::TurnTime(duration(ms)))),
     ("timeout_match", |ms| Ok(Setting::MatchTime(zero_is_none(ms)?.map(Duration::from_millis)))),
     ("time_left", |ms| Ok(Setting::TimeLeft((ms < ENDLESS_MS).then(|| duration(ms))))),
+    ("time_increment", |ms| Ok(Setting::Increment(duration(ms)))),
     ("max_memory", |bytes| Ok(Setting::MaxMemory(zero_is_none(bytes)?))),
     ("game_type", |kind| Ok(Setting::AgainstPerson(zero_is_none(kind)?.is_none()))),
     ("rule", |number| {
@@ -95,19 +99,21 @@ fn rule(number: i64) -> Result<Rule> {
 struct Clock {
     given: Option<Duration>,
     spent: Duration,
+    gained: Duration,
     /// It was given before this game began, so a new `timeout_match` replaces it.
     before_start: bool,
 }
 
 impl Clock {
     fn left(self) -> Option<Duration> {
-        self.given.map(|given| given.saturating_sub(self.spent))
+        self.given.map(|given| given.saturating_add(self.gained).saturating_sub(self.spent))
     }
 }
 
 #[derive(Default)]
 pub struct Settings {
     pub level: Option<u8>,
+    pub against_person: bool,
     pub in_yixin_board: bool,
     /// How much of a running search Yixin-Board wants to see.
     pub detail: u64,
@@ -119,7 +125,9 @@ pub struct Settings {
     match_clock: Clock,
     /// The `time_left` last given, which overrides our own reckoning of the match clock.
     time_left: Option<Clock>,
-    against_person: bool,
+    increment: Duration,
+    /// A running mean of what the manager charges for a move beyond our own count.
+    lag: Duration,
     threads: Option<usize>,
     max_depth: Option<u32>,
     max_nodes: Option<u64>,
@@ -138,8 +146,14 @@ impl Settings {
                 self.time_left.take_if(|left| left.before_start);
             }
             Ok(Setting::TimeLeft(given)) => {
+                let ours =
+                    self.time_left.filter(|clock| !clock.spent.is_zero()).and_then(Clock::left);
+                if let Some((ours, theirs)) = ours.zip(given) {
+                    self.lag = (7 * self.lag + ours.saturating_sub(theirs).min(MAX_LAG)) / 8;
+                }
                 self.time_left = Some(Clock { given, ..Clock::default() })
             }
+            Ok(Setting::Increment(time)) => self.increment = time,
             Ok(Setting::MaxMemory(bytes)) => self.max_memory = bytes,
             Ok(Setting::AgainstPerson(person)) => self.against_person = person,
             Ok(Setting::Rule(rule)) => (self.rule, self.rule_two) = (rule, false),
@@ -180,20 +194,27 @@ impl Settings {
             time_left: self.time_left.unwrap_or(self.match_clock).left(),
             depth: self.max_depth,
             nodes: self.max_nodes,
+            ..Limits::default()
         };
         if limits == Limits::default() {
             limits.turn_time = Some(DEFAULT_TURN_TIME);
         }
-        limits
+        Limits { increment: self.increment, lag: self.lag, ..limits }
     }
 
     /// Keeps the match clock running for a manager that does not send `time_left`.
     pub fn charge(&mut self, time: Duration) {
-        self.clocks().for_each(|clock| clock.spent += time);
+        let increment = self.increment;
+        for clock in self.clocks() {
+            clock.spent += time;
+            clock.gained = clock.gained.saturating_add(increment);
+        }
     }
 
     pub fn start_game(&mut self) {
-        self.clocks().for_each(|clock| (clock.spent, clock.before_start) = (Duration::ZERO, true));
+        self.clocks().for_each(|clock| {
+            *clock = Clock { given: clock.given, before_start: true, ..Clock::default() }
+        });
     }
 
     fn clocks(&mut self) -> impl Iterator<Item = &mut Clock> {
@@ -231,6 +252,30 @@ mod tests {
         assert_eq!(settings.limits().time_left, Some(Duration::from_secs(7)));
         settings.start_game();
         assert_eq!(settings.limits().time_left, Some(Duration::from_secs(9)));
+    }
+
+    #[test]
+    fn our_own_clock_gains_the_increment() {
+        let mut settings = after(&["timeout_match 9000", "time_increment 500"]);
+        settings.charge(Duration::from_secs(2));
+        assert_eq!(settings.limits().time_left, Some(Duration::from_millis(7500)));
+    }
+
+    #[test]
+    fn the_fastgame_clock_lasts_a_full_board_of_the_hardest_moves_under_a_slow_manager() {
+        for lag in [0, 1, 4, 8].map(Duration::from_millis) {
+            let (mut settings, mut left) =
+                (after(&["timeout_turn 5000"]), Duration::from_secs(120));
+            for empty_points in (1..=400).rev().step_by(2) {
+                settings.apply("time_left", Ok(Setting::TimeLeft(Some(left))));
+                let budget = settings.limits().budget(std::time::Instant::now(), empty_points);
+                // A search with no time at all still takes a little.
+                let taken = budget.max_time.unwrap() + Duration::from_micros(500);
+                settings.charge(taken);
+                left = left.checked_sub(taken + lag).expect("time is left");
+            }
+            assert!(left < Duration::from_secs(1), "{left:?} went unused");
+        }
     }
 
     #[test]

@@ -43,19 +43,10 @@ pub struct Budget {
     pub depth: u32,
 }
 
-impl Budget {
-    /// For the first of `searches` that share what is left of this budget's time. Each gets the
-    /// whole of the other limits.
-    pub fn part(&self, searches: usize) -> Self {
-        let left = self.max_time.map(|most| most.saturating_sub(self.started.elapsed()));
-        Self { started: Instant::now(), max_time: left.map(|left| left / searches as u32), ..*self }
-    }
-}
-
 /// What the threads of one search share in order to stop together.
 pub struct Control<'a> {
     pub budget: Budget,
-    stop: &'a Stop,
+    pub stop: &'a Stop,
     finished: AtomicBool,
     nodes: AtomicU64,
 }
@@ -85,7 +76,7 @@ pub struct Meter<'a> {
 
 impl<'a> Meter<'a> {
     /// About a quarter of a millisecond. It also lets a search with no time at all finish a ply.
-    const INTERVAL: u64 = 512;
+    pub(super) const INTERVAL: u64 = 512;
 
     pub fn new(control: &'a Control<'a>) -> Self {
         let next_look = Self::INTERVAL.min(control.budget.nodes);

@@ -5,16 +5,20 @@
 
 mod control;
 mod depth;
+mod focus;
 mod handicap;
 mod harvest;
 mod history;
+mod mirrors;
 mod multi_pv;
 mod node;
 mod parallel;
 mod picker;
+mod promise;
 mod proofs;
 mod pruning;
 mod root;
+mod root_fours;
 mod root_moves;
 mod score;
 mod searcher;
@@ -23,10 +27,12 @@ mod time_manager;
 mod tuning;
 
 pub use control::{Budget, Control, Meter, Stop};
+pub use focus::{EVERY_MOVE, Focus};
 pub use handicap::Handicap;
 pub use harvest::{Harvest, Label};
-pub use multi_pv::Focus;
+pub use mirrors::Mirrors;
 pub use parallel::Team;
+pub use promise::Promise;
 pub use root::Choice;
 pub use score::Score;
 pub use searcher::Task;

@@ -1,19 +1,9 @@
-//! MultiPV: the next best moves too, and moves that may not be chosen.
+//! MultiPV: the next best moves too, and the moves that lose.
 
 use std::cmp::Reverse;
 
-use super::{Choice, Harvest, root_moves::RootMoves, searcher::Searcher};
+use super::{Choice, EVERY_MOVE, root_moves::RootMoves, searcher::Searcher};
 use crate::patterns::CellSet;
-
-/// What the root is asked. The default asks for a move to play.
-#[derive(Clone, Default)]
-pub struct Focus {
-    /// How many moves to report on. With any, the search goes on even where the move is plain.
-    pub multi_pv: usize,
-    /// Not to be chosen.
-    pub blocked: CellSet,
-    pub harvest: Option<Harvest>,
-}
 
 impl Searcher<'_> {
     /// Searches the best move without `choice`, then the best without those two, and so on. If one
@@ -36,6 +26,9 @@ impl Searcher<'_> {
             });
             rest.promote_cell(line.cell());
             self.iterate(&mut rest, &mut line, depth);
+            for candidate in &rest.moves {
+                candidate.loss.inspect(|&loss| root.refute(candidate.pick.cell, loss));
+            }
             if self.meter.stopped() {
                 return;
             }
@@ -44,5 +37,16 @@ impl Searcher<'_> {
         lines.sort_by_key(|line| Reverse(line.score));
         *choice = Choice { others: lines.split_off(1), ..lines.remove(0) };
         root.promote_cell(choice.cell());
+    }
+
+    /// The moves that are proved to lose, with their mirror images.
+    pub(super) fn lost(&self, root: &RootMoves) -> CellSet {
+        let (board, mirrors) = (&self.board, &self.focus.mirrors);
+        if self.focus.multi_pv != EVERY_MOVE {
+            return root.lost().flat_map(|cell| mirrors.images(cell)).collect();
+        }
+        let standing = root.standing().flat_map(|cell| mirrors.images(cell)).collect();
+        let others = board.empty_cells().without(&standing).without(&self.focus.blocked);
+        others.iter().filter(|&cell| !board.is_forbidden(cell)).collect()
     }
 }

@@ -49,8 +49,11 @@ pub struct ProverNodes {
 impl Searcher<'_> {
     /// Goes on looking for a win.
     pub(super) fn attack(&mut self) {
+        self.attack_within(self.allowance(self.tuning.attack_share, self.prover_nodes.attack));
+    }
+
+    pub(super) fn attack_within(&mut self, allowance: u64) {
         let start = self.board.nodes();
-        let allowance = self.allowance(self.tuning.attack_share, self.prover_nodes.attack);
         let settled = self.prove(allowance, |attempt| attempt.settle());
         self.prover_nodes.attack += self.board.nodes() - start;
         if let (Status::Proved(plies), Some(first)) = settled
@@ -59,8 +62,17 @@ impl Searcher<'_> {
             let line = self.prove(LINE_NODES, |attempt| attempt.line());
             // Another thread may have found another win in between.
             let line = if line.first() == Some(&first) { line } else { vec![first] };
-            let mut findings = self.proofs.findings();
-            findings.win = findings.win.take().max(Some((Score::win_in(plies.into()), line)));
+            self.found_win(Score::win_in(plies.into()), line);
+        }
+    }
+
+    /// Keeps the quickest win that is not blocked, and of two as quick the one with more of a line.
+    pub(super) fn found_win(&self, score: Score, line: Vec<Cell>) {
+        let mut findings = self.proofs.findings();
+        let is_better = |(known, old): &(Score, Vec<_>)| (score, line.len()) > (*known, old.len());
+        if !self.focus.blocked.contains(line[0]) && findings.win.as_ref().is_none_or(is_better) {
+            let first = self.focus.representative(line[0]);
+            findings.win = Some((score, self.focus.mirrors.starting_with(first, &line)));
         }
     }
 

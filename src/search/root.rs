@@ -1,7 +1,7 @@
 //! Iterative deepening.
 
 use super::{
-    Label, Score,
+    Handicap, Label, Score,
     depth::Depth,
     node::{Node, NodeType},
     root_moves::RootMoves,
@@ -52,39 +52,77 @@ impl Searcher<'_> {
     /// Deepens until the budget is spent or the choice is clear, passing each iteration's result
     /// and the node count to `report`. `None` if there is no legal move.
     pub(super) fn choose(&mut self, report: &mut dyn FnMut(&Choice, u64)) -> Option<Choice> {
-        let playing = self.focus.multi_pv == 0;
-        if let Some(choice) =
-            self.glance().filter(|glance| !self.focus.blocked.contains(glance.cell()))
-        {
+        let playing = self.focus.is_playing();
+        if let Some(choice) = self.plain_move() {
             return Some(choice);
-        }
-        if let Outlook::Win(win) = threats::outlook(&self.board)
-            && playing
-            && !self.focus.blocked.contains(win.first)
-        {
-            return Some(Choice::unsearched(win.first, Score::win_in(win.plies.into())));
         }
         let mut root = RootMoves::new(self);
         let safest = root.safest()?;
         let mut choice =
             Choice::unsearched(safest.pick.cell, safest.loss.unwrap_or(self.evaluate()));
-        if safest.loss.is_some() {
-            return Some(choice);
+        if safest.loss.is_none() {
+            self.look_for_wins(&mut root, &mut choice);
+            if !self.delivers(&choice) {
+                choice = self.deepen(&mut root, choice, report);
+            }
         }
+        if !playing {
+            choice.lost = self.lost(&root).iter().collect();
+        }
+        Some(choice)
+    }
 
+    /// A glance, or a static win, unless that is blocked or slower than was promised.
+    fn plain_move(&mut self) -> Option<Choice> {
+        let glance = self.glance();
+        let win = match threats::outlook(&self.board) {
+            Outlook::Win(win) if self.focus.is_playing() => {
+                Some(Choice::unsearched(win.first, Score::win_in(win.plies.into())))
+            }
+            _ => None,
+        };
+        let will_do =
+            |it: &Choice| !self.focus.blocked.contains(it.cell()) && self.honours(it.score);
+        glance.filter(will_do).or(win.filter(will_do))
+    }
+
+    /// Starts from a win by fours, or from the one that was promised. The trainer's searches are too
+    /// many to pay for this, and the lower levels are meant to miss things.
+    fn look_for_wins(&mut self, root: &mut RootMoves, choice: &mut Choice) {
+        let at_full_strength = self.handicap == Handicap::None || self.focus.promise.is_some();
+        if self.seat == 0 && self.focus.harvest.is_none() && at_full_strength {
+            self.look_for_fours();
+            self.recall(0);
+            self.apply_proofs(root, choice);
+            if choice.score.is_win() {
+                root.promote_cell(choice.cell());
+            }
+        }
+    }
+
+    fn deepen(
+        &mut self,
+        root: &mut RootMoves,
+        mut choice: Choice,
+        report: &mut dyn FnMut(&Choice, u64),
+    ) -> Choice {
+        let playing = self.focus.is_playing();
         let budget = self.meter.control.budget;
         let mut time_manager = TimeManager::new(&choice);
         // Every other helper runs a ply ahead, so that the threads do not all search alike.
         let mut depth = (1 + self.seat as u32 % 2).min(budget.depth);
         let mut last_complete = None;
         while depth <= budget.depth {
-            self.iterate(&mut root, &mut choice, depth);
+            self.iterate(root, &mut choice, depth);
+            if self.seat == 0 && !self.honours(choice.score) && !self.meter.stopped() {
+                self.recall(self.board.nodes());
+            }
             if !choice.score.is_win() && !self.meter.stopped() {
                 self.attack();
-                self.veto_best(&mut root);
+                self.veto_best(root);
             }
-            let overruled = self.apply_proofs(&root, &mut choice);
-            if self.meter.check(self.board.nodes()) {
+            let overruled = self.apply_proofs(root, &mut choice);
+            if self.meter.check(self.board.nodes()) || self.delivers(&choice) {
                 break;
             }
             if overruled {
@@ -92,12 +130,12 @@ impl Searcher<'_> {
             }
             choice.depth = depth;
             if self.focus.multi_pv > 1 {
-                self.search_multi_pv(&mut root, &mut choice, depth);
+                self.search_multi_pv(root, &mut choice, depth);
                 if self.meter.stopped() {
                     break;
                 }
             }
-            choice.lost = root.lost().collect();
+            choice.lost = self.lost(root).iter().collect();
             last_complete = (!choice.others.is_empty()).then(|| choice.clone());
             report(&choice, self.meter.report(self.board.nodes()));
             time_manager.update(&choice);
@@ -105,10 +143,11 @@ impl Searcher<'_> {
             if let Some(harvest) = self.focus.harvest
                 && (forced || choice.score.is_decided() || self.board.nodes() >= harvest.soft_nodes)
             {
-                choice.labels = self.harvest(&root, harvest);
+                choice.labels = self.harvest(root, harvest);
                 break;
             }
-            if self.seat == 0 && (forced || time_manager.is_enough(&budget)) {
+            let may_rest = self.seat == 0 && (!playing || self.honours(choice.score));
+            if may_rest && (forced || time_manager.is_enough(&budget)) {
                 break;
             }
             // In step with the search, so that a large table does not hold up the first plies.
@@ -120,7 +159,7 @@ impl Searcher<'_> {
         }
         // Several lines compare only if they are of one iteration. A newer proof counts for more.
         let stands = |last: &Choice| !choice.score.is_win() && root.loss_of(last.cell()).is_none();
-        last_complete.filter(stands).or(Some(choice))
+        last_complete.filter(stands).unwrap_or(choice)
     }
 
     /// Corrects the choice by what is proved. Returns whether that left it an unsearched move.
@@ -152,7 +191,8 @@ impl Searcher<'_> {
         };
         let mut margin = self.tuning.aspiration.max(1);
         if depth >= 4 && !choice.score.is_decided() {
-            (node.alpha, node.beta) = (choice.score - margin, choice.score + margin);
+            let expected = choice.score + self.focus.whim(choice.cell());
+            (node.alpha, node.beta) = (expected - margin, expected + margin);
         }
         loop {
             let score = self.search_root(root, choice, node);
@@ -189,12 +229,15 @@ impl Searcher<'_> {
                 continue;
             }
             let floor = if node.alpha.is_decided() { node.alpha } else { node.alpha - margin };
+            let whim = self.focus.whim(cell);
             let mut score = if self.board.cells(self.board.to_move(), Threat::Five).contains(cell) {
                 self.pv[1].clear();
                 Score::win_in(1)
             } else {
-                let node = Node { alpha: floor, ..node };
+                let node =
+                    Node { alpha: floor.nudged(-whim), beta: node.beta.nudged(-whim), ..node };
                 self.try_pick(&node, candidate.pick, tried, root.defending, Depth::ZERO)
+                    .nudged(whim)
             };
             if self.meter.stopped() {
                 break;
@@ -218,7 +261,7 @@ impl Searcher<'_> {
                 if !choice.score.is_win() || score >= choice.score {
                     self.extend_pv(cell);
                     choice.line = self.pv[0].iter().rev().copied().collect();
-                    (choice.score, choice.deepest_ply) = (score, self.deepest_ply);
+                    (choice.score, choice.deepest_ply) = (score.nudged(-whim), self.deepest_ply);
                 }
             }
             if score >= node.beta {

@@ -26,9 +26,10 @@ pub struct RootMoves {
 
 impl RootMoves {
     /// The moves that may hold. If none does, those that put up a fight, or else all legal ones.
+    /// Of moves that mirror each other there is one.
     /// It is empty only if every point is forbidden or blocked.
     pub fn new(searcher: &mut Searcher) -> Self {
-        let (board, blocked) = (&searcher.board, &searcher.focus.blocked);
+        let (board, focus) = (&searcher.board, searcher.focus);
         let (us, outlook) = (board.to_move(), threats::outlook(board));
         let only = |cells| Some(Defences { cells, plies_otherwise: 2 });
         let defences = match outlook {
@@ -38,14 +39,20 @@ impl RootMoves {
             Outlook::Win(win) if win.plies == 1 => None,
             Outlook::Win(_) | Outlook::Open => threats::defences(board),
         };
-        let list = |picks: Vec<Pick>, loss, blocked: &CellSet| {
-            let allowed = picks.into_iter().filter(|pick| !blocked.contains(pick.cell));
+        let list = |picks: Vec<Pick>, loss| {
+            let mut taken = focus.blocked.clone();
+            let allowed = picks.into_iter().filter_map(|pick| {
+                let cell = focus.representative(pick.cell);
+                let is_new = !taken.contains(cell);
+                taken.insert(cell);
+                is_new.then_some(Pick { cell, ..pick })
+            });
             Vec::from_iter(allowed.map(|pick| RootMove { pick, loss, result: None }))
         };
-        let mut moves = list(searcher.all_picks(defences.as_ref()), None, blocked);
+        let mut moves = list(searcher.all_picks(defences.as_ref()), None);
         if moves.is_empty() {
             let loss = defences.as_ref().map(|d| Score::loss_in(d.plies_otherwise.into()));
-            moves = list(searcher.all_picks(None), loss, blocked);
+            moves = list(searcher.all_picks(None), loss);
             // All lose equally fast, but after a block the opponent must still find the win.
             moves.sort_by_key(|root| {
                 Reverse(searcher.board.combination(root.pick.cell, !us).threat())
@@ -59,6 +66,15 @@ impl RootMoves {
                 .iter_mut()
                 .filter(|root| threat(root) > Threat::None)
                 .for_each(|root| root.pick.gap = 0);
+        }
+        if searcher.board.near_cells().is_empty() {
+            // Nor do they tell the points of an empty board apart: start from its middle.
+            let points = Vec::from_iter(searcher.board.empty_cells().iter().map(Cell::point));
+            moves.sort_by_cached_key(|root| {
+                let from = root.pick.cell.point();
+                points.iter().map(|&point| u32::from(from.distance(point))).sum::<u32>()
+            });
+            moves.iter_mut().for_each(|root| root.pick.gap = 0);
         }
         Self { moves, defending: defences.is_some() }
     }

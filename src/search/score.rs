@@ -56,6 +56,11 @@ impl Score {
         if self.is_decided() { Self(self.0 - self.0.signum() * plies) } else { self }
     }
 
+    /// Adds to an estimate, and leaves a decided score as it is.
+    pub fn nudged(self, amount: i32) -> Self {
+        if self.is_decided() { self } else { self + amount }
+    }
+
     #[inline]
     pub fn to_raw(self) -> i16 {
         self.0 as i16

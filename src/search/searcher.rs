@@ -58,6 +58,8 @@ impl ThreadData {
 pub struct Searcher<'a> {
     /// Its place in the team. The first thread leads: it reports, and decides when to stop.
     pub seat: usize,
+    /// The root.
+    pub position: &'a Position,
     pub board: Board,
     pub evaluator: Evaluator<'a>,
     pub tuning: Tuning,
@@ -85,6 +87,7 @@ impl<'a> Searcher<'a> {
         data.moves.clear();
         Self {
             seat,
+            position: task.position,
             evaluator: Evaluator::new(task.network, &board),
             board,
             tuning: task.tuning.clone(),

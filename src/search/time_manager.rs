@@ -31,8 +31,8 @@ impl TimeManager {
 
     pub fn is_enough(&self, budget: &Budget) -> bool {
         self.iterations_since_proof > ITERATIONS_AFTER_PROOF
-            || budget
-                .usual_time
-                .is_some_and(|usual| budget.started.elapsed() >= usual * self.percent / 100)
+            || budget.usual_time.is_some_and(|usual| {
+                budget.started.elapsed() >= (usual / 100).saturating_mul(self.percent)
+            })
     }
 }

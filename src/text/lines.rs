@@ -23,6 +23,7 @@ pub fn read_piece(input: &mut impl BufRead) -> io::Result<Option<Piece>> {
 }
 
 /// The next line, or the start of an overlong one, whose rest is skipped.
+#[cfg(feature = "internals")]
 pub fn read_line(input: &mut impl BufRead) -> io::Result<Option<Piece>> {
     let piece = read_piece(input)?;
     if piece.as_ref().is_some_and(|piece| piece.is_cut) {

@@ -4,8 +4,8 @@ mod lines;
 #[cfg(feature = "files")]
 mod shown;
 
+#[cfg(feature = "internals")]
 pub use lines::read_line;
-#[cfg(feature = "cli")]
 pub use lines::read_piece;
 #[cfg(feature = "files")]
 pub use shown::{plain, quoted};

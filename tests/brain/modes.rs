@@ -99,7 +99,7 @@ fn swap2_openings_are_legal_and_vary() {
 fn swap2_adds_two_stones_to_an_opening_that_it_finds_level() {
     let mut brain = Brain::ready(15, 1);
     // A second search may see an opening otherwise, so one level opening in several will do.
-    let mut replies = (1000..).step_by(300).take(12).map(|nodes| {
+    let mut replies = (40_000..).step_by(9000).take(12).map(|nodes| {
         brain.expect(&format!("INFO max_node {nodes}\nRESTART"), "OK");
         let own_opening: String =
             swap2(&mut brain, "").split(' ').map(|p| point(p).to_string()).collect();
@@ -108,4 +108,19 @@ fn swap2_adds_two_stones_to_an_opening_that_it_finds_level() {
     });
     let reply = replies.find(|reply| reply.contains(' ')).unwrap();
     assert_eq!(reply.split(' ').map(point).collect::<HashSet<_>>().len(), 2, "{reply}");
+}
+
+#[test]
+fn play_against_a_person_varies_unless_the_nodes_are_limited() {
+    let mut brain = Brain::ready(15, 0);
+    let mut replies = |settings: &str| {
+        brain.send(settings);
+        let reply = |_| {
+            brain.expect("RESTART", "OK");
+            brain.ask_move("TURN 7,7")
+        };
+        HashSet::<_>::from_iter((0..20).map(reply)).len()
+    };
+    assert_eq!(replies("INFO game_type 0\nINFO thread_num 1"), 1);
+    assert!(replies("INFO max_node 0\nINFO timeout_turn 0") > 1);
 }

@@ -1,6 +1,8 @@
 //! The brain as Yixin-Board's engine.
 
-use shisan::Point;
+use std::collections::HashSet;
+
+use shisan::{Point, parse_points};
 
 use crate::driver::{Brain, QUIET, board, command, point, text};
 
@@ -97,5 +99,139 @@ fn balancing_moves_follow_the_target() {
     for (request, count, target) in [("one -200", 1, -200), ("two 0", 2, 0), ("two 200", 2, 200)] {
         let (added, score) = score_after(&format!("yxbalance{request}"));
         assert!(added == count && (score - target).abs() < 100, "{score} for {request}");
+    }
+}
+
+/// The `MESSAGE`s that `request` brings, which must bring no other line.
+fn messages(brain: &mut Brain, request: &str) -> Vec<String> {
+    brain.chatter.clear();
+    assert!(brain.ask(&format!("{request}\nABOUT")).starts_with("name="), "after {request:?}");
+    brain.chatter.iter().map(|line| line["MESSAGE ".len()..].to_owned()).collect()
+}
+
+fn points(moves: &str) -> String {
+    parse_points(moves).unwrap().into_iter().map(|it| text(it) + "\n").collect::<String>() + "done"
+}
+
+#[test]
+fn no_comment_or_path_is_taken_for_a_command() {
+    let mut brain = launch(0);
+    let edit = |comment: &str, moves| format!("yxedittextdatabase \"{comment}\"{}", points(moves));
+    assert_eq!(
+        messages(&mut brain, &edit("a good move\nend of the line", "h8")),
+        ["yxedittextdatabase is not supported, and does nothing"]
+    );
+    let long = (4070..4080).map(|length| "x".repeat(length));
+    let comments =
+        ["", "done\n\nEND\n", "say \\\"\nend\\\\", &"\\\"end".repeat(9000)].map(String::from);
+    for comment in comments.into_iter().chain(long) {
+        for moves in ["", "h8i9"] {
+            assert!(messages(&mut brain, &edit(&comment, moves)).is_empty());
+        }
+    }
+    for request in [
+        "yxhashdump\nend",
+        "yxsetdatabase\nend games.db",
+        "yxeditlabeldatabase 3,4 end\n7,7\ndone",
+        "yxedittvddatabase 2 -1 50 0\ndone",
+        "yxdeletedatabaseall wl recursive\n7,7\ndone",
+        "yxforbid add 7 7 0",
+        "yxresign",
+    ] {
+        assert_eq!(messages(&mut brain, request).len(), 1, "{request}");
+    }
+    let unclosed = format!("yxedittextdatabase \"{}", "x".repeat(70_000));
+    brain.expect(&unclosed, "ERROR a comment may have 65536 characters");
+    brain.expect("BEGIN", "7,7");
+}
+
+#[test]
+fn a_scan_of_defences_marks_every_move() {
+    let mut brain = launch(1);
+    let best = brain.ask_move(&format!("{}\nyxsearchdefend", set_up("h8a8i8o8j8")));
+    let last = brain.chatter.rsplit(|line| line == "MESSAGE REALTIME REFRESH").next().unwrap();
+    let marked = |word: &str| {
+        let prefix = format!("MESSAGE REALTIME {word} ");
+        HashSet::<_>::from_iter(last.iter().filter_map(|it| it.strip_prefix(&prefix)).map(point))
+    };
+    let (lost, searched) = (marked("LOSE"), marked("DONE"));
+    assert!(searched.is_subset(&HashSet::from_iter(parse_points("g8k8").unwrap())));
+    assert!(searched.contains(&best) && lost.union(&searched).count() == 220);
+}
+
+#[test]
+fn a_blocked_path_counts_only_in_its_own_position() {
+    let mut brain = launch(0);
+    let four = "g8f8h8o1i8a15j8o15";
+    let path = points(&format!("{four}k8"));
+    let mut makes_five = |before: &str, moves| {
+        brain.ask_move(&format!("{before}\n{}", board(moves))).to_string() == "k8"
+    };
+    assert!(!makes_five(&format!("yxblockpath\n{path}"), four));
+    assert!(makes_five("", "g8f8h8o1i8a15j8a1"));
+    assert!(makes_five(&format!("yxblockpathundo\n{path}"), four));
+    assert!(makes_five(&format!("yxblockpath\n{path}\nyxblockpathreset"), four));
+}
+
+#[test]
+fn a_rectangle_takes_the_row_first() {
+    let mut brain = launch(0);
+    brain.expect("start 20 9", "OK");
+    brain.expect("BEGIN", "4,10");
+    brain.ask_move("TURN 8,19");
+    brain.expect("TURN 9,0", "ERROR point 9,0 is off the board");
+}
+
+/// The points of the lines that have one, each after its prefix.
+fn stones(lines: &[String], prefixes: &[&str]) -> Vec<Point> {
+    assert_eq!(lines.len(), prefixes.len(), "{lines:?}");
+    let rest = lines.iter().zip(prefixes).map(|(line, prefix)| line.strip_prefix(prefix).unwrap());
+    let stones = Vec::from_iter(rest.map(|rest| point(&rest.trim().replace(' ', ","))));
+    assert_eq!(HashSet::<_>::from_iter(&stones).len(), stones.len());
+    stones
+}
+
+#[test]
+fn swap2_is_answered_in_messages() {
+    let mut brain = launch(0);
+    let opening = messages(&mut brain, "INFO rule 1\nyxswap2step1");
+    stones(&opening, &["SWAP2 MOVE1", "SWAP2 MOVE2", "SWAP2 MOVE3"]);
+    for (moves, step, reply) in [
+        ("h8a1i8", 2, "SWAP2 SWAP1 YES"),
+        ("a1h8o1", 2, "SWAP2 SWAP1 NO"),
+        ("h8a1i8o1h9", 3, "SWAP2 SWAP2 YES"),
+        ("a1h8o1i8a15", 3, "SWAP2 SWAP2 NO"),
+    ] {
+        assert_eq!(messages(&mut brain, &format!("{}\nyxswap2step{step}", set_up(moves))), [reply]);
+    }
+}
+
+#[test]
+fn soosorv_is_answered_in_messages_also_with_no_time() {
+    for limit in ["INFO max_node 20000", "INFO timeout_turn 0"] {
+        let mut brain = launch(0);
+        brain.send(&format!("INFO rule 2\n{limit}"));
+        let three = messages(&mut brain, "yxsoosorvstep1");
+        let three = stones(&three, &["SOOSORV MOVE1", "SOOSORV MOVE2", "SOOSORV MOVE3"]);
+        assert!(
+            (0..).zip(three).all(|(reach, it)| it.x.abs_diff(7).max(it.y.abs_diff(7)) <= reach)
+        );
+
+        let mut step =
+            |step, moves| messages(&mut brain, &format!("yxsoosorvstep{step}\n{}", points(moves)));
+        assert_eq!(step("2", "h8h9j10"), ["SOOSORV SWAP1 YES"]);
+        let fourth = step("3", "h8h9j10");
+        let (fourth, offers) = fourth[0].rsplit_once(' ').unwrap();
+        stones(&[fourth.into()], &["SOOSORV MOVE4"]);
+        assert!((1..=8).contains(&offers.parse().unwrap()));
+        assert_eq!(step("4 1", "h8a1i8o1"), ["SOOSORV SWAP2 NO"]);
+        assert_eq!(step("4 2", "a1h8o1i8"), ["SOOSORV SWAP2 YES"]);
+        let offers = step("5 8", "h8h9h10h7");
+        assert_eq!([&offers[0], &offers[9]], ["SOOSORV MOVE5 REFRESH", "SOOSORV MOVE5 DONE"]);
+        let offers = stones(&offers[1..9], &["SOOSORV MOVE5"; 8]);
+        assert!(
+            offers.iter().all(|it| it.x == 7 || !offers.contains(&Point::new(14 - it.x, it.y)))
+        );
+        assert_eq!(step("6", "h8h9i8i9j8a1"), ["SOOSORV MOVE5C 0 0"]);
     }
 }

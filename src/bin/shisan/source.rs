@@ -64,7 +64,7 @@ impl Source {
             (None, blank) => {
                 let stones = [&self.black, &self.white].map(Option::as_deref);
                 ensure!(
-                    blank.is_some() || stones != [None; 2],
+                    blank.is_some() || stones != [None; 2] || self.to_move.is_some(),
                     "give moves, a game file, or --black and --white"
                 );
                 formats::set_up(self.options(), stones.map(Option::unwrap_or_default))?

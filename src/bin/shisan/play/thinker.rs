@@ -80,6 +80,7 @@ fn answer(
     };
     engine.set_threads(0);
     engine.set_level(level)?;
+    engine.set_varied(errand != Errand::Hint);
     let mut limits = Limits::default();
     limits.turn_time = Some(time);
     let report = engine.search_with(position, &limits, stop, |_| {})?;

@@ -19,7 +19,7 @@ use self::account::Account;
 use crate::{arguments::ForceOption, limits::LimitOptions, source::Source, tell::tell};
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  shisan solve h8h9i8g8i9j10i10 --rule renju\n  \
+#[command(after_help = "Examples:\n  shisan solve g8a1h8o1i9a15i10o15\n  \
     shisan solve --black \"h8 i8 h9\" --white \"a1 b3\" --to-move black --proof win.sgf\n  \
     shisan solve game.psq --after 20 --move k9")]
 pub struct Options {

@@ -1,0 +1,285 @@
+//! How the commands' text is read.
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use super::{
+    command::{Command, Owner, Step, quote, split_word},
+    settings::Setting,
+};
+use crate::{
+    game::{MAX_SIZE, Point},
+    search::EVERY_MOVE,
+};
+
+/// Yixin-Board sends no longer comment. Without a bound, a lost quote would swallow the session.
+const MAX_COMMENT_CHARS: usize = 1 << 16;
+
+/// What follows the first line of a command.
+#[derive(Clone, Copy)]
+enum Sequel {
+    Nothing,
+    /// Lines up to `done`.
+    Points,
+    /// One line, which may say anything.
+    Path,
+    /// Quoted text with line breaks. The points start right after its closing quote.
+    Comment,
+}
+
+const UNSUPPORTED: [(&str, Sequel); 25] = [
+    ("yxforbid", Sequel::Nothing),
+    ("yxdraw", Sequel::Nothing),
+    ("yxresign", Sequel::Nothing),
+    ("yxshowhashusage", Sequel::Nothing),
+    ("yxprintfeature", Sequel::Nothing),
+    ("yxsavedatabase", Sequel::Nothing),
+    ("yxdbcheck", Sequel::Nothing),
+    ("yxdbfix", Sequel::Nothing),
+    ("yxedittextdatabase", Sequel::Comment),
+    ("yxedittvddatabase", Sequel::Points),
+    ("yxeditlabeldatabase", Sequel::Points),
+    ("yxdeletedatabaseone", Sequel::Points),
+    ("yxdeletedatabaseall", Sequel::Points),
+    ("yxsetbestmovedatabase", Sequel::Points),
+    ("yxclearbestmovedatabase", Sequel::Points),
+    ("yxsetdatabase", Sequel::Path),
+    ("yxlibtodb", Sequel::Path),
+    ("yxdbmerge", Sequel::Path),
+    ("yxdbsplit", Sequel::Path),
+    ("yxdbtotxt", Sequel::Path),
+    ("yxdbtotxtall", Sequel::Path),
+    ("yxtxttodb", Sequel::Path),
+    ("yxdbtopos", Sequel::Path),
+    ("yxhashdump", Sequel::Path),
+    ("yxhashload", Sequel::Path),
+];
+
+/// Turns lines into commands. A command of several lines comes out at its last.
+#[derive(Default)]
+pub struct Parser {
+    block: Option<Block>,
+    /// The user's own text comes first. No line of it is a command, whatever it says.
+    comment: Option<Comment>,
+    awaits_path: Option<Command>,
+}
+
+struct Block {
+    lines: usize,
+    /// The command so far. The first error stands, and the rest of the block is skipped.
+    command: Result<Command>,
+}
+
+#[derive(Default)]
+struct Comment {
+    chars: usize,
+    quotes: u8,
+    is_escaped: bool,
+    /// What follows the closing quote on its line.
+    after: String,
+}
+
+impl Parser {
+    /// `whole` is false if the line goes on after `line`.
+    pub fn feed(&mut self, line: &str, whole: bool) -> Option<Result<Command>> {
+        if let Some(command) = self.awaits_path.take() {
+            return Some(Ok(command));
+        } else if let Some(comment) = self.comment.take() {
+            return self.read_comment(comment, line, whole);
+        }
+        let (word, rest) = split_word(line.trim());
+        let word = word.to_ascii_uppercase();
+        match (word.as_str(), &mut self.block) {
+            ("", _) if whole => None,
+            ("END", _) => Some(Ok(Command::End)),
+            // INFO never gets a reply, however long. A folder may well be.
+            ("INFO", _) => {
+                Setting::parse(rest, whole).map(|(key, value)| Ok(Command::Info(key, value)))
+            }
+            ("DONE", Some(_)) => self.block.take().map(|block| block.command),
+            (_, Some(block)) => {
+                block.add(line.trim(), whole);
+                None
+            }
+            (word, None) => self.first_line(word, rest, whole),
+        }
+    }
+
+    /// Whether the rest of an overlong line has to be fed too. Any other is to be skipped.
+    pub fn is_in_comment(&self) -> bool {
+        self.comment.is_some()
+    }
+
+    /// What to say if the input ends here.
+    pub fn finish(self) -> Option<Result<Command>> {
+        self.block.map(|_| bail!("the input ended before DONE"))
+    }
+
+    fn first_line(&mut self, word: &str, rest: &str, whole: bool) -> Option<Result<Command>> {
+        let unsupported = UNSUPPORTED.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
+        let command = match unsupported.map(|&(name, sequel)| (Command::Unsupported(name), sequel))
+        {
+            Some((command, Sequel::Nothing)) => return Some(Ok(command)),
+            Some((command, Sequel::Path)) => {
+                self.awaits_path = Some(command);
+                return None;
+            }
+            Some((command, Sequel::Comment)) if rest.starts_with('"') => {
+                self.block = Some(Block { lines: 0, command: Ok(command) });
+                return self.read_comment(Comment::default(), rest, whole);
+            }
+            Some((command, _)) => Ok(command),
+            None if !whole => return Some(Err(anyhow!("the line is too long"))),
+            None => match block_opened_by(word, rest) {
+                Some(command) => command,
+                None => return Some(single_line(word, rest)),
+            },
+        };
+        self.block = Some(Block { lines: 0, command });
+        None
+    }
+
+    fn read_comment(
+        &mut self,
+        mut comment: Comment,
+        text: &str,
+        whole: bool,
+    ) -> Option<Result<Command>> {
+        for c in text.chars() {
+            comment.chars += 1;
+            match c {
+                _ if comment.quotes == 2 => comment.after.push(c),
+                _ if comment.is_escaped => comment.is_escaped = false,
+                '\\' => comment.is_escaped = true,
+                '"' => comment.quotes += 1,
+                _ => {}
+            }
+        }
+        if comment.quotes == 2 && whole {
+            return self.feed(&comment.after, whole);
+        } else if comment.chars > MAX_COMMENT_CHARS {
+            self.block = None;
+            return Some(Err(anyhow!("a comment may have {MAX_COMMENT_CHARS} characters")));
+        }
+        self.comment = Some(comment);
+        None
+    }
+}
+
+impl Block {
+    fn add(&mut self, line: &str, whole: bool) {
+        let Ok(command) = &mut self.command else { return };
+        self.lines += 1;
+        let mut add = || {
+            ensure!(whole, "the line is too long");
+            ensure!(self.lines <= MAX_SIZE * MAX_SIZE, "more stones than any board has points");
+            match command {
+                Command::Board(stones) | Command::SetUp(stones) => stones.push(stone(line)?),
+                Command::Swap2(points)
+                | Command::Opening(_, points)
+                | Command::Block(points)
+                | Command::Unblock(points)
+                | Command::BlockPath(points)
+                | Command::UnblockPath(points) => points.push(point(line)?),
+                Command::Query | Command::Unsupported(_) => {}
+                _ => unreachable!("only these commands open a block"),
+            }
+            Ok(())
+        };
+        if let Err(error) = add() {
+            self.command = Err(error.context(format!("board line {}", self.lines)));
+        }
+    }
+}
+
+/// The command with no points yet, if it is one that lines up to `DONE` follow.
+fn block_opened_by(word: &str, rest: &str) -> Option<Result<Command>> {
+    let opening = |step| Command::Opening(step, Vec::new());
+    let offers = |step: fn(usize) -> Step| {
+        Some(numbers(rest, "a number of offers").map(|[count]| opening(step(count))))
+    };
+    let command = match word {
+        "BOARD" => Command::Board(Vec::new()),
+        "YXBOARD" => Command::SetUp(Vec::new()),
+        "SWAP2BOARD" => Command::Swap2(Vec::new()),
+        "YXBLOCK" => Command::Block(Vec::new()),
+        "YXBLOCKUNDO" => Command::Unblock(Vec::new()),
+        "YXBLOCKPATH" => Command::BlockPath(Vec::new()),
+        "YXBLOCKPATHUNDO" => Command::UnblockPath(Vec::new()),
+        "YXSOOSORVSTEP2" => opening(Step::SoosorvFirstChoice),
+        "YXSOOSORVSTEP3" => opening(Step::SoosorvFourth),
+        "YXSOOSORVSTEP4" => return offers(Step::SoosorvSecondChoice),
+        "YXSOOSORVSTEP5" => return offers(Step::SoosorvOffer),
+        "YXSOOSORVSTEP6" => opening(Step::SoosorvKeep),
+        _ if word.starts_with("YXQUERYDATABASE") => Command::Query,
+        _ => return None,
+    };
+    Some(nothing_more(rest).map(|()| command))
+}
+
+fn single_line(word: &str, rest: &str) -> Result<Command> {
+    let bare = |command| nothing_more(rest).map(|()| command);
+    match word {
+        "START" => match numbers(&rest.replacen(' ', ",", 1), "") {
+            Ok([width, height]) => Ok(Command::StartSides(width, height)),
+            Err(_) => numbers(rest, "a board size")
+                .map(|[size]| Command::Start { width: size, height: size }),
+        },
+        "RECTSTART" => {
+            numbers(rest, "width,height").map(|[width, height]| Command::Start { width, height })
+        }
+        "RESTART" => bare(Command::Restart),
+        "BEGIN" => bare(Command::Begin),
+        "TURN" => point(rest).map(Command::Turn),
+        "PLAY" => point(rest).map(Command::Play),
+        "TAKEBACK" => point(rest).map(Command::Takeback),
+        "YXSHOWFORBID" => bare(Command::ShowForbidden),
+        "YXSHOWINFO" => bare(Command::ShowInfo),
+        "YXHASHCLEAR" => bare(Command::ClearHash),
+        "YXBLOCKRESET" => bare(Command::UnblockAll),
+        "YXBLOCKPATHRESET" => bare(Command::UnblockAllPaths),
+        "YXSEARCHDEFEND" => bare(Command::Analyse(EVERY_MOVE)),
+        "YXSWAP2STEP1" => bare(Command::Opening(Step::Swap2Open, Vec::new())),
+        "YXSWAP2STEP2" => bare(Command::Opening(Step::Swap2FirstChoice, Vec::new())),
+        "YXSWAP2STEP3" => bare(Command::Opening(Step::Swap2SecondChoice, Vec::new())),
+        "YXSOOSORVSTEP1" => bare(Command::Opening(Step::SoosorvOpen, Vec::new())),
+        "YXNBEST" => numbers(rest, "a number of moves").map(|[count]| Command::Analyse(count)),
+        "YXBALANCEONE" => numbers(rest, "a score").map(|[score]| Command::Balance(1, score)),
+        "YXBALANCETWO" => numbers(rest, "a score").map(|[score]| Command::Balance(2, score)),
+        "ABOUT" => bare(Command::About),
+        "STOP" | "YXSTOP" => Ok(Command::Stop),
+        _ => Ok(Command::Unknown(quote(word))),
+    }
+}
+
+fn nothing_more(rest: &str) -> Result<()> {
+    ensure!(rest.is_empty(), "unexpected {} after the command", quote(rest));
+    Ok(())
+}
+
+fn point(text: &str) -> Result<Point> {
+    let [x, y] = numbers(text, "x,y")?;
+    on_some_board(x, y)
+}
+
+fn stone(text: &str) -> Result<(Point, Owner)> {
+    let [x, y, field] = numbers(text, "x,y,field")?;
+    let owner = match field {
+        1 => Owner::Brain,
+        2 => Owner::Opponent,
+        3 => Owner::Nobody,
+        _ => bail!("field {field} is not 1, 2 or 3"),
+    };
+    Ok((on_some_board(x, y)?, owner))
+}
+
+fn on_some_board(x: i64, y: i64) -> Result<Point> {
+    let point = x.try_into().ok().zip(y.try_into().ok()).map(|(x, y)| Point::new(x, y));
+    point.with_context(|| format!("point {x},{y} is off the board"))
+}
+
+fn numbers<T: std::str::FromStr, const N: usize>(text: &str, form: &str) -> Result<[T; N]> {
+    let parsed: Option<Vec<T>> = text.split(',').map(|part| part.trim().parse().ok()).collect();
+    parsed
+        .and_then(|all| all.try_into().ok())
+        .with_context(|| format!("expected {form}, got {}", quote(text)))
+}
