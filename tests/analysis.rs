@@ -238,6 +238,23 @@ fn closed_outputs_cost_neither_the_proof_nor_a_true_exit_status() {
     assert_eq!(status("verify game.sgf"), Some(1));
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn too_little_memory_is_a_message() {
+    let folder = Folder::new();
+    fs::File::create(folder.0.path().join("big")).unwrap().set_len(60 << 20).unwrap();
+    assert_has(&folder.run("solve big --memory-mb 50").unwrap_err(), "takes --memory-mb 136");
+    // Room for neither the bytes nor their text, and then for the bytes alone.
+    for kb in [60_000, 120_000] {
+        let script = format!("ulimit -v {kb}; exec \"$0\" convert big a.txt --encoding utf-8");
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_shisan")]).current_dir(&folder.0);
+        let output = shell.env_remove("RUST_BACKTRACE").output().unwrap();
+        assert_has(&String::from_utf8_lossy(&output.stderr), "there is not enough memory");
+        assert_eq!(output.status.code(), Some(1));
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn ctrl_c_gives_what_is_known() {

@@ -220,3 +220,28 @@ impl Export<'_> {
 fn after(line: &[Point], defence: Point) -> &[Point] {
     if line.get(1) == Some(&defence) { &line[2..] } else { &[] }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{engine::Question, formats};
+
+    #[test]
+    fn a_proof_ends_with_its_cause_at_its_budget_and_at_a_stop() {
+        let game = formats::parse("g8a1h8o1i9a15i10o15", Default::default()).unwrap();
+        let (start, going, stopped) = (game.position(8).unwrap(), Stop::new(), Stop::new());
+        stopped.stop();
+        for (max_steps, stop, cause) in [
+            (2, &going, "the proof has over 2 moves; more --memory-mb makes room for more"),
+            (MAX_STEPS, &stopped, "interrupted"),
+        ] {
+            let mut solver = Solver::new(1, None).unwrap();
+            let win = solver.solve(&start, &Question::default(), &going, |_| {}).unwrap();
+            let budget = ProofBudget { solver_bytes: 0, max_steps };
+            assert_eq!(
+                export(solver, &start, &win, budget, stop).err().unwrap().to_string(),
+                cause
+            );
+        }
+    }
+}

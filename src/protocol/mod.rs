@@ -15,7 +15,12 @@ mod reader;
 mod session;
 mod settings;
 
-use std::{io, process::ExitCode, sync::mpsc, thread};
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+    sync::mpsc,
+    thread,
+};
 
 use anyhow::{Context, bail};
 
@@ -46,7 +51,7 @@ pub fn run_brain() -> ExitCode {
     match run(&Vec::from_iter(arguments.iter().map(String::as_str))) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("ERROR {error:#}");
+            _ = writeln!(io::stderr(), "ERROR {error:#}");
             ExitCode::FAILURE
         }
     }

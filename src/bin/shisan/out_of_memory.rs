@@ -10,7 +10,7 @@ use nix::{
     sys::signal::{SigHandler, Signal, signal},
 };
 
-const MESSAGE: &str = "error: there is not enough memory; a lower --memory-mb may help\n";
+const MESSAGE: &str = "error: there is not enough memory\n";
 
 pub fn end_with_a_message() {
     // SAFETY: the handler does only what a signal handler may, and the old one is never called.

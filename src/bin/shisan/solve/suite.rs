@@ -30,6 +30,7 @@ struct Total {
 pub fn run(path: &Path, options: &Options, stop: &Stop) -> Result<()> {
     let (suite, name) = (Suite::read(path, options.source.options().encoding)?, path.display());
     suite.notes.iter().for_each(|note| tell(format_args!("{name}, {note}.")));
+    ensure!(suite.puzzles().next().is_some(), "{name} has no rows below its first line");
     if suite.without_rule > 0 {
         tell(format_args!(
             "{name}: Freestyle is assumed where a row names no rule; a column \"rule\" sets it."
