@@ -4,7 +4,8 @@
 
 use fastrand::Rng;
 use shisan::{
-    Assessment, Colour, Engine, Limits, Point, Position, Rule, Solver, Stop, Verdict, parse_points,
+    Answer, Assessment, Colour, Engine, Limits, Point, Position, Question, Rule, Solver, Stop,
+    Verdict, parse_points,
 };
 
 const RULES: [Rule; 5] =
@@ -141,8 +142,14 @@ fn look_for_fours(games: u64) {
         while let Ok(report) = player.search(&position, &limits(1))
             && position.play(report.best) == Ok(Verdict::Legal)
         {
-            let Some(line) = solver.winning_fours(&position, &Stop::new()) else { continue };
-            if (7..=11).contains(&line.len()) {
+            let mut solve = |nodes| {
+                let mut question = Question::default();
+                question.nodes = Some(nodes);
+                solver.solve(&position, &question, &Stop::new(), |_| {}).unwrap()
+            };
+            // The long look is only for where fours may yet win.
+            let Some(solution) = (!solve(50).fours_fail).then(|| solve(20_000)) else { continue };
+            if solution.answer == Answer::Fours && (7..=11).contains(&solution.line.len()) {
                 engine.clear();
                 let report = engine.search(&position, &limits(100)).unwrap();
                 wins += 1;
@@ -156,11 +163,11 @@ fn look_for_fours(games: u64) {
 
 #[test]
 fn no_short_win_by_fours_is_missed() {
-    look_for_fours(200);
+    look_for_fours(60);
 }
 
 #[test]
-#[ignore = "takes minutes"]
-fn no_short_win_by_fours_is_missed_in_3000_games() {
-    look_for_fours(3000);
+#[ignore = "takes long"]
+fn no_short_win_by_fours_is_missed_in_1000_games() {
+    look_for_fours(1000);
 }

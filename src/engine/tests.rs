@@ -281,3 +281,23 @@ fn a_panic_in_the_solvers_progress_ends_its_helpers() {
     stop.stop();
     assert_eq!(panicked, Ok(true));
 }
+
+#[test]
+fn a_lost_proof_is_rebuilt_beyond_the_limits() {
+    let (mut rng, mut engine, mut rebuilt) = (Rng::with_seed(6), Engine::new(), 0);
+    for rule in Rule::ALL.repeat(40) {
+        let position = random_position(&mut rng, rule, 11, 18);
+        let report = engine.search(&position, &nodes(3000)).unwrap();
+        let Assessment::Win(plies @ 7..=11) = report.assessment else { continue };
+        let position = after(&position, report.best);
+        let reply = Engine::new().search(&position, &nodes(1000)).unwrap().best;
+        let announcements = std::mem::take(&mut engine.announcements);
+        engine.clear();
+        engine.announcements = announcements;
+        let least = Limits { depth: Some(1), ..nodes(1) };
+        let next = engine.search(&after(&position, reply), &least).unwrap();
+        assert!(matches!(next.assessment, Assessment::Win(it) if it <= plies - 2), "{position:?}");
+        rebuilt += usize::from(next.nodes > 50);
+    }
+    assert!(rebuilt > 0);
+}
