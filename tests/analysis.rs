@@ -238,6 +238,16 @@ fn closed_outputs_cost_neither_the_proof_nor_a_true_exit_status() {
     assert_eq!(status("verify game.sgf"), Some(1));
 }
 
+#[test]
+fn control_characters_in_a_match_folder_do_not_reach_the_terminal() {
+    let folder = Folder::new();
+    let coloured = |text: &str| text.replace("Strong", r"Str\u001b[31mong");
+    folder.write("match.json", &coloured(include_str!("data/match-v1/match.json")));
+    folder.write("games.jsonl", &coloured(include_str!("data/match-v1/games.jsonl")));
+    let told = folder.run("report .").unwrap();
+    assert!(told.contains("Str [31mong") && !told.contains('\u{1b}'), "{told}");
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn too_little_memory_is_a_message() {

@@ -10,13 +10,16 @@ use comfy_table::{Table, presets};
 use shisan::internals::arena::{
     BrainSummary, Hypothesis, Meeting, Sprt, SprtSummary, Standing, Summary, Tally,
 };
+use shisan::internals::plain;
 
 pub fn print(summary: &Summary, json: bool) -> Result<()> {
+    // The names come from a file, which anyone may have written.
+    let text = String::from_iter(text(summary)?.lines().map(|line| plain(line) + "\n"));
     if json {
-        write!(io::stderr(), "{}", text(summary)?)?;
+        _ = write!(io::stderr(), "{text}");
         writeln!(io::stdout(), "{}", serde_json::to_string(summary)?)?;
     } else {
-        write!(io::stdout(), "{}", text(summary)?)?;
+        write!(io::stdout(), "{text}")?;
     }
     Ok(())
 }
