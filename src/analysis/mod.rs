@@ -8,6 +8,6 @@ mod threats;
 
 pub use hint::explain;
 pub use json::{line_json, review_json};
-pub use page::{REVIEW_PAGE, review_page};
+pub use page::{REVIEW_PAGE, page, review_page};
 pub use review::{Judgement, Review, ending};
 pub use threats::{NamedThreat, ThreatReader};

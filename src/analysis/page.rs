@@ -1,4 +1,4 @@
-//! A review as one web page that needs no other file.
+//! Web pages that need no other file.
 
 use super::{Review, review_json};
 use crate::formats::Kind;
@@ -9,9 +9,16 @@ pub const REVIEW_PAGE: Kind = Kind {
     is_ours: |text| text.contains("script-src 'unsafe-inline'\">\n<title>Game review</title>"),
 };
 
-/// The page's script draws the review, and puts a user's text only into text nodes.
 pub fn review_page(review: &Review) -> String {
-    // Without a `<`, nothing in the data can end its element.
-    include_str!("page.html")
-        .replace("{{review}}", &review_json(review).to_string().replace('<', "\\u003c"))
+    page(include_str!("page.html"), &review_json(review).to_string())
+}
+
+/// Fills in the shared style and board, and the page's JSON. Its script draws the page from that,
+/// and must put a user's text only into text nodes.
+pub fn page(template: &str, json: &str) -> String {
+    template
+        .replace("{{style}}", include_str!("page.css"))
+        .replace("{{board}}", include_str!("board.js"))
+        // Without a `<`, nothing in the data can end its element.
+        .replace("{{data}}", &json.replace('<', "\\u003c"))
 }
