@@ -10,12 +10,19 @@ mod maker;
 mod scatter;
 pub mod soosorv;
 mod swap2;
+#[cfg(feature = "internals")]
+mod trial;
 
 pub use allowance::Allowance;
 pub use balance::balance;
 pub use swap2::{Swap2, swap2};
 #[cfg(feature = "internals")]
-pub use {built_in::built_in, maker::Maker, scatter::scatter};
+pub use {
+    built_in::built_in,
+    maker::{Maker, Sifted},
+    scatter::scatter,
+    trial::Trial,
+};
 
 use crate::engine::Assessment;
 

@@ -1,11 +1,17 @@
-//! `shisan openings`: prints openings that the engine finds level.
+//! `shisan openings`: prints level and sharp openings.
 
 use std::io::{self, Write};
 
-use anyhow::Result;
-use shisan::internals::{openings::Maker, written};
+use anyhow::{Result, ensure};
+use shisan::internals::{
+    openings::{Maker, Sifted, Trial},
+    written,
+};
 
-use crate::arguments::VariantOptions;
+use crate::{arguments::VariantOptions, tell};
+
+/// A move in a game gets this fraction of the deep search's nodes, unless told otherwise.
+const GAME_FRACTION: u64 = 20;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -15,17 +21,35 @@ pub struct Options {
     #[arg(long, default_value_t = 200)]
     count: usize,
     /// Nodes for the search that calls an opening level
-    #[arg(long, default_value_t = Maker::NODES)]
+    #[arg(long, default_value_t = 200_000)]
     nodes: u64,
+    /// Games to try it in, of which each colour must win a third; 0 for none
+    #[arg(long, default_value_t = 12)]
+    games: u32,
+    /// Nodes for a move in those games [default: a twentieth of --nodes]
+    #[arg(long)]
+    game_nodes: Option<u64>,
     /// The same seed gives the same openings
     #[arg(long, default_value_t = 0)]
     seed: u64,
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let mut maker = Maker::new(options.variant.into(), options.nodes, options.seed);
+    ensure!(!(1..3).contains(&options.games), "--games must be 0, or 3 or more");
+    let nodes = options.game_nodes.unwrap_or(options.nodes / GAME_FRACTION);
+    let trial = Trial { games: options.games, nodes };
+    let mut maker = Maker::new(options.variant.into(), options.nodes, trial, options.seed);
     for _ in 0..options.count {
         writeln!(io::stdout(), "{}", written(&maker.next_opening()?))?;
+    }
+    let Sifted { searched, played, passed, near_misses, games, nodes } = maker.sifted;
+    tell(format_args!(
+        "{searched} searched, {played} level, {passed} passed; {games} games, {nodes} nodes"
+    ));
+    if near_misses > 0 {
+        tell(format_args!(
+            "warning: {near_misses} of the openings are only the best of many that failed their games"
+        ));
     }
     Ok(())
 }

@@ -2,16 +2,18 @@
 
 use anyhow::Result;
 
-use super::Maker;
+use super::{Maker, Trial};
 use crate::{
     formats::openings,
     game::{Point, Rule, Variant},
 };
 
-/// For a board without a stored set, this many are made when a match starts.
+/// For a board without a stored set, this many are made when a match starts, by a
+/// short search alone.
 const MADE_ON_THE_SPOT: usize = 50;
+const NODES_ON_THE_SPOT: u64 = 10_000;
 
-/// The stored sets were made by `shisan openings` with its defaults.
+/// The stored sets were made by `shisan openings`. A match keeps its own copy, so they may change.
 pub fn built_in(variant: Variant) -> Result<Vec<Vec<Point>>> {
     let stored = match (variant.rule, variant.size) {
         (Rule::Freestyle, 15) => include_str!("freestyle-15.txt"),
@@ -20,7 +22,7 @@ pub fn built_in(variant: Variant) -> Result<Vec<Vec<Point>>> {
         (Rule::Renju, 15) => include_str!("renju-15.txt"),
         (Rule::Caro | Rule::CaroExact, 15) => include_str!("caro-exact-15.txt"),
         _ => {
-            let mut maker = Maker::new(variant, Maker::NODES / 4, 0);
+            let mut maker = Maker::new(variant, NODES_ON_THE_SPOT, Trial { games: 0, nodes: 0 }, 0);
             return (0..MADE_ON_THE_SPOT).map(|_| maker.next_opening()).collect();
         }
     };
