@@ -11,6 +11,7 @@ use crate::{
 pub fn record(played: &PlayedGame, variant: Variant) -> Result<Record> {
     let how = match played.reason {
         Ending::Time => "T",
+        Ending::AdjudicatedWin => "R",
         ending if ending.is_forfeit() => "F",
         _ => "",
     };
@@ -23,9 +24,15 @@ pub fn record(played: &PlayedGame, variant: Variant) -> Result<Record> {
     let (number, PlayedGame { black, white, detail, .. }) = (played.game.to_string(), played);
     let facts = [("GN", &number), ("PB", black), ("PW", white), ("RE", &result), ("GC", detail)];
     record.facts = facts.map(|(key, value)| (key.into(), value.clone())).into();
+    record.facts.extend(
+        played.stderr.iter().map(|text| ("C".into(), format!("{detail}, and wrote:\n{text}"))),
+    );
     let turns = Colour::BOTH.into_iter().cycle();
     for ((point, &ms), colour) in played.moves.iter().zip(&played.times_ms).zip(turns) {
         record.push(Move { colour, point: Some(point.parse()?) }, ms);
+    }
+    for (recorded, search) in record.moves.iter_mut().zip(&played.searches) {
+        recorded.comment = search.as_ref().map(ToString::to_string).unwrap_or_default();
     }
     Ok(record)
 }

@@ -1,4 +1,4 @@
-//! A match on disk: `match.json`, `games.jsonl`, and a `.psq` and an `.sgf` for each game.
+//! A match on disk: `match.json`, `games.jsonl`, and files for each game and each brain.
 //!
 //! A game counts once its line in `games.jsonl` is whole, and that is written last. So a kill at
 //! any moment leaves whole games, and at most a scrap that the next run cuts off.
@@ -18,9 +18,10 @@ use crate::{
     game::Variant,
 };
 
-const VERSION: u64 = 1;
+/// Version 1 had no increment, adjudication or working folders.
+const VERSION: u64 = 2;
 const HEADER: &str = "match.json";
-const LOG: &str = "games.jsonl";
+const RESULTS: &str = "games.jsonl";
 const LOCK: &str = "match.lock";
 const GAMES: &str = "games";
 
@@ -53,7 +54,7 @@ impl Header {
                 Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
                 bytes => bytes?,
             };
-            let header: Self = versioned::parse(&bytes, VERSION)?;
+            let header: Self = versioned::parse_any(&bytes, 1..=VERSION)?;
             ensure!(header.plan.brains.len() >= 2, "it names fewer than two brains");
             Ok(Some(header))
         };
@@ -74,13 +75,14 @@ impl Header {
 pub struct Folder {
     path: PathBuf,
     variant: Variant,
-    log: File,
-    /// A file of its own, since a lock on Windows would keep `shisan report` from reading the log.
+    results: File,
+    /// A file of its own, since a lock on Windows would keep `shisan report` from reading the results.
     _lock: File,
 }
 
 impl Folder {
-    /// Begins the match, or adds the games that the folder has of it to `tally`.
+    /// Begins the match, or adds the games that the folder has of it to `tally`. A match that
+    /// differs only in having more games extends the folder's.
     pub fn open(path: &Path, header: &Header, tally: &mut Tally) -> Result<Self> {
         let shown = path.display();
         fs::create_dir_all(path).with_context(|| format!("cannot create {shown}"))?;
@@ -90,68 +92,84 @@ impl Folder {
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             bail!("another match is running in {shown}");
         }
+        let mut was_shorter = false;
         if let Some(stored) = Header::read_if_any(path)? {
             let same = stored.require_same(header);
             same.with_context(|| {
                 format!("{shown} holds a different match, so choose another --out")
             })?;
+            let games = stored.plan.games;
+            ensure!(
+                header.plan.games >= games,
+                "{shown} holds a longer match: give --games {games} or more"
+            );
+            was_shorter = header.plan.games > games;
         } else {
-            let taken = [LOG, GAMES].iter().any(|name| path.join(name).exists());
+            let taken = [RESULTS, GAMES].iter().any(|name| path.join(name).exists());
             ensure!(!taken, "{shown} holds games but no {HEADER}, so choose another --out");
             versioned::write(&path.join(HEADER), header)?;
         }
         fs::create_dir_all(path.join(GAMES))?;
 
-        let whole = read_games(path, tally)?;
+        let whole = read_games(path, tally, |_, _| {})?;
+        if was_shorter {
+            versioned::write(&path.join(HEADER), header)?;
+        }
         File::options()
             .write(true)
             .create(true)
             .truncate(false)
-            .open(path.join(LOG))?
+            .open(path.join(RESULTS))?
             .set_len(whole.bytes)?;
-        let mut log = File::options().append(true).open(path.join(LOG))?;
+        let mut results = File::options().append(true).open(path.join(RESULTS))?;
         if whole.lacks_line_end {
-            log.write_all(b"\n")?;
+            results.write_all(b"\n")?;
         }
-        Ok(Self { path: path.to_owned(), variant: header.plan.variant, log, _lock: lock })
+        Ok(Self { path: path.to_owned(), variant: header.plan.variant, results, _lock: lock })
     }
 
-    pub fn save(&mut self, played: &PlayedGame) -> Result<()> {
+    pub fn save(&mut self, played: &PlayedGame, dialogue: Option<&str>) -> Result<()> {
         let mut save = || -> Result<()> {
             let stem = self.path.join(GAMES).join(format!("{:06}", played.game));
             let record = export::record(played, self.variant)?;
             fs::write(stem.with_extension("psq"), formats::write(&record, Format::Psq)?)?;
             fs::write(stem.with_extension("sgf"), formats::write(&record, Format::Sgf)?)?;
-            Ok(self.log.write_all((serde_json::to_string(played)? + "\n").as_bytes())?)
+            dialogue.map(|text| fs::write(stem.with_extension("log"), text)).transpose()?;
+            Ok(self.results.write_all((serde_json::to_string(played)? + "\n").as_bytes())?)
         };
         save()
             .with_context(|| format!("cannot save game {} in {}", played.game, self.path.display()))
     }
 }
 
-/// The part of a log that holds whole games.
+/// The part of `games.jsonl` that holds whole games.
 #[derive(Default)]
 pub struct Whole {
     bytes: u64,
     lacks_line_end: bool,
 }
 
-pub fn read_games(folder: &Path, tally: &mut Tally) -> Result<Whole> {
-    let path = folder.join(LOG);
+/// Adds a folder's games to `tally`, and calls `each` after every one.
+pub fn read_games(
+    folder: &Path,
+    tally: &mut Tally,
+    mut each: impl FnMut(&PlayedGame, &Tally),
+) -> Result<Whole> {
+    let path = folder.join(RESULTS);
     let mut whole = Whole::default();
-    let mut log = match File::open(&path) {
+    let mut results = match File::open(&path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(whole),
         file => BufReader::new(file.with_context(|| format!("cannot read {}", path.display()))?),
     };
     let mut line = Vec::new();
     for number in 1.. {
         line.clear();
-        let length = log.read_until(b'\n', &mut line)?;
+        let length = results.read_until(b'\n', &mut line)?;
         let ended = line.ends_with(b"\n");
         let text = encoding_rs::UTF_8.decode_with_bom_removal(&line).0;
         let text = text.trim_ascii();
         let added = match serde_json::from_str(text) {
-            Ok(played) => tally.add(&played),
+            Ok(played) => tally.add(&played).map(|()| each(&played, tally)),
             Err(error) if !ended && error.is_eof() => break,
             Err(_) if text.is_empty() => Ok(()),
             Err(error) => Err(anyhow::Error::new(error).context("not a game")),

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Sprt;
+use super::{DeadDraw, Sprt};
 use crate::game::{Point, Symmetry, Variant, parse_points};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -14,16 +14,23 @@ pub struct Plan {
     pub brains: Vec<Entrant>,
     #[serde(flatten)]
     pub variant: Variant,
-    /// For each two brains that meet. Always even.
+    /// For each two brains that meet. Always even. It may grow, since no game depends on it.
     pub games: u64,
     pub gauntlet: bool,
     pub turn_ms: u64,
     pub match_ms: Option<u64>,
+    /// Added to the match clock after each move.
+    #[serde(default)]
+    pub increment_ms: u64,
     pub tolerance_ms: u64,
     pub memory_mb: Option<u64>,
     /// The game is drawn with this many stones on the board.
     pub draw_after: u16,
+    #[serde(default)]
+    pub adjudicate_wins: bool,
+    pub adjudicate_draws: Option<DeadDraw>,
     pub swap2: bool,
+    /// Each pairing has its own test.
     pub sprt: Option<Sprt>,
     /// As `h8i9`. There are none under Swap2.
     pub openings: Vec<String>,
@@ -33,6 +40,8 @@ pub struct Plan {
 pub struct Entrant {
     pub name: String,
     pub command: String,
+    /// Its working folder, as it was given.
+    pub dir: Option<String>,
     /// Multiplies this brain's clocks.
     pub time_odds: f64,
     /// Its own `INFO` lines, as key and value.
@@ -68,14 +77,19 @@ impl Plan {
         (pair / pairings, (pair % pairings) as usize)
     }
 
+    /// The index of a game's opening. There is none under Swap2.
+    pub fn opening_of(&self, number: u64) -> Option<usize> {
+        (self.place_of(number).0 as usize).checked_rem(self.openings.len())
+    }
+
     pub fn fixture(&self, number: u64) -> Result<Fixture> {
         let (round, pairing) = self.place_of(number);
         let mut seats = self.pairings()[pairing];
         seats.rotate_left(usize::from(number.is_multiple_of(2)));
         let mut opening = Vec::new();
-        if let count @ 1.. = self.openings.len() {
+        if let Some(index) = self.opening_of(number) {
             // Later passes are turned and mirrored, or brains without chance would repeat games.
-            let (pass, index) = (round as usize / count, round as usize % count);
+            let pass = round as usize / self.openings.len();
             opening = parse_points(&self.openings[index])?;
             let symmetry = Symmetry::ALL[pass % Symmetry::ALL.len()];
             opening.iter_mut().for_each(|point| *point = symmetry.apply(*point, self.variant.size));
@@ -95,11 +109,11 @@ impl Plan {
         Some(2 * rounds * self.pairings().len() as u64 + 1)
     }
 
-    /// Names the first setting in which `other` differs.
+    /// Names the first setting in which `other` differs, apart from its length.
     pub fn require_same(&self, other: &Self) -> Result<()> {
         fn compare(name: &str, ours: &Value, theirs: &Value) -> Result<()> {
             match (ours, theirs) {
-                _ if ours == theirs => Ok(()),
+                _ if ours == theirs || name == "games" => Ok(()),
                 (Value::Object(ours), Value::Object(theirs)) => {
                     ours.iter().try_for_each(|(key, value)| {
                         compare(key, value, theirs.get(key).unwrap_or(&Value::Null))

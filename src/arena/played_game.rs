@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::SearchInfo;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PlayedGame {
     pub game: u64,
@@ -22,6 +24,12 @@ pub struct PlayedGame {
     pub memory_bytes: [Option<u64>; 2],
     /// The longest that Black and White took over a reply.
     pub slowest_ms: [u64; 2],
+    /// One for each move, or none at all if neither brain told anything.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub searches: Vec<Option<SearchInfo>>,
+    /// The end of what a brain that forfeited wrote to its standard error.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stderr: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,6 +45,8 @@ pub enum Winner {
 pub enum Ending {
     Five,
     MoveLimit,
+    AdjudicatedWin,
+    AdjudicatedDraw,
     Forbidden,
     Illegal,
     Time,
@@ -46,9 +56,16 @@ pub enum Ending {
     Nonsense,
 }
 
+impl PlayedGame {
+    /// Behind the move with this index.
+    pub fn search(&self, at: usize) -> Option<&SearchInfo> {
+        self.searches.get(at)?.as_ref()
+    }
+}
+
 impl Ending {
     pub fn is_forfeit(self) -> bool {
-        !matches!(self, Self::Five | Self::MoveLimit)
+        !matches!(self, Self::Five | Self::MoveLimit | Self::AdjudicatedWin | Self::AdjudicatedDraw)
     }
 
     /// As it is stored.

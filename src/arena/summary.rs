@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Ending, Hypothesis, Pentanomial, Sprt, Tally, ratings::ratings, tally::Pairing};
+use super::{
+    Colours, Ending, Hypothesis, Pentanomial, Sprt, Tally, ratings::ratings, tally::Pairing,
+};
 
 #[derive(Serialize)]
 pub struct Summary {
@@ -14,7 +16,9 @@ pub struct Summary {
     #[serde(flatten)]
     pub first: Standing,
     pub forfeits: u64,
+    /// Of a match between two brains.
     pub sprt: Option<SprtSummary>,
+    pub colours: Colours,
     pub brains: Vec<BrainSummary>,
     pub pairings: Vec<Meeting>,
 }
@@ -50,6 +54,7 @@ pub struct Meeting {
     pub opponent: String,
     #[serde(flatten)]
     pub standing: Standing,
+    pub sprt: Option<SprtSummary>,
 }
 
 #[derive(Serialize)]
@@ -85,6 +90,13 @@ impl Standing {
     }
 }
 
+impl SprtSummary {
+    fn of(pairing: &Pairing, bounds: Option<Sprt>) -> Option<Self> {
+        let bounds = bounds?;
+        Some(Self { bounds, llr: bounds.ratio(pairing.pairs), accepted: pairing.verdict })
+    }
+}
+
 impl Summary {
     pub fn new(tally: &Tally, planned_games: u64) -> Self {
         let name = |brain: usize| tally.plan.brains[brain].name.clone();
@@ -109,19 +121,19 @@ impl Summary {
                 brain: name(brain),
                 opponent: name(opponent),
                 standing: Standing::of(brain, [pairing]),
+                sprt: SprtSummary::of(pairing, tally.plan.sprt),
             }
-        };
-        let test = |bounds: Sprt| SprtSummary {
-            bounds,
-            llr: bounds.ratio(tally.pairings[0].pairs),
-            accepted: tally.verdict,
         };
         Self {
             games: tally.games(),
             planned_games,
             first: brains[0].standing.clone(),
             forfeits: brains[0].forfeits,
-            sprt: tally.plan.sprt.map(test),
+            sprt: SprtSummary::of(
+                &tally.pairings[0],
+                tally.plan.sprt.filter(|_| brains.len() == 2),
+            ),
+            colours: tally.colours,
             pairings: tally.pairings.iter().map(meeting).collect(),
             brains,
         }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Context, Result, ensure};
+use serde::Serialize;
 
 use super::{
     Ending, Plan, PlayedGame, Winner,
@@ -13,12 +14,11 @@ pub struct Tally<'a> {
     pub plan: &'a Plan,
     pub pairings: Vec<Pairing>,
     pub brains: Vec<Conduct>,
-    /// The sequential test's first verdict. Games that were under way do not take it back.
-    pub verdict: Option<Hypothesis>,
+    pub colours: Colours,
     /// One bit for each game number, in words of 64.
     played: HashMap<u64, u64>,
-    /// The first brain's half points in pairs of which one game is in.
-    half_played: HashMap<u64, usize>,
+    /// The first brain's half points, and the winning colour, in pairs of which one game is in.
+    half_played: HashMap<u64, (usize, Winner)>,
 }
 
 /// The results of two brains, seen by the first.
@@ -27,6 +27,18 @@ pub struct Pairing {
     /// Losses, draws and wins.
     pub games: [u64; 3],
     pub pairs: Pentanomial,
+    /// The sequential test's first verdict. Games that were under way do not take it back.
+    pub verdict: Option<Hypothesis>,
+}
+
+/// How level the openings were. The JSON field names are promised.
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Colours {
+    pub black_wins: u64,
+    pub white_wins: u64,
+    /// Pairs in which this colour won both games, and which so tell nothing about the brains.
+    pub black_won_twice: u64,
+    pub white_won_twice: u64,
 }
 
 #[derive(Clone, Default)]
@@ -38,19 +50,34 @@ pub struct Conduct {
 
 impl<'a> Tally<'a> {
     pub fn new(plan: &'a Plan) -> Self {
-        let pairing = |brains| Pairing { brains, games: [0; 3], pairs: Pentanomial::default() };
+        let pairing = |brains| Pairing {
+            brains,
+            games: [0; 3],
+            pairs: Pentanomial::default(),
+            verdict: None,
+        };
         Self {
             plan,
             pairings: plan.pairings().into_iter().map(pairing).collect(),
             brains: vec![Conduct::default(); plan.brains.len()],
-            verdict: None,
+            colours: Colours::default(),
             played: HashMap::new(),
             half_played: HashMap::new(),
         }
     }
 
-    pub fn has(&self, game: u64) -> bool {
+    fn has(&self, game: u64) -> bool {
         self.played.get(&(game / 64)).is_some_and(|bits| bits >> (game % 64) & 1 == 1)
+    }
+
+    /// Whether a game is still to be played.
+    pub fn lacks(&self, game: u64) -> bool {
+        !self.has(game) && self.pairings[self.plan.place_of(game).1].verdict.is_none()
+    }
+
+    /// Whether every sequential test has ended.
+    pub fn is_decided(&self) -> bool {
+        self.pairings.iter().all(|pairing| pairing.verdict.is_some())
     }
 
     pub fn games(&self) -> u64 {
@@ -78,11 +105,17 @@ impl<'a> Tally<'a> {
         };
         let halves = loser.map_or(1, |loser| if loser == first { 0 } else { 2 });
         pairing.games[halves] += 1;
-        if let Some(earlier) = self.half_played.remove(&game.div_ceil(2)) {
+        self.colours.black_wins += u64::from(played.winner == Winner::Black);
+        self.colours.white_wins += u64::from(played.winner == Winner::White);
+        if let Some((earlier, winner)) = self.half_played.remove(&game.div_ceil(2)) {
             pairing.pairs.0[earlier + halves] += 1;
-            self.verdict = self.verdict.or_else(|| self.plan.sprt?.verdict(pairing.pairs));
+            pairing.verdict = pairing.verdict.or_else(|| self.plan.sprt?.verdict(pairing.pairs));
+            self.colours.black_won_twice +=
+                u64::from([winner, played.winner] == [Winner::Black; 2]);
+            self.colours.white_won_twice +=
+                u64::from([winner, played.winner] == [Winner::White; 2]);
         } else {
-            self.half_played.insert(game.div_ceil(2), halves);
+            self.half_played.insert(game.div_ceil(2), (halves, played.winner));
         }
 
         for (colour, brain) in [black, white].into_iter().enumerate() {

@@ -93,3 +93,36 @@ fn a_rebuilt_brain_is_not_mixed_in() {
     scratch.write("pbrain-new", "another");
     assert!(scratch.play(&habits, "--out out").error().contains("the program of new has changed"));
 }
+
+#[test]
+fn more_games_extend_a_match_and_fewer_are_refused() {
+    let scratch = Scratch::new();
+    let play = |options: &str| scratch.play(&["plain", "crash", "plain"], options);
+    play("--games 2 --out out").json();
+    let before = scratch.read("out/games.jsonl");
+    assert_eq!(
+        play("--games 8 --out out").json()["pairings"],
+        play("--games 8").json()["pairings"]
+    );
+    assert!(scratch.read("out/games.jsonl").starts_with(&before));
+    assert_eq!(scratch.shisan("report --json out").json()["planned_games"], 24);
+    assert!(play("--games 6 --out out").error().contains("give --games 8 or more"));
+
+    play("--games 4 --shard 1/2 --out 1").json();
+    play("--games 8 --shard 2/2 --out 2").json();
+    let merged = scratch.shisan("report --json 1 2").json();
+    assert_eq!([&merged["games"], &merged["planned_games"]], [18, 24]);
+}
+
+#[test]
+fn a_match_goes_on_with_the_built_in_openings_that_it_began_with() {
+    let scratch = Scratch::new();
+    scratch.write("openings", "h8i9\nc12d13\n");
+    scratch.play(&BRAINS, "--out out").json();
+    // As if those two had been the set of an earlier release.
+    let header = scratch.read("out/match.json").replace("\"version\": 2", "\"version\": 1");
+    scratch.write("out/match.json", &header.replace("openings\": false", "openings\": true"));
+    let mut command = scratch.shisan("match --json --tolerance-ms 60000 --games 4 --out out");
+    command.args(BRAINS.map(crate::stand_in::command)).json();
+    assert_eq!(scratch.games("out")[3]["moves"].as_array().unwrap()[..2], ["c12", "d13"]);
+}

@@ -55,10 +55,29 @@ fn a_version_1_folder_resumes() {
 }
 
 #[test]
+fn a_version_2_folder_opens_whole() {
+    let (scratch, sample) =
+        (Scratch::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/match-v2"));
+    let summary = scratch.shisan("report --json --html page").arg(sample).json();
+    assert_eq!(counts(&summary), [4, 0, 0, 0]);
+    let page = scratch.read("page");
+    for kept in [
+        r#""increment_ms":20"#,
+        r#""dir":"weak""#,
+        r#""moves":40"#,
+        "adjudicated-win",
+        "{\"mate\":",
+        "no weights",
+    ] {
+        assert!(page.contains(kept), "{kept}");
+    }
+}
+
+#[test]
 fn a_folder_from_a_later_release_is_refused_by_its_version() {
     let scratch = Scratch::new();
-    scratch.write("match.json", r#"{"version": 2}"#);
-    assert!(scratch.shisan("report .").error().contains("it has version 2"));
+    scratch.write("match.json", r#"{"version": 3}"#);
+    assert!(scratch.shisan("report .").error().contains("it has version 3"));
 }
 
 #[test]
@@ -66,7 +85,7 @@ fn made_openings_are_repeatable_and_can_be_played() {
     let scratch = Scratch::new();
     let make = || {
         scratch
-            .shisan("openings --rule renju --size 11 --count 3 --nodes 2000")
+            .shisan("openings --rule renju --size 11 --count 3 --nodes 2000 --games 3")
             .output()
             .unwrap()
             .stdout

@@ -4,6 +4,9 @@ mod folders;
 mod forfeits;
 mod formats;
 mod harness;
+mod launching;
+mod page;
+mod records;
 #[cfg(target_os = "linux")]
 mod signals;
 mod stand_in;

@@ -21,6 +21,10 @@ fn brain() {
     let (mut size, mut requests, mut swap2) = (0, 0, false);
     let mut taken = HashSet::new();
     let mut hoard = Vec::new();
+    if habit == "stillborn" {
+        eprint!("no such module");
+        std::process::exit(1);
+    }
     println!();
     for line in std::io::stdin().lines().map(Result::unwrap) {
         if habit == "log" {
@@ -60,8 +64,14 @@ fn brain() {
         requests += 1;
         match habit {
             "slow" => sleep(Duration::from_millis(argument.parse().unwrap())),
+            "says" => println!("MESSAGE depth 4-6 ev {argument} n 900 tm 1 pv {x},{y} 14,14"),
             _ if requests != 3 => {}
             "crash" => std::process::exit(3),
+            "traceback" => {
+                let noise = String::from_iter((0..100_000).map(|line| format!("noise {line}\n")));
+                eprint!("{noise}IndexError: \u{1b}[1m</script>");
+                std::process::exit(1);
+            }
             "hang" => sleep(Duration::MAX),
             "flood" => loop {
                 println!("MESSAGE {}", "more ".repeat(200));

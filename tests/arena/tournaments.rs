@@ -35,10 +35,11 @@ fn a_round_robin_ranks_the_field_and_a_gauntlet_plays_only_the_first() {
 #[test]
 fn a_brain_gets_its_own_settings() {
     let scratch = Scratch::new();
-    let options = "--rule standard --size 11 --turn-ms 400 --match-ms 8000 --memory-mb 640 --time-odds 1:0.5 \
+    let options = "--rule standard --size 11 --turn-ms 400 --match-ms 8000 --increment-ms 60 --memory-mb 640 --time-odds 1:0.5 \
         --threads 4 --threads 1:2 --nodes 2:99 --info game_type=3 --info folder=a:b";
     scratch.play(&["log:log", "plain"], options).json();
-    let first_game = "END\nSTART 11\nINFO timeout_turn 200\nINFO timeout_match 4000\nINFO max_memory 671088640\n\
+    let first_game = "END\nSTART 11\nINFO timeout_turn 200\nINFO timeout_match 4000\nINFO time_increment 30\n\
+        INFO max_memory 671088640\n\
         INFO rule 1\nINFO thread_num 2\nINFO game_type 3\nINFO folder a:b\n\
         INFO time_left 4000\nBOARD\n7,7,1\n0,0,2\nDONE";
     let log = scratch.read("log");
@@ -94,6 +95,28 @@ fn the_sequential_test_stops_by_itself_and_stays_stopped() {
 }
 
 #[test]
+fn a_gauntlet_tests_each_opponent_and_stops_for_each_by_itself() {
+    let (scratch, habits) = (Scratch::new(), ["plain", "crash", "plain"]);
+    let summary = scratch.play(&habits, "--gauntlet --sprt -20,20 --games 60").json();
+    let [weak, equal] = [0, 1].map(|at| &summary["pairings"][at]);
+    assert!(weak["sprt"]["accepted"] == "H1" && weak["wins"].as_u64() < Some(60), "{weak}");
+    assert!(equal["sprt"]["accepted"].is_null() && equal["pairs"][2] == 30, "{equal}");
+    assert!(scratch.play(&habits, "--sprt 0,5").error().contains("--gauntlet"));
+}
+
+#[test]
+fn pairs_that_one_colour_won_twice_are_counted() {
+    let scratch = Scratch::new();
+    // The side to move wins at a1: Black once, and White in two openings.
+    scratch.write("openings", "b1h8c1h10d1h12e1j8\nh8b1h10c1h12d1j8e1j10\nh8a2h10a3h12a4j8a5j10");
+    let colours =
+        json!({"black_wins": 2, "white_wins": 4, "black_won_twice": 1, "white_won_twice": 2});
+    assert_eq!(scratch.play(&["plain", "plain"], "--games 6 --out out").json()["colours"], colours);
+    let text = String::from_utf8(scratch.shisan("report out").output().unwrap().stdout).unwrap();
+    assert!(text.contains("Black won 2 games and White 4; one colour won twice in 3 of 3 pairs"));
+}
+
+#[test]
 fn the_real_brain_plays_from_a_path_with_spaces_on_built_in_openings() {
     let scratch = Scratch::new();
     let brain = scratch.path(&format!("pbrain-my brain{}", std::env::consts::EXE_SUFFIX));
@@ -116,6 +139,9 @@ fn wrong_options_are_explained() {
         ("--threads 3:2", "there is no brain 3"),
         ("--shard 0/2", "shares are numbered from 1 to 2"),
         ("--sprt 5,0", "ELO0 must be less than ELO1"),
+        ("--increment-ms 5", "--increment-ms needs --match-ms"),
+        ("--adjudicate-draws 1", "at least 2 moves"),
+        ("--log", "--out"),
         ("--info level", "is not KEY=VALUE"),
         ("--size 5", "cannot read openings from openings: line 1"),
     ] {

@@ -121,7 +121,11 @@ fn every_json_field_is_still_there_and_what_is_certain_has_its_value() {
 
 #[test]
 fn its_match_folder_proof_and_game_files_open_whole() {
-    assert_eq!(output(&mut shisan("report ../match-v1")), sample("report.txt"));
+    let report = output(&mut shisan("report ../match-v1"));
+    assert!(
+        sample("report.txt").lines().all(|old| report.lines().any(|new| new == old)),
+        "{report}"
+    );
     assert!(output(&mut shisan("verify ../proof-v1.sgf")).starts_with("The proof holds"));
     let folder = TempDir::new().unwrap();
     // All that is new is our mark, with the rule where the file had one.

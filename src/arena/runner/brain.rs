@@ -1,16 +1,23 @@
 //! The manager's side of the protocol for one brain in one game, with its clocks and its memory.
 
-use std::time::{Duration, Instant};
+use std::{
+    path::Path,
+    time::{Duration, Instant},
+};
 
 use anyhow::{Context, Result, bail};
 
 use super::{
     Arena,
+    clock::Clock,
+    dialogue::{Dialogue, Scribe},
+    messages::Messages,
     process::{Heard, Process},
 };
 use crate::{
     arena::{Ending, Entrant},
     game::Point,
+    text::plain,
 };
 
 /// From launch to `OK`. It is on no clock.
@@ -27,8 +34,8 @@ const SUSPENDED: Duration = Duration::from_millis(700);
 const MAX_LINES: usize = 100_000;
 const MAX_BYTES: usize = 8 << 20;
 const MAX_QUOTED: usize = 100;
-/// The `time_left` that stands for no limit.
-const ENDLESS_MS: u128 = i32::MAX as u128;
+/// Of the standard error of a brain that cannot start.
+const QUOTED_LINES: usize = 4;
 
 /// Why a brain gave no usable reply.
 pub enum Failure {
@@ -44,14 +51,20 @@ pub enum Reply {
     Points(Vec<(i64, i64)>),
 }
 
+/// One stone that a brain has chosen. The coordinates may be anything.
+pub struct Stone {
+    pub at: (i64, i64),
+    pub time: Duration,
+    pub messages: Messages,
+}
+
 pub struct Brain<'a> {
     arena: &'a Arena<'a>,
     pub entrant: &'a Entrant,
     process: Process,
-    turn_time: Duration,
-    time_left: Option<Duration>,
-    /// How much of the tolerance its match clock has used up.
-    overdrawn: Duration,
+    clock: Clock,
+    /// Since the last request.
+    messages: Messages,
     /// Whether it knows the position up to the opponent's last move.
     has_board: bool,
     last_reply: Instant,
@@ -62,10 +75,21 @@ pub struct Brain<'a> {
 /// Fails for a command that cannot be run, exits at once or refuses the board. Any other fault
 /// is left to cost it games.
 pub fn check_that_it_starts(arena: &Arena, index: usize) -> Result<()> {
-    let mut brain = Brain::launch(arena, index)?;
+    let mut brain = Brain::launch(arena, index, None)?;
     match brain.start() {
         Err(Failure::Forfeit(Ending::Crash, what)) => {
-            bail!("cannot start {:?}: it {what}", brain.entrant.command)
+            let words = brain.last_words().map(|text| {
+                let lines = Vec::from_iter(text.lines().map(str::trim));
+                format!(
+                    ", and wrote: {}",
+                    lines[lines.len().saturating_sub(QUOTED_LINES)..].join(" | ")
+                )
+            });
+            bail!(
+                "cannot start {:?}: it {what}{}",
+                brain.entrant.command,
+                words.unwrap_or_default()
+            )
         }
         _ => finish([&mut brain]),
     }
@@ -82,17 +106,16 @@ pub fn finish<const N: usize>(mut brains: [&mut Brain; N]) {
 }
 
 impl<'a> Brain<'a> {
-    pub fn launch(arena: &'a Arena<'a>, index: usize) -> Result<Self> {
+    pub fn launch(arena: &'a Arena<'a>, index: usize, dialogue: Option<Dialogue>) -> Result<Self> {
         let entrant = &arena.plan().brains[index];
-        let process = Process::spawn(arena.commands[index].command());
-        let with_odds = |ms| Duration::from_millis(ms).mul_f64(entrant.time_odds);
+        let scribe = Scribe { dialogue, name: entrant.name.clone() };
+        let process = Process::spawn(arena.commands[index].command(), scribe);
         Ok(Self {
             arena,
             entrant,
             process: process.with_context(|| format!("cannot start {:?}", entrant.command))?,
-            turn_time: with_odds(arena.plan().turn_ms),
-            time_left: arena.plan().match_ms.map(with_odds),
-            overdrawn: Duration::ZERO,
+            clock: Clock::new(arena.plan(), entrant.time_odds),
+            messages: Messages::default(),
             has_board: false,
             last_reply: Instant::now(),
             slowest: Duration::ZERO,
@@ -117,27 +140,31 @@ impl<'a> Brain<'a> {
                 void => void,
             })?;
         }
-
-        let common = [
-            ("timeout_turn", self.turn_time.as_millis()),
-            ("timeout_match", self.time_left.unwrap_or_default().as_millis()),
-            ("max_memory", u128::from(plan.memory_mb.unwrap_or(0)) << 20),
-            ("game_type", 2),
-            ("rule", plan.variant.rule.number().into()),
-        ];
-        let own = &self.entrant.info;
-        let is_common = |key: &str| own.iter().all(|(other, _)| !other.eq_ignore_ascii_case(key));
-        let common = common.into_iter().filter(|(key, _)| is_common(key));
-        let settings =
-            common.map(|(key, value)| (key.to_owned(), value.to_string())).chain(own.clone());
-        self.process.send(&String::from_iter(
-            settings.map(|(key, value)| format!("INFO {key} {value}\r\n")),
-        ));
         Ok(())
     }
 
+    /// Sends the `INFO` lines. `folder` is where the brain may keep files from game to game.
+    pub fn configure(&mut self, folder: &Path) {
+        let (plan, clock) = (self.arena.plan(), &self.clock);
+        let numbers = [
+            ("timeout_turn", Some(clock.turn.as_millis())),
+            ("timeout_match", Some(clock.left.unwrap_or_default().as_millis())),
+            ("time_increment", (plan.increment_ms > 0).then_some(clock.increment.as_millis())),
+            ("max_memory", Some(u128::from(plan.memory_mb.unwrap_or(0)) << 20)),
+            ("game_type", Some(2)),
+            ("rule", Some(plan.variant.rule.number().into())),
+        ];
+        let own = self.entrant.info.iter().map(|(key, value)| (key.as_str(), value.clone()));
+        let common = (numbers.into_iter())
+            .filter_map(|(key, number)| Some((key, number?.to_string())))
+            .chain([("folder", plain(&folder.to_string_lossy()))])
+            .filter(|(key, _)| own.clone().all(|(other, _)| !other.eq_ignore_ascii_case(key)));
+        let lines = common.chain(own.clone()).map(|(key, value)| format!("INFO {key} {value}\r\n"));
+        self.process.send(&String::from_iter(lines));
+    }
+
     /// Asks for one move after `moves`.
-    pub fn ask_move(&mut self, moves: &[Point]) -> Result<((i64, i64), Duration), Failure> {
+    pub fn ask_move(&mut self, moves: &[Point]) -> Result<Stone, Failure> {
         let request = match moves.last() {
             Some(last) if self.has_board => format!("TURN {},{}\r\n", last.x, last.y),
             _ => {
@@ -150,7 +177,8 @@ impl<'a> Brain<'a> {
             }
         };
         self.has_board = true;
-        self.ask_on_the_clock(&request, coordinates)
+        let (at, time) = self.ask_on_the_clock(&request, coordinates)?;
+        Ok(Stone { at, time, messages: std::mem::take(&mut self.messages) })
     }
 
     pub fn ask_swap2(&mut self, moves: &[Point]) -> Result<(Reply, Duration), Failure> {
@@ -169,17 +197,10 @@ impl<'a> Brain<'a> {
         read: impl Fn(&str) -> Option<T>,
     ) -> Result<(T, Duration), Failure> {
         std::thread::sleep(self.arena.rest.saturating_sub(self.last_reply.elapsed()));
-        let left_ms = self.time_left.map_or(ENDLESS_MS, |left| left.as_millis());
-        let limit = self.time_left.map_or(self.turn_time, |left| left.min(self.turn_time));
-        let tolerance =
-            Duration::from_millis(self.arena.plan().tolerance_ms).saturating_sub(self.overdrawn);
-        let (reply, time) =
-            self.ask(&format!("INFO time_left {left_ms}\r\n{request}"), limit + tolerance, read)?;
+        let request = format!("INFO time_left {}\r\n{request}", self.clock.left_ms());
+        let (reply, time) = self.ask(&request, self.clock.allowed(), read)?;
         self.last_reply = Instant::now();
-        if let Some(left) = &mut self.time_left {
-            self.overdrawn += time.saturating_sub(*left);
-            *left = left.saturating_sub(time);
-        }
+        self.clock.charge(time);
         self.slowest = self.slowest.max(time);
         self.check_memory()?;
         Ok((reply, time))
@@ -195,6 +216,7 @@ impl<'a> Brain<'a> {
         let forfeit = |ending, what| Err(Failure::Forfeit(ending, what));
         let asked = Instant::now();
         self.process.send(request);
+        self.messages = Messages::default();
         let (mut lines, mut bytes, mut stray, mut awake) = (0, 0, None, asked);
         while !self.arena.halted() {
             let wait = allowed.saturating_sub(asked.elapsed());
@@ -212,6 +234,8 @@ impl<'a> Brain<'a> {
                         );
                     } else if !is_chatter(text) {
                         stray = Some(quoted(text));
+                    } else if line.arrived >= asked {
+                        self.messages.hear(text);
                     }
                 }
                 Heard::Nothing if !wait.is_zero() => self.check_memory()?,
@@ -231,6 +255,11 @@ impl<'a> Brain<'a> {
             }
         }
         Err(Failure::Void)
+    }
+
+    /// Ends the brain, and gives the end of its standard error.
+    pub fn last_words(&mut self) -> Option<String> {
+        self.process.last_words()
     }
 
     fn check_memory(&mut self) -> Result<(), Failure> {

@@ -1,14 +1,26 @@
 //! Plays the games of a match, several at a time, and files each as it ends.
 
 mod brain;
+mod clock;
 mod command_line;
+mod dialogue;
 mod game;
+mod messages;
+mod package;
 mod process;
 
-use std::{path::Path, sync::Mutex, thread, time::Duration};
+use std::{
+    fs,
+    path::{self, Path, PathBuf},
+    sync::Mutex,
+    thread,
+    time::Duration,
+};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 pub use command_line::CommandLine;
+use dialogue::Dialogue;
+use tempfile::TempDir;
 
 use super::{Fixture, Folder, Header, Plan, PlayedGame, Shard, Tally};
 use crate::search::Stop;
@@ -20,6 +32,8 @@ pub struct Arena<'a> {
     pub commands: Vec<CommandLine>,
     /// How long a brain is left alone after its reply.
     pub rest: Duration,
+    /// Whether each game's dialogue is saved with it.
+    pub log: bool,
     /// Set by the caller or by an error. Games under way are dropped, and played again on resuming.
     pub halt: Stop,
 }
@@ -54,13 +68,21 @@ impl<'a> Arena<'a> {
             brain::check_that_it_starts(self, index)?;
         }
         let mut tally = Tally::new(self.plan());
-        let folder = folder.map(|path| Folder::open(path, self.header, &mut tally)).transpose()?;
+        let scratch;
+        let (folder, root) = match folder {
+            Some(path) => (Some(Folder::open(path, self.header, &mut tally)?), path),
+            None => {
+                scratch = TempDir::with_prefix("shisan-match-")?;
+                (None, scratch.path())
+            }
+        };
+        let homes = self.make_homes(root)?;
         observe(Event::Started(&tally));
 
         let shard = self.header.shard;
         let schedule = Mutex::new(Schedule { tally, folder, shard, last_handed_out: 0, observe });
         thread::scope(|scope| {
-            let work = || self.work(&schedule).inspect_err(|_| self.halt.stop());
+            let work = || self.work(&schedule, &homes).inspect_err(|_| self.halt.stop());
             let workers: Vec<_> = (0..jobs).map(|_| scope.spawn(work)).collect();
             workers
                 .into_iter()
@@ -69,11 +91,27 @@ impl<'a> Arena<'a> {
         Ok(schedule.into_inner().expect("a game thread panicked").tally)
     }
 
-    fn work(&self, schedule: &Mutex<Schedule>) -> Result<()> {
+    /// The folders that `INFO folder` names.
+    fn make_homes(&self, root: &Path) -> Result<Vec<PathBuf>> {
+        let make = |number: usize| {
+            let home = path::absolute(root.join("brains").join(number.to_string()))?;
+            fs::create_dir_all(&home)
+                .with_context(|| format!("cannot create {}", home.display()))?;
+            Ok(home)
+        };
+        (1..=self.commands.len()).map(make).collect()
+    }
+
+    fn work(&self, schedule: &Mutex<Schedule>, homes: &[PathBuf]) -> Result<()> {
         let schedule = || schedule.lock().expect("a game thread panicked");
         while !self.halted() {
             let Some(fixture) = schedule().next_fixture()? else { break };
-            while !self.halted() && !game::play(self, &fixture, |played| schedule().file(played))? {
+            while !self.halted() {
+                let dialogue = self.log.then(Dialogue::begin);
+                if let Some(played) = game::play(self, &fixture, homes, dialogue.as_ref())? {
+                    schedule().file(&played, dialogue.map(|it| it.lines.to_string()).as_deref())?;
+                    break;
+                }
             }
         }
         Ok(())
@@ -91,9 +129,9 @@ impl<'a> Arena<'a> {
 impl Schedule<'_, '_> {
     fn next_fixture(&mut self) -> Result<Option<Fixture>> {
         let plan = self.tally.plan;
-        let is_due = |&game: &u64| self.shard.has(plan, game) && !self.tally.has(game);
-        let next = (self.last_handed_out + 1..=plan.total_games()).find(is_due);
-        let Some(game) = next.filter(|_| self.tally.verdict.is_none()) else { return Ok(None) };
+        let last = if self.tally.is_decided() { 0 } else { plan.total_games() };
+        let is_due = |&game: &u64| self.shard.has(plan, game) && self.tally.lacks(game);
+        let Some(game) = (self.last_handed_out + 1..=last).find(is_due) else { return Ok(None) };
         if plan
             .first_repeat()
             .is_some_and(|first| (self.last_handed_out + 1..=game).contains(&first))
@@ -104,9 +142,9 @@ impl Schedule<'_, '_> {
         plan.fixture(game).map(Some)
     }
 
-    fn file(&mut self, played: &PlayedGame) -> Result<()> {
+    fn file(&mut self, played: &PlayedGame, dialogue: Option<&str>) -> Result<()> {
         if let Some(folder) = &mut self.folder {
-            folder.save(played)?;
+            folder.save(played, dialogue)?;
         }
         self.tally.add(played)?;
         (self.observe)(Event::Finished(played, &self.tally));

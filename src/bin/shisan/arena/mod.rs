@@ -9,9 +9,12 @@ use std::{process::ExitCode, time::Duration};
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 pub use options::Options;
-use shisan::internals::arena::{Arena, Event, Header, Summary};
+use shisan::internals::arena::{Arena, Event, Header, PlayedGame, Summary};
 
-use crate::interrupt::interruptible;
+use crate::{interrupt::interruptible, tell};
+
+/// Of a brain's standard error. The game's record has more.
+const SHOWN_LINES: usize = 12;
 
 pub fn run(options: &Options) -> Result<ExitCode> {
     let commands = options.commands()?;
@@ -22,12 +25,12 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     let bar = ProgressBar::new(planned).with_style(style);
     interruptible(|stop| {
         let rest = Duration::from_millis(options.rest_ms.into());
-        let arena = Arena { header: &header, commands, rest, halt: stop.clone() };
+        let arena = Arena { header: &header, commands, rest, log: options.log, halt: stop.clone() };
         let tally = arena.run(options.out.as_deref(), options.jobs, &|event| show(event, &bar));
         bar.finish_and_clear();
         let tally = tally?;
         if stop.is_set() && options.out.is_some() {
-            eprintln!("Interrupted. Run the same command to go on.");
+            tell("Interrupted. Run the same command to go on.");
         }
         tables::print(&Summary::new(&tally, planned), options.json)
     })
@@ -41,17 +44,25 @@ fn show(event: Event, bar: &ProgressBar) {
             bar.reset_eta();
         }
         Event::OpeningsMayRepeat(game) => bar.suspend(|| {
-            eprintln!(
+            tell(format_args!(
                 "warning: from game {game} on, openings may repeat. If the brains then repeat \
                 their games, the result looks surer than it is"
-            );
+            ));
         }),
         Event::Finished(played, tally) => {
             if played.reason.is_forfeit() {
-                bar.suspend(|| eprintln!("game {}: {}", played.game, played.detail));
+                bar.suspend(|| show_forfeit(played));
             }
             bar.set_message(tables::running(tally));
             bar.inc(1);
         }
+    }
+}
+
+fn show_forfeit(played: &PlayedGame) {
+    tell(format_args!("game {}: {}", played.game, played.detail));
+    let lines = Vec::from_iter(played.stderr.iter().flat_map(|text| text.lines()));
+    for line in &lines[lines.len().saturating_sub(SHOWN_LINES)..] {
+        tell(format_args!("  | {line}"));
     }
 }

@@ -1,6 +1,10 @@
 //! The options of `shisan match`, and the plan that they make.
 
-use std::{fmt::Display, path::PathBuf, str::FromStr};
+use std::{
+    fmt::Display,
+    path::{Path, PathBuf},
+    str::FromStr,
+};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::value_parser;
@@ -8,7 +12,7 @@ use shisan::{
     Rule,
     internals::{
         Variant,
-        arena::{CommandLine, Entrant, Header, Plan, Shard, Sprt},
+        arena::{CommandLine, DeadDraw, Entrant, Header, Plan, Shard, Sprt},
         formats, openings, written,
     },
 };
@@ -31,18 +35,18 @@ const MAX_INFO_BYTES: usize = 8192;
     Without it the value is for every brain.\n\n\
     Example:\n  shisan match ./pbrain-new \"wine pbrain-old.exe\" --rule renju --turn-ms 200 --out results")]
 pub struct Options {
-    /// Command lines that start Gomocup brains. More than two play a round robin
+    /// Command lines that start Gomocup brains, or their zips. More than two play a round robin
     #[arg(required = true, num_args = 2.., value_name = "BRAIN")]
     brains: Vec<String>,
     #[command(flatten)]
     variant: VariantOptions,
-    /// Games for each two brains, an even number [default: 100, or 100000 with --sprt]
+    /// Games for each two brains, an even number. A larger one extends a match [default: 100, or 100000 with --sprt]
     #[arg(long, value_parser = value_parser!(u64).range(2..=MAX_GAMES))]
     games: Option<u64>,
     /// Play only the first brain against each of the others
     #[arg(long)]
     gauntlet: bool,
-    /// Stop once it is clear whether the first brain leads by ELO0 or by ELO1
+    /// Stop once it is clear whether the first brain leads by ELO0 or by ELO1. A gauntlet tests each opponent
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, conflicts_with = "shard")]
     sprt: Option<Sprt>,
     /// Openings, one a line, as offsets or as h8i9 [default: built-in level ones]
@@ -60,6 +64,9 @@ pub struct Options {
     /// Time for all of a brain's moves in a game; 0 for no limit
     #[arg(long, help_heading = "Referee", default_value_t = 0, value_parser = value_parser!(u64).range(..=MAX_MS))]
     match_ms: u64,
+    /// Time added to --match-ms after each move
+    #[arg(long, help_heading = "Referee", default_value_t = 0, value_parser = value_parser!(u64).range(..=MAX_MS))]
+    increment_ms: u64,
     /// How late a move may be
     #[arg(long, help_heading = "Referee", default_value_t = 1000, value_parser = value_parser!(u64).range(..=MAX_MS))]
     tolerance_ms: u64,
@@ -69,10 +76,19 @@ pub struct Options {
     /// Call a draw at this many stones [default: 200 in Renju, else a full board]
     #[arg(long, help_heading = "Referee", value_name = "STONES", value_parser = value_parser!(u16).range(6..))]
     draw_after: Option<u16>,
+    /// End a game when one brain announces a forced win and the other its loss
+    #[arg(long, help_heading = "Referee")]
+    adjudicate_wins: bool,
+    /// Call a draw after MOVES moves in a row with scores within SCORE of 0 [default SCORE: 10]
+    #[arg(long, help_heading = "Referee", value_name = "MOVES[,SCORE]")]
+    adjudicate_draws: Option<DeadDraw>,
 
     /// A brain's name [default: its file's name]
     #[arg(long, help_heading = "Brains", value_name = "N:NAME")]
     name: Vec<ForBrain<String>>,
+    /// A brain's working folder [default: the current one, or where its zip is unpacked]
+    #[arg(long, help_heading = "Brains", value_name = "[N:]PATH")]
+    dir: Vec<ForBrain<String>>,
     /// Send INFO thread_num
     #[arg(long, help_heading = "Brains", value_name = "[N:]COUNT")]
     threads: Vec<ForBrain<u16>>,
@@ -95,6 +111,9 @@ pub struct Options {
     /// Save every game in this folder. The same command resumes from it
     #[arg(long, help_heading = "Running", value_name = "DIR")]
     pub out: Option<PathBuf>,
+    /// Also save each game's dialogue with the brains
+    #[arg(long, help_heading = "Running", requires = "out")]
+    pub log: bool,
     /// Play only share I of N, counted from 1
     #[arg(long, help_heading = "Running", value_name = "I/N", default_value = "1/1")]
     shard: Shard,
@@ -125,10 +144,12 @@ impl<T: FromStr<Err: Display>> FromStr for ForBrain<T> {
 
 impl Options {
     pub(super) fn commands(&self) -> Result<Vec<CommandLine>> {
-        self.brains
-            .iter()
-            .map(|text| CommandLine::parse(text).with_context(|| format!("bad brain {text:?}")))
-            .collect()
+        let parse = |(index, text): (usize, &String)| {
+            let dir = self.values(&self.dir, index)?.pop();
+            CommandLine::parse(text, dir.as_deref().map(Path::new), self.variant.into())
+                .with_context(|| format!("bad brain {text:?}"))
+        };
+        self.brains.iter().enumerate().map(parse).collect()
     }
 
     pub(super) fn header(&self, commands: &[CommandLine]) -> Result<Header> {
@@ -137,7 +158,11 @@ impl Options {
             games.is_multiple_of(2),
             "--games must be even, since games come in colour-swapped pairs"
         );
-        ensure!(self.sprt.is_none() || commands.len() == 2, "--sprt compares exactly two brains");
+        ensure!(
+            self.sprt.is_none() || commands.len() == 2 || self.gauntlet,
+            "--sprt needs two brains, or --gauntlet"
+        );
+        ensure!(self.increment_ms == 0 || self.match_ms > 0, "--increment-ms needs --match-ms");
         let mut brains: Vec<Entrant> = Vec::new();
         for (index, command) in commands.iter().enumerate() {
             let mut entrant = self.entrant(index, command)?;
@@ -156,9 +181,12 @@ impl Options {
             gauntlet: self.gauntlet,
             turn_ms: self.turn_ms,
             match_ms: Some(self.match_ms).filter(|&ms| ms > 0),
+            increment_ms: self.increment_ms,
             tolerance_ms: self.tolerance_ms,
             memory_mb: Some(self.memory_mb.into()).filter(|&mb| mb > 0),
             draw_after: self.draw_after.unwrap_or(usual_draw).min(full),
+            adjudicate_wins: self.adjudicate_wins,
+            adjudicate_draws: self.adjudicate_draws,
             swap2: self.swap2,
             sprt: self.sprt,
             openings: self.opening_lines(variant)?,
@@ -208,7 +236,8 @@ impl Options {
                 parts.with_context(|| format!("--info {setting:?} is not KEY=VALUE"))?;
             info.push((key.trim().to_owned(), value.trim().to_owned()));
         }
-        Ok(Entrant { name, command: self.brains[index].clone(), time_odds, info })
+        let dir = self.values(&self.dir, index)?.pop();
+        Ok(Entrant { name, command: self.brains[index].clone(), dir, time_odds, info })
     }
 
     /// The values that apply to a brain: first those for all, then its own.

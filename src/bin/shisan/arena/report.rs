@@ -3,9 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use shisan::internals::arena::{Header, Summary, Tally, read_games};
+use shisan::internals::{
+    arena::{Header, Page, Plan, Summary, Tally, read_games},
+    formats::Target,
+};
 
 use super::tables;
+use crate::tell;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -15,20 +19,43 @@ pub struct Options {
     /// Print one JSON object on standard output, and the table on standard error
     #[arg(long)]
     json: bool,
+    /// Also write a web page with charts and every game
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Replace FILE even if it is not a report of Shisan's
+    #[arg(long, requires = "html")]
+    force: bool,
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let first = &options.folders[0];
-    let Header { plan, programs, .. } = Header::read(first)?;
+    let target = options.html.as_deref().map(|path| Target::new(path, Page::KIND, options.force));
+    let plan = common_plan(&options.folders)?;
+    let mut page = target.transpose()?.map(|target| (Page::new(&plan), target));
     let mut tally = Tally::new(&plan);
     for folder in &options.folders {
-        let (header, names) = (Header::read(folder)?, [folder.display(), first.display()]);
-        let same = plan.require_same(&header.plan);
-        same.with_context(|| format!("{} is not the match in {}", names[0], names[1]))?;
-        if header.programs != programs {
-            eprintln!("warning: {} was played with other builds than {}", names[0], names[1]);
-        }
-        read_games(folder, &mut tally)?;
+        read_games(folder, &mut tally, |played, tally| {
+            page.iter_mut().for_each(|(page, _)| page.add(played, tally));
+        })?;
     }
-    tables::print(&Summary::new(&tally, plan.total_games()), options.json)
+    let summary = Summary::new(&tally, plan.total_games());
+    if let Some((page, target)) = page {
+        target.write(page.html(&summary))?;
+    }
+    tables::print(&summary, options.json)
+}
+
+/// It is as long as the share that has been extended furthest.
+fn common_plan(folders: &[PathBuf]) -> Result<Plan> {
+    let Header { mut plan, programs, .. } = Header::read(&folders[0])?;
+    for folder in &folders[1..] {
+        let (header, [other, first]) =
+            (Header::read(folder)?, [folder.display(), folders[0].display()]);
+        let same = plan.require_same(&header.plan);
+        same.with_context(|| format!("{other} is not the match in {first}"))?;
+        if header.programs != programs {
+            tell(format_args!("warning: {other} was played with other builds than {first}"));
+        }
+        plan.games = plan.games.max(header.plan.games);
+    }
+    Ok(plan)
 }

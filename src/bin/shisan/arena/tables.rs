@@ -8,7 +8,7 @@ use std::{
 use anyhow::Result;
 use comfy_table::{Table, presets};
 use shisan::internals::arena::{
-    BrainSummary, Hypothesis, Meeting, Sprt, SprtSummary, Standing, Summary, Tally,
+    BrainSummary, Colours, Hypothesis, Meeting, Sprt, SprtSummary, Standing, Summary, Tally,
 };
 use shisan::internals::plain;
 
@@ -26,33 +26,40 @@ pub fn print(summary: &Summary, json: bool) -> Result<()> {
 
 /// The first brain's score so far, for the progress bar.
 pub fn running(tally: &Tally) -> String {
-    let ratio =
-        tally.plan.sprt.map(|sprt| format!(", LLR {:.2}", sprt.ratio(tally.pairings[0].pairs)));
-    format!("{}{}", score(&Standing::of(0, &tally.pairings)), ratio.unwrap_or_default())
+    let ratios = tally.pairings.iter().filter_map(|it| Some(tally.plan.sprt?.ratio(it.pairs)));
+    let ratios = String::from_iter(ratios.map(|ratio| format!(", LLR {ratio:.2}")));
+    score(&Standing::of(0, &tally.pairings)) + &ratios
 }
 
 fn text(summary: &Summary) -> Result<String> {
     let mut text = String::new();
     writeln!(text, "{} of {} games; intervals are 95%", summary.games, summary.planned_games)?;
-    for Meeting { brain, opponent, standing } in &summary.pairings {
+    for Meeting { brain, opponent, standing, sprt } in &summary.pairings {
         writeln!(text, "{brain} against {opponent}: {}", score(standing))?;
+        if let Some(sprt) = sprt {
+            writeln!(text, "{}", verdict(sprt))?;
+        }
     }
-    if let Some(SprtSummary { bounds: Sprt { elo0, elo1 }, llr, accepted }) = &summary.sprt {
-        let verdict = match accepted {
-            Some(Hypothesis::H0) => {
-                format!("H0 accepted: the lead is {elo0} Elo rather than {elo1}")
-            }
-            Some(Hypothesis::H1) => {
-                format!("H1 accepted: the lead is {elo1} Elo rather than {elo0}")
-            }
-            None => "undecided".into(),
-        };
-        writeln!(text, "SPRT: {verdict} (LLR {llr:.2}, bounds +-{:.2})", Sprt::bound())?;
-    }
+    let Colours { black_wins, white_wins, black_won_twice, white_won_twice } = summary.colours;
+    let pairs: u64 = summary.pairings.iter().map(|meeting| meeting.standing.pairs.count()).sum();
+    writeln!(
+        text,
+        "Colours: Black won {black_wins} games and White {white_wins}; one colour won twice in {} of {pairs} pairs",
+        black_won_twice + white_won_twice
+    )?;
     if summary.brains.len() > 2 {
         text += &table(crosstable(summary));
     }
     Ok(text + &table(conduct_table(summary)))
+}
+
+fn verdict(SprtSummary { bounds: Sprt { elo0, elo1 }, llr, accepted }: &SprtSummary) -> String {
+    let verdict = match accepted {
+        Some(Hypothesis::H0) => format!("H0 accepted: the lead is {elo0} Elo rather than {elo1}"),
+        Some(Hypothesis::H1) => format!("H1 accepted: the lead is {elo1} Elo rather than {elo0}"),
+        None => "undecided".into(),
+    };
+    format!("SPRT: {verdict} (LLR {llr:.2}, bounds +-{:.2})", Sprt::bound())
 }
 
 /// Best rated first, with each brain's wins, draws and losses against each other.
@@ -60,14 +67,19 @@ fn crosstable(summary: &Summary) -> Vec<Vec<String>> {
     let mut ranked: Vec<_> = summary.brains.iter().collect();
     ranked.sort_by(|a, b| b.rating.total_cmp(&a.rating));
     let cell = |row: &BrainSummary, column: &BrainSummary| {
-        let results = summary.pairings.iter().find_map(|Meeting { brain, opponent, standing }| {
-            let Standing { wins, draws, losses, .. } = standing;
-            match [&row.name, &column.name] {
-                names if names == [brain, opponent] => Some(format!("+{wins} ={draws} -{losses}")),
-                names if names == [opponent, brain] => Some(format!("+{losses} ={draws} -{wins}")),
-                _ => None,
-            }
-        });
+        let results =
+            summary.pairings.iter().find_map(|Meeting { brain, opponent, standing, .. }| {
+                let Standing { wins, draws, losses, .. } = standing;
+                match [&row.name, &column.name] {
+                    names if names == [brain, opponent] => {
+                        Some(format!("+{wins} ={draws} -{losses}"))
+                    }
+                    names if names == [opponent, brain] => {
+                        Some(format!("+{losses} ={draws} -{wins}"))
+                    }
+                    _ => None,
+                }
+            });
         results.unwrap_or_else(|| "-".into())
     };
     let titles =
