@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use crate::{engine::Level, game::Rule};
 pub use crate::{
     engine::{custom_engine, harvest},
-    game::{CanonicalKey, SIZES, Symmetry, Variant, casual, written},
+    game::{CanonicalKey, Rows, SIZES, Symmetry, Variant, casual, written},
     nnue::{Evaluator, Weights, features},
     openings::{imbalance, scatter},
     patterns::{Board, Cell, CellSet, Pattern, View, views},

@@ -29,6 +29,7 @@ impl Folder {
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_shisan"));
         command.args(arguments.split(' ')).current_dir(&self.0);
+        command.env("XDG_CONFIG_HOME", self.0.path()).env("APPDATA", self.0.path());
         command
     }
 
@@ -218,9 +219,10 @@ fn an_assumed_rule_is_said() {
     let told =
         |arguments| String::from_utf8(folder.command(arguments).output().unwrap().stderr).unwrap();
     let assumed = "game.sgf names no rule, so Freestyle is assumed; --rule sets it.\n";
-    assert_eq!(told("solve game.sgf --nodes 1"), assumed);
+    let rows = "Rows count from the top.\n";
+    assert_eq!(told("solve game.sgf --nodes 1"), [rows, assumed].concat());
     assert_eq!(told("convert game.sgf copy.sgf"), assumed);
-    assert_eq!(told("solve game.sgf --nodes 1 --rule renju"), "");
+    assert_eq!(told("solve game.sgf --nodes 1 --rule renju"), rows);
     assert_eq!(told("solve h8_i9,1/2-1/2 --nodes 1"), "");
 }
 
@@ -319,4 +321,52 @@ fn the_empty_board_is_analysed_and_the_first_example_of_solve_wins() {
     let help = folder.run("solve --help").unwrap();
     let example = help.lines().find_map(|line| line.strip_prefix("  shisan ")).unwrap();
     assert_eq!(folder.json(example)["result"], "win");
+}
+
+#[test]
+fn rows_count_from_the_bottom_when_given_or_remembered_and_files_stay_upright() {
+    let folder = Folder::new();
+    folder.write("puzzle.sgf", "(;AB[ed][fd][gd]AW[aa][oa][cd]PL[B])");
+    let result =
+        |more: &str| folder.json(&format!("solve puzzle.sgf --move {more}"))["result"].clone();
+    assert_eq!([result("h4"), result("h12"), result("h12 --rows bottom")], ["win", "none", "win"]);
+    assert_eq!(folder.run("rows bottom").unwrap(), "Rows count from the bottom.\n");
+    assert_eq!([result("h12"), result("h4 --rows top")], ["win", "win"]);
+
+    let told = folder.run("solve puzzle.sgf --move h12 --proof win.sgf").unwrap();
+    assert_has(&told, "n  o\n15  O  .");
+    assert_has(&told, "\n12  .  .  O ");
+    assert_has(&folder.read("win.sgf"), ";B[hd]");
+    assert_has(&folder.run("verify win.sgf").unwrap(), "Black wins with h12");
+    assert_has(&folder.run("verify win.sgf --rows top").unwrap(), "Black wins with h4");
+    folder.write("game.txt", "h8 i9 j10");
+    folder.run("convert game.txt game.sgf").unwrap();
+    assert_has(&folder.read("game.sgf"), ";B[hh];W[ig];B[jf]");
+    let review = folder.json("analyze game.sgf --nodes 100 --threads 1");
+    assert_eq!([&review["rows"], &review["moves"][2]["move"]], ["bottom", "j10"]);
+}
+
+#[test]
+fn a_tree_is_converted_and_listed_and_gives_a_line_by_its_moves() {
+    let folder = Folder::new();
+    folder.write("tree.sgf", "(;B[hh]LB[ig:a](;W[hg])(;W[ig]C[good](;B[jf])(;B[ii];W[aa])))");
+    folder.run("convert tree.sgf tree.lib --tree").unwrap();
+    assert_eq!(
+        folder.run("list tree.lib h8 --rows bottom").unwrap(),
+        "move\tlines\tlabel\tcomment\nh9\t1\t\t\ni9\t2\ta\tgood\n"
+    );
+    folder.run("convert tree.lib line.txt --through h8i9i7 --rows bottom").unwrap();
+    assert_eq!(folder.read("line.txt"), "h8i9i7a15\n");
+    assert_has(&folder.run("convert tree.lib x.psq --tree").unwrap_err(), "only .sgf and .lib");
+    assert_has(
+        &folder.run("convert tree.sgf x.lib --tree --size 20").unwrap_err(),
+        "is 15, not 20",
+    );
+    folder.run("convert line.txt line.sgf --tree").unwrap();
+    assert_has(&folder.read("line.sgf"), "SZ[15]");
+    folder.write("games.sgf", "(;PB[Ann]RE[B+];B[hh])(;PW[Bo];B[hh];W[hh])");
+    assert_has(
+        &folder.run("list games.sgf").unwrap(),
+        "\n1\tAnn\t-\tB+\t-\t1\th8\n2\t-\tBo\t-\t-\t-\tline 1: move 2: h8 is occupied\n",
+    );
 }

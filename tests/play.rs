@@ -246,3 +246,45 @@ fn damaged_settings_give_a_warning_and_the_defaults_and_are_kept() {
         assert!(!home.play("", "").contains("Warning"));
     }
 }
+
+#[test]
+fn a_game_is_saved_by_its_ending_and_upright_whichever_way_rows_count() {
+    let home = Home::new();
+    let options = "--two-players --rows bottom";
+    let names = ["a.sgf", "a.psq", "a.lib", "a.txt", "a.json"];
+    let saves = names.map(|name| format!("save {name}")).join(",");
+    let output = home.play(options, &format!("h8,a15,{saves},save a.pos"));
+    assert_has(last(&output), "n o\n15 (O).");
+    assert_has(&output, "Not saved: the endings are");
+    assert_has(&fs::read_to_string(home.path("a.sgf")).unwrap(), ";B[hh];W[aa]");
+    // The first release wrote JSON under any name.
+    fs::copy(home.path("a.json"), home.path("old.sgf")).unwrap();
+    for name in names.into_iter().chain(["old.sgf"]) {
+        assert_has(last(&home.play(options, &format!("load {name}"))), "n o\n15 (O).");
+    }
+    assert_has(last(&home.play("--two-players", "load a.json")), "n o\n 1 (O).");
+}
+
+#[test]
+fn a_loaded_game_keeps_its_words_and_a_resignation_is_its_result() {
+    let home = Home::new();
+    fs::write(home.path("in.sgf"), "(;PB[Ann]RE[0];B[hh]C[fine];W[aa]C[far])").unwrap();
+    let output = home.play("--two-players", "load in.sgf,undo,b2,resign,c3,save out.sgf,undo");
+    assert_has(&output, "The game is resigned. Try new or undo.\nWhite wins by resignation.");
+    assert!(output.ends_with("The resignation is taken back.\nBlack to move.\n"), "{output}");
+    let saved = fs::read_to_string(home.path("out.sgf")).unwrap();
+    assert!(saved.ends_with("PB[Ann]RE[W+R]\n;B[hh]C[fine];W[bb])\n"), "{saved}");
+}
+
+#[test]
+fn redo_repeats_what_was_undone_until_another_move_is_played() {
+    let again = two_players("", "a1,b1,c1,undo,undo,redo,redo");
+    assert_has(last(&again), " 1  X O(X).");
+    assert_has(last(&two_players("", "a1,b1,undo,c1,redo")), "There is nothing to redo.");
+}
+
+#[test]
+fn a_review_names_a_missed_five() {
+    let output = two_players("--size 7", "a1,a3,b1,b3,c1,c3,d1,d3,g7,e3,review");
+    assert_has(&output, "9. Black g7: misses a forced win; e1 was better.");
+}

@@ -6,7 +6,10 @@ use shisan::{
     Format, ReadOptions,
     internals::{
         Variant,
-        formats::{self, Record, SavedGame, builder::TreeBuilder, openings, sgf, suite::Suite},
+        formats::{
+            self, Output, Record, SavedGame, browse, builder::TreeBuilder, openings, sgf,
+            suite::Suite,
+        },
     },
 };
 
@@ -17,10 +20,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = openings::parse(&text, Variant::DEFAULT);
     let _ = Suite::parse(text.clone()).map(|suite| suite.puzzles().count());
     tree(&text);
+    library(bytes);
     let mut options = ReadOptions::default();
-    if let Some([games, _]) = game(&text, options) {
+    if let Some([games, _]) = game(bytes, options) {
         (options.game, options.variation) = (Some(games as u32), Some(2));
-        game(&text, options);
+        game(bytes, options);
     }
 });
 
@@ -31,9 +35,23 @@ fn tree(text: &str) {
     assert_eq!(old, new);
 }
 
+/// A whole tree in any format. The library that it makes must open, and be written again.
+fn library(bytes: &[u8]) {
+    let mut options = ReadOptions::default();
+    let Ok(tree) = formats::parse_tree(bytes.to_vec(), options) else { return };
+    let _ = browse::line_through(&tree, &browse::parse_path("h8").unwrap(), options);
+    let Ok((written, _)) = Output::Lib.write_tree(&tree, options, None) else { return };
+    options.encoding = "utf-8".parse().ok();
+    match formats::parse_tree(written, options) {
+        Ok(again) => _ = Output::Lib.write_tree(&again, options, None).unwrap(),
+        // Bare labels are siblings in a library, so it may nest deeper than its source.
+        Err(error) => assert!(error.to_string().contains("nest"), "{error:#}"),
+    }
+}
+
 /// How many games and variations there are, if this one opens.
-fn game(text: &str, options: ReadOptions) -> Option<[usize; 2]> {
-    let record = formats::parse(text, options).ok()?;
+fn game(bytes: &[u8], options: ReadOptions) -> Option<[usize; 2]> {
+    let record = formats::parse_bytes(bytes.to_vec(), options).ok()?;
     let _ = record.game();
     let moves = |record: &Record| Vec::from_iter(record.moves.iter().map(|it| it.played));
     let rule = |record: &Record| record.rule_name.as_ref().map(|_| record.variant.rule);

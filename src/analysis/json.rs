@@ -28,6 +28,7 @@ pub fn review_json(review: &Review) -> Value {
         "version": 1,
         "rule": record.variant.rule,
         "size": record.variant.size,
+        "rows": record.rows,
         "black": record.fact("PB"),
         "white": record.fact("PW"),
         "comment": record.fact("C").or(record.fact("GC")),

@@ -86,6 +86,18 @@ impl Review {
         let ending = ending(&game).map(|what| format!("Move {length} {what}."));
         Ok(Self { record, judgements, ending })
     }
+
+    /// A sentence for each move that has a remark, or one to say that none has.
+    pub fn remarks(&self) -> Vec<String> {
+        let moves = (1..).zip(self.record.moves.iter().zip(&self.judgements));
+        let remarks = Vec::from_iter(moves.filter_map(|(number, (recorded, judgement))| {
+            let Judgement { best, remark, .. } = judgement.as_ref()?;
+            let (Move { colour, point }, what) = (recorded.played, (*remark)?.names().1);
+            let point = point.map_or("pass".into(), |point| point.to_string());
+            Some(format!("{number}. {colour} {point}: {what}; {} was better.", best.best))
+        }));
+        if remarks.is_empty() { vec!["The review finds no mistake.".into()] } else { remarks }
+    }
 }
 
 impl Judgement {

@@ -97,6 +97,18 @@ impl TreeBuilder {
         Ok(())
     }
 
+    /// The first node of a game that does not come from SGF.
+    pub fn root(&mut self, line: u32) -> Result<()> {
+        self.node(line, None)?;
+        self.facts(&[("FF", "4"), ("GM", "4")])
+    }
+
+    /// Gives the last node those values that are not empty.
+    pub fn facts(&mut self, facts: &[(&str, &str)]) -> Result<()> {
+        let mut given = facts.iter().filter(|(_, value)| !value.is_empty());
+        given.try_for_each(|(key, value)| self.property(key, value))
+    }
+
     /// The move of the node that is being filled, unless that node is not kept.
     pub fn played(&mut self) -> Option<&mut Option<Move>> {
         self.key.as_ref().and(self.tree.slots.last_mut()).map(|slot| &mut slot.played)
@@ -154,9 +166,11 @@ impl TreeBuilder {
 
 /// Adds to what the user is told about a file, up to a screenful.
 pub fn note(notes: &mut Vec<String>, line: impl Into<u64>, what: impl FnOnce() -> String) {
-    match notes.len() {
-        ..MAX_NOTES => notes.push(format!("line {}: {}", line.into(), what())),
-        MAX_NOTES => notes.push(format!("line {} and later: more is left out", line.into())),
+    match (notes.len(), line.into()) {
+        (..MAX_NOTES, 0) => notes.push(what()),
+        (..MAX_NOTES, line) => notes.push(format!("line {line}: {}", what())),
+        (MAX_NOTES, 0) => notes.push("more is left out".into()),
+        (MAX_NOTES, line) => notes.push(format!("line {line} and later: more is left out")),
         _ => {}
     }
 }

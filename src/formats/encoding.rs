@@ -18,6 +18,21 @@ const SAMPLE_BYTES: usize = 1 << 18;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Encoding(&'static encoding_rs::Encoding);
 
+impl Encoding {
+    pub(crate) const UTF_8: Self = Self(&encoding_rs::UTF_8_INIT);
+
+    pub(crate) fn of(bytes: &[u8]) -> Self {
+        Self(declared_or_detected(bytes))
+    }
+
+    #[cfg(feature = "internals")]
+    pub(crate) fn encode(self, text: &str) -> Result<Vec<u8>> {
+        let (bytes, used, has_gaps) = self.0.encode(text);
+        ensure!(!has_gaps && used == self.0, "{} cannot hold it", self.0.name());
+        Ok(bytes.into_owned())
+    }
+}
+
 impl FromStr for Encoding {
     type Err = FileError;
 
@@ -28,6 +43,7 @@ impl FromStr for Encoding {
     }
 }
 
+#[cfg(feature = "internals")]
 pub fn read_text(path: &Path, encoding: Option<Encoding>) -> Result<String> {
     Ok(decode(&read_bytes(path, MAX_FILE_MB)?, encoding))
 }

@@ -2,7 +2,7 @@
 
 use std::{fmt, path::Path};
 
-use super::{Format, ReadOptions, Record, decode};
+use super::{Format, ReadOptions, Record};
 use crate::game::Game;
 
 /// Why a game file or a proof was refused. It prints the cause, with the line or the move.
@@ -25,8 +25,8 @@ impl std::error::Error for FileError {}
 
 /// One line of play as a file holds it: the [`Game`], and its names, comments and times.
 ///
-/// It is read from SGF, Piskvork's `.psq`, Gomocup's `.rec` or moves as text, whichever the
-/// contents are. `GameFile::from(&game)` makes one to write.
+/// It is read from SGF, `.lib`, `.rif`, `.psq`, `.rec`, `.sav`, `.pos`, PlayOK's text or bare moves,
+/// whichever the contents are. `GameFile::from(&game)` makes one to write.
 ///
 /// ```
 #[doc = include_str!("../../examples/files.rs")]
@@ -48,7 +48,7 @@ impl GameFile {
     /// # Errors
     /// If they are damaged, or lack the game or the variation that `options` ask for.
     pub fn parse(bytes: &[u8], options: &ReadOptions) -> Result<Self, FileError> {
-        super::parse(&decode(bytes, options.encoding), *options).map(Self).map_err(FileError)
+        super::parse_bytes(bytes.to_vec(), *options).map(Self).map_err(FileError)
     }
 
     /// The game, up to the five or the foul that ends it.
@@ -98,8 +98,6 @@ impl GameFile {
 
 impl From<&Game> for GameFile {
     fn from(game: &Game) -> Self {
-        let mut record = Record::of_position(game.start());
-        game.moves().iter().for_each(|&played| record.push(played, 0));
-        Self(record)
+        Self(game.into())
     }
 }

@@ -2,8 +2,8 @@
 
 use anyhow::{Result, ensure};
 
-use super::{ReadOptions, builder::TreeBuilder, properties::MAX_MOVES};
-use crate::game::{Colour, Move, Point};
+use super::{builder::TreeBuilder, properties::MAX_MOVES};
+use crate::game::{Colour, Move, Point, Rows};
 
 /// No board has as many points.
 const MAX_LINES: usize = 10_000;
@@ -18,6 +18,12 @@ pub fn numbered_lines(text: &str) -> Result<Vec<NumberedLine<'_>>> {
     Ok(lines)
 }
 
+/// A point of the board, in the notation of Renju players.
+pub fn from_the_bottom(word: &str, size: u8) -> Option<Point> {
+    let point = word.parse().ok().filter(|point: &Point| point.x < size && point.y < size)?;
+    Some(Rows::Bottom.turn(point, size))
+}
+
 /// A game whose moves alternate from Black on.
 pub struct Alternating {
     pub tree: TreeBuilder,
@@ -25,10 +31,9 @@ pub struct Alternating {
 }
 
 impl Alternating {
-    pub fn new(options: ReadOptions) -> Result<Self> {
-        let mut tree = TreeBuilder::for_line(options);
+    pub fn new(mut tree: TreeBuilder) -> Result<Self> {
         tree.open()?;
-        tree.node(1, None)?;
+        tree.root(1)?;
         Ok(Self { tree, points: Vec::new() })
     }
 

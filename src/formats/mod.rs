@@ -3,7 +3,10 @@
 
 #[cfg(feature = "internals")]
 mod atomic;
+#[cfg(feature = "internals")]
+pub mod browse;
 pub mod builder;
+mod detect;
 mod encoding;
 mod game_file;
 mod lines;
@@ -11,9 +14,18 @@ mod move_list;
 mod names;
 #[cfg(feature = "internals")]
 pub mod openings;
+#[cfg(feature = "internals")]
+mod output;
 mod piskvork;
+#[cfg(all(test, feature = "internals"))]
+mod player_tests;
+mod playok;
+mod pos;
 pub mod properties;
 mod record;
+mod renlib;
+mod rif;
+mod sav;
 #[cfg(feature = "internals")]
 mod saved_game;
 pub mod sgf;
@@ -31,8 +43,9 @@ pub mod versioned;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-pub use encoding::{Encoding, decode, read_text};
+use anyhow::{Context, Result};
+use builder::TreeBuilder;
+pub use encoding::{Encoding, decode};
 pub use game_file::{FileError, GameFile};
 pub use names::rule_named;
 #[cfg(feature = "internals")]
@@ -41,15 +54,15 @@ pub use record::Record;
 #[cfg(feature = "internals")]
 pub use {
     atomic::replace,
-    encoding::MAX_FILE_MB,
+    encoding::{MAX_FILE_MB, read_text},
+    output::Output,
     record::RecordedMove,
     saved_game::SavedGame,
     stones::set_up,
     target::{Kind, Target},
 };
-use {builder::TreeBuilder, tree::GameTree};
 
-use crate::game::{Rule, Variant};
+use crate::game::{Rows, Rule, Variant};
 
 /// What the caller says about a file. It overrides what the file says.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -65,6 +78,9 @@ pub struct ReadOptions {
     pub variation: Option<u32>,
     /// Without it, the encoding is detected.
     pub encoding: Option<Encoding>,
+    /// For the `shisan` command, which turns the whole game for those who count from the bottom.
+    #[doc(hidden)]
+    pub rows: Rows,
 }
 
 impl ReadOptions {
@@ -105,30 +121,46 @@ impl Format {
 }
 
 pub fn read(path: &Path, options: ReadOptions) -> Result<Record> {
-    // The text is gone before the record copies from the tree.
-    let tree = read_text(path, options.encoding).and_then(|text| parse_tree(&text, options));
-    let record = tree.and_then(|tree| Record::from_tree(&tree, options));
-    record.with_context(|| format!("cannot read a game from {}", path.display()))
+    read_unnamed(path, options).with_context(|| failure(path))
 }
 
+/// Its errors do not name the file.
+pub fn read_unnamed(path: &Path, options: ReadOptions) -> Result<Record> {
+    parse_bytes(encoding::read_bytes(path, encoding::MAX_FILE_MB)?, options)
+}
+
+/// Every game and variation.
+#[cfg(feature = "internals")]
+pub fn read_tree(path: &Path, options: ReadOptions) -> Result<tree::GameTree> {
+    /// The SGF of the largest tree that we hold fits.
+    const MAX_TREE_MB: u64 = 256;
+    let bytes = encoding::read_bytes(path, MAX_TREE_MB);
+    bytes.and_then(|bytes| parse_tree(bytes, options)).with_context(|| failure(path))
+}
+
+#[cfg(feature = "internals")]
+pub fn parse_tree(bytes: Vec<u8>, options: ReadOptions) -> Result<tree::GameTree> {
+    detect::read_bytes(bytes, options, TreeBuilder::default())
+}
+
+/// The bytes and their text are gone before the record copies from the tree.
+pub fn parse_bytes(bytes: Vec<u8>, options: ReadOptions) -> Result<Record> {
+    Record::from_tree(&detect::read_bytes(bytes, options, TreeBuilder::for_line(options))?, options)
+}
+
+#[cfg(any(test, feature = "internals"))]
 pub fn parse(text: &str, options: ReadOptions) -> Result<Record> {
-    Record::from_tree(&parse_tree(text, options)?, options)
+    Record::from_tree(&detect::read_text(text, options, TreeBuilder::for_line(options))?, options)
 }
 
-/// Tells the format by the contents, since files get renamed.
-fn parse_tree(text: &str, options: ReadOptions) -> Result<GameTree> {
-    ensure!(!text.trim().is_empty(), "it is empty");
-    if !piskvork::is_psq(text) && sgf::is_sgf(text) {
-        return sgf::read(text, TreeBuilder::for_line(options));
-    }
-    let lines = lines::numbered_lines(text)?;
-    piskvork::read(&lines, options)?.map_or_else(|| move_list::read(&lines, options), Ok)
+fn failure(path: &Path) -> String {
+    format!("cannot read a game from {}", path.display())
 }
 
 pub fn write(record: &Record, format: Format) -> Result<String> {
     match format {
         Format::Sgf => Ok(sgf::write(&record.to_tree()?, "\n")),
-        Format::Psq => piskvork::write(record),
+        Format::Psq => piskvork::write(&record.upright()),
         Format::Text => move_list::write(record),
     }
 }

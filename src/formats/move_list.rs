@@ -5,6 +5,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{
     ReadOptions, Record,
+    builder::TreeBuilder,
     lines::{Alternating, NumberedLine},
     tree::GameTree,
 };
@@ -37,16 +38,17 @@ const RESULTS: [&str; 19] = [
     "和棋",
 ];
 
-pub fn read(lines: &[NumberedLine], options: ReadOptions) -> Result<GameTree> {
+pub fn read(lines: &[NumberedLine], options: ReadOptions, tree: TreeBuilder) -> Result<GameTree> {
     let parts = |line| str::split_once(line, '#').unwrap_or((line, ""));
     let last = lines.iter().rfind(|(_, line)| !parts(line).0.is_empty()).map(|&(number, _)| number);
-    let mut list = MoveList { game: Alternating::new(options)?, bare_number: None };
+    let mut list = MoveList { game: Alternating::new(tree)?, options, bare_number: None };
+    list.game.tree.property("SZ", &options.variant(None, None).size.to_string())?;
     for &(number, line) in lines {
         let (moves, comment) = parts(line);
         let (moves, result) = if Some(number) == last { split_result(moves) } else { (moves, "") };
         let read = words(moves).try_for_each(|word| list.read(number, word));
         read.with_context(|| format!("line {number}"))?;
-        list.game.tree.property("RE", result)?;
+        list.game.tree.facts(&[("RE", result)])?;
         if looks_like_moves(comment) {
             let what = || format!("{} is a comment, so its moves are left out", quoted(comment));
             list.game.tree.note(number, what);
@@ -64,6 +66,7 @@ pub fn write(record: &Record) -> Result<String> {
 
 struct MoveList {
     game: Alternating,
+    options: ReadOptions,
     /// A number without a dot, which still waits for its move.
     bare_number: Option<usize>,
 }
@@ -94,7 +97,8 @@ impl MoveList {
             other => other.into(),
         })?;
         self.bare_number.take_if(|_| !points.is_empty());
-        points.into_iter().try_for_each(|point| self.game.push(line, point))
+        let (rows, size) = (self.options.rows, self.options.variant(None, None).size);
+        points.into_iter().try_for_each(|point| self.game.push(line, rows.turn(point, size)))
     }
 }
 

@@ -6,20 +6,31 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{Encoding, read_text};
 use crate::{
-    game::{Point, Variant, Verdict, parse_points},
+    game::{Point, Rows, Variant, Verdict, parse_points},
     text::quoted,
 };
 
-pub fn read(path: &Path, variant: Variant, encoding: Option<Encoding>) -> Result<Vec<Vec<Point>>> {
-    let openings = read_text(path, encoding).and_then(|text| parse(&text, variant));
+pub fn read(
+    path: &Path,
+    variant: Variant,
+    rows: Rows,
+    encoding: Option<Encoding>,
+) -> Result<Vec<Vec<Point>>> {
+    let openings = read_text(path, encoding).and_then(|text| parse_with(&text, variant, rows));
     openings.with_context(|| format!("cannot read openings from {}", path.display()))
 }
 
 pub fn parse(text: &str, variant: Variant) -> Result<Vec<Vec<Point>>> {
+    parse_with(text, variant, Rows::Top)
+}
+
+/// `rows` is for the lines with letters. The result counts from the top.
+fn parse_with(text: &str, variant: Variant, rows: Rows) -> Result<Vec<Vec<Point>>> {
     let mut openings = Vec::new();
     for (index, line) in text.lines().enumerate() {
         let line = line.split('#').next().unwrap_or_default();
-        let moves = parse_line(line, variant).with_context(|| format!("line {}", index + 1))?;
+        let moves =
+            parse_line(line, variant, rows).with_context(|| format!("line {}", index + 1))?;
         if !moves.is_empty() {
             openings.push(moves);
         }
@@ -28,7 +39,7 @@ pub fn parse(text: &str, variant: Variant) -> Result<Vec<Vec<Point>>> {
     Ok(openings)
 }
 
-fn parse_line(line: &str, variant: Variant) -> Result<Vec<Point>> {
+fn parse_line(line: &str, variant: Variant, rows: Rows) -> Result<Vec<Point>> {
     let line = line.replace([',', ';'], " ");
     let lettered = line.trim_start().starts_with(char::is_alphabetic);
     let moves = if lettered { parse_points(&line)? } else { parse_offsets(&line, variant)? };
@@ -40,7 +51,8 @@ fn parse_line(line: &str, variant: Variant) -> Result<Vec<Point>> {
             _ => bail!("move {number} ({point}) ends the game"),
         }
     }
-    Ok(moves)
+    let rows = if lettered { rows } else { Rows::Top };
+    Ok(moves.into_iter().map(|point| rows.turn(point, variant.size)).collect())
 }
 
 fn parse_offsets(line: &str, variant: Variant) -> Result<Vec<Point>> {
@@ -66,7 +78,7 @@ mod tests {
     fn read_bytes(bytes: &[u8]) -> Result<Vec<String>> {
         let file = tempfile::NamedTempFile::new()?;
         std::fs::write(&file, bytes)?;
-        let openings = read(file.path(), Variant { rule: Rule::Renju, size: 15 }, None)?;
+        let openings = read(file.path(), Variant { rule: Rule::Renju, size: 15 }, Rows::Top, None)?;
         Ok(openings.iter().map(|moves| written(moves)).collect())
     }
 
@@ -77,6 +89,12 @@ mod tests {
         for bytes in [text.as_bytes(), &utf16] {
             assert_eq!(read_bytes(bytes).unwrap(), ["h8i7"; 3]);
         }
+    }
+
+    #[test]
+    fn rows_from_the_bottom_leave_offsets_as_they_are() {
+        let openings = parse_with("h8i9\n0,0, 1,-1", Variant::DEFAULT, Rows::Bottom).unwrap();
+        assert_eq!(Vec::from_iter(openings.iter().map(|moves| written(moves))), ["h8i7"; 2]);
     }
 
     #[test]

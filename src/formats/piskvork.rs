@@ -37,21 +37,20 @@ pub fn is_psq(text: &str) -> bool {
     text.trim_start().get(..HEADER.len()).is_some_and(|word| word.eq_ignore_ascii_case(HEADER))
 }
 
-/// `None` if the lines are in neither format.
-pub fn read(lines: &[NumberedLine], options: ReadOptions) -> Result<Option<GameTree>> {
-    match *lines {
-        [(number, header), ref rest @ ..] if is_psq(header) => {
-            let size = size(&header[HEADER.len()..]).with_context(|| format!("line {number}"))?;
-            numbered(rest, Grid { size, origin: 1 }, None, options).map(Some)
-        }
-        [(_, black), (_, white), (_, first), ..]
-            if !looks_like_move(black) && !looks_like_move(white) && looks_like_move(first) =>
-        {
-            let grid = Grid { size: REC_SIZE, origin: 0 };
-            numbered(&lines[2..], grid, Some([black, white]), options).map(Some)
-        }
-        _ => Ok(None),
+pub fn is_rec(lines: &[NumberedLine]) -> bool {
+    matches!(*lines, [(_, black), (_, white), (_, first), ..]
+        if !looks_like_move(black) && !looks_like_move(white) && looks_like_move(first))
+}
+
+/// For lines that pass [`is_psq`] or [`is_rec`].
+pub fn read(lines: &[NumberedLine], options: ReadOptions, tree: TreeBuilder) -> Result<GameTree> {
+    let (number, first) = lines[0];
+    if is_psq(first) {
+        let size = size(&first[HEADER.len()..]).with_context(|| format!("line {number}"))?;
+        return numbered(&lines[1..], Grid { size, origin: 1 }, None, options, tree);
     }
+    let grid = Grid { size: REC_SIZE, origin: 0 };
+    numbered(&lines[2..], grid, Some([first, lines[1].1]), options, tree)
 }
 
 pub fn write(record: &Record) -> Result<String> {
@@ -90,11 +89,12 @@ fn numbered(
     grid: Grid,
     names: Option<[&str; 2]>,
     options: ReadOptions,
+    tree: TreeBuilder,
 ) -> Result<GameTree> {
     let count =
         lines.iter().rposition(|(_, line)| looks_like_move(line)).map_or(0, |last| last + 1);
     let (moves, trailer) = lines.split_at(count);
-    let mut game = Alternating::new(options)?;
+    let mut game = Alternating::new(tree)?;
     game.tree.property("SZ", &grid.size.to_string())?;
     read_trailer(&mut game.tree, trailer, names)?;
 
@@ -113,7 +113,7 @@ fn numbered(
             None if may_be_illegal => format!("{x},{y} is off the board"),
             None => bail!("line {number}: {x},{y} is off the board"),
             Some(point) if may_be_illegal && game.points.contains(&point) => {
-                format!("{point} is occupied")
+                format!("{} is occupied", options.rows.turn(point, variant.size))
             }
             Some(point) => {
                 game.push(number, point).with_context(|| format!("line {number}"))?;

@@ -2,9 +2,11 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::{ReadOptions, Record, builder::TreeBuilder, rule_named, tree::TreeNode};
+use super::{
+    ReadOptions, Record, builder::TreeBuilder, record::at_line, rule_named, tree::TreeNode,
+};
 use crate::{
-    game::{Colour, Move, Point, Rule, SIZES},
+    game::{Colour, Move, Point, Rows, Rule, SIZES},
     text::quoted,
 };
 
@@ -23,8 +25,8 @@ pub const TIME: &str = "ms";
 /// Servers' key for the fifth moves that were offered and rejected.
 pub const OFFERS: &str = "5A";
 /// Gomoku Quest's keys for the first three moves, and for a fourth by the player who stays White.
-const QUEST_OPENING: &str = "QPR";
-const QUEST_STAY: &str = "QSLW";
+pub const QUEST_OPENING: &str = "QPR";
+pub const QUEST_STAY: &str = "QSLW";
 /// A pass in old files, on the boards that have no such point.
 const PASS: &str = "tt";
 /// With passes, a line could be longer than any board has points.
@@ -59,13 +61,13 @@ pub fn read_header(nodes: &[TreeNode], options: ReadOptions) -> Result<Record> {
                 }
                 _ => Ok(()),
             };
-            read.with_context(|| format!("line {}", node.line))?;
+            at_line(read, node.line)?;
         }
     }
     let mut record = Record::new(options.variant(rule.map(|it| it.0), size.map(|it| it.0)));
     let given = record.rule_name.filter(|_| options.rule.is_some());
     record.rule_name = rule.map(|(_, name)| name.trim().to_owned()).or(given);
-    record.facts = facts;
+    (record.facts, record.rows) = (facts, options.rows);
     Ok(record)
 }
 
@@ -83,7 +85,7 @@ fn settle<'a, T: Copy + PartialEq>(
     Ok(())
 }
 
-fn read_size(text: &str) -> Result<u8> {
+pub fn read_size(text: &str) -> Result<u8> {
     let (width, height) = text.split_once(':').unwrap_or((text, text));
     let size = width.trim().parse().ok().filter(|size| SIZES.contains(size) && width == height);
     size.with_context(|| format!("the size is {}, not a square from 5 to 22", quoted(text)))
@@ -145,8 +147,10 @@ pub fn may_hide_stones(key: &str, value: &str) -> bool {
 }
 
 /// The rejected fifth moves, for a comment. Players also type notes of their own there.
-pub fn offers(node: TreeNode) -> impl Iterator<Item = String> {
-    let named = |text: &str| point(text).map_or_else(|_| text.to_owned(), |it| it.to_string());
+pub fn offers(node: TreeNode, rows: Rows, size: u8) -> impl Iterator<Item = String> {
+    let named = move |text: &str| {
+        point(text).map_or_else(|_| text.to_owned(), |it| rows.turn(it, size).to_string())
+    };
     node.values(OFFERS).flat_map(listed).map(named)
 }
 
@@ -207,7 +211,7 @@ pub fn stones(node: TreeNode) -> Result<Vec<(Colour, Point)>> {
     Ok(stones)
 }
 
-fn point(text: &str) -> Result<Point> {
+pub fn point(text: &str) -> Result<Point> {
     let point = match *text.trim().as_bytes() {
         [x, y] if x.is_ascii_alphabetic() && y.is_ascii_alphabetic() => {
             Some(Point::new(x.to_ascii_lowercase() - b'a', y.to_ascii_lowercase() - b'a'))

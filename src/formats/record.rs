@@ -9,7 +9,7 @@ use super::{
     tree::{GameTree, TreeNode},
 };
 use crate::{
-    game::{Colour, Error, Game, Move, Point, Position, Variant},
+    game::{Colour, Error, Game, Move, Point, Position, Rows, Variant},
     text::quoted,
 };
 
@@ -27,6 +27,8 @@ pub struct RecordedMove {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
     pub variant: Variant,
+    /// How its points count rows. For [`Rows::Bottom`], they are upside down from the file's.
+    pub rows: Rows,
     /// What the file calls the rule, or else its number. `None` if the rule is only assumed.
     pub rule_name: Option<String>,
     /// Names, result, comment and the like, under their SGF keys.
@@ -43,9 +45,19 @@ pub struct Record {
 
 impl Record {
     pub fn new(variant: Variant) -> Self {
-        let (facts, setup, moves, notes) = Default::default();
+        let (rows, facts, setup, moves, notes) = Default::default();
         let rule_name = Some(variant.rule.number().to_string());
-        Self { variant, rule_name, facts, setup, first: Colour::Black, moves, among: [1, 1], notes }
+        Self {
+            variant,
+            rows,
+            rule_name,
+            facts,
+            setup,
+            first: Colour::Black,
+            moves,
+            among: [1, 1],
+            notes,
+        }
     }
 
     /// A record without moves, whose stones are set up as in `position`.
@@ -59,8 +71,25 @@ impl Record {
     pub fn from_tree(tree: &GameTree, options: ReadOptions) -> Result<Self> {
         let mut record = Self::from_nodes(&Vec::from_iter(tree.nodes()), options)?;
         record.among = tree.among;
-        record.notes.splice(..0, tree.notes.iter().cloned());
-        Ok(record)
+        Ok(record.with_notes_of(tree))
+    }
+
+    pub(super) fn with_notes_of(mut self, tree: &GameTree) -> Self {
+        self.notes.splice(..0, tree.notes.iter().cloned());
+        self
+    }
+
+    /// With rows from the top, as files have them.
+    pub fn upright(&self) -> Self {
+        let (mut record, rows, size) = (self.clone(), self.rows, self.variant.size);
+        record.setup.iter_mut().for_each(|(_, point)| *point = rows.turn(*point, size));
+        record.moves.iter_mut().for_each(|it| it.played = rows.turn_move(it.played, size));
+        Self { rows: Rows::Top, ..record }
+    }
+
+    #[cfg(feature = "internals")]
+    pub fn of_game(game: &Game, rows: Rows) -> Self {
+        Self { rows, ..Self::from(game) }
     }
 
     /// From the nodes of a line, its root first.
@@ -78,23 +107,28 @@ impl Record {
                 comments().filter(|_| index > 0).for_each(|it| record.add_comment(it));
                 anyhow::Ok(())
             };
-            read().with_context(|| format!("line {}", node.line))?;
+            at_line(read(), node.line)?;
         }
         let blacks = record.setup.iter().filter(|(colour, _)| *colour == Colour::Black).count();
         let due = Colour::BOTH[usize::from(2 * blacks > record.setup.len())];
         record.first = record.moves.first().map(|it| it.played.colour).or(player).unwrap_or(due);
 
-        let offers = nodes.iter().flat_map(|&node| properties::offers(node)).take(MAX_MOVES);
-        let offers = Vec::from_iter(offers).join(" ");
+        let (rows, size) = (record.rows, record.variant.size);
+        let offers = nodes.iter().flat_map(|&node| properties::offers(node, rows, size));
+        let offers = Vec::from_iter(offers.take(MAX_MOVES)).join(" ");
         if !offers.is_empty() {
             let count = record.moves.len().min(5);
-            record.add_comment_after(count, &format!("Rejected fifth moves: {offers}"));
+            record.add_comment_after(
+                count,
+                &format!("Rejected fifth moves: {offers} (rows from the {rows})"),
+            );
         }
         Ok(record)
     }
 
     fn read_setup(&mut self, node: TreeNode, position: &mut Position) -> Result<()> {
-        let (stones, is_start) = (properties::stones(node)?, self.moves.is_empty());
+        let (mut stones, is_start) = (properties::stones(node)?, self.moves.is_empty());
+        stones.iter_mut().for_each(|(_, point)| *point = self.rows.turn(*point, self.variant.size));
         ensure!(node.values("AE").all(|it| it.trim().is_empty()), "stones are taken off the board");
         ensure!(is_start || stones.is_empty(), "stones are set up after the first move");
         stones.iter().try_for_each(|&(colour, point)| place(position, point, colour))?;
@@ -109,6 +143,7 @@ impl Record {
             properties::moves_of(node, self.variant.size).with_context(|| context(self))?
         {
             ensure!(self.moves.len() < MAX_MOVES, "the line has over {MAX_MOVES} moves");
+            let played = self.rows.turn_move(played, self.variant.size);
             if let Some(point) = played.point {
                 place(position, point, played.colour).with_context(|| context(self))?;
             }
@@ -122,8 +157,9 @@ impl Record {
     }
 
     pub fn to_tree(&self) -> Result<GameTree> {
-        let mut tree = properties::write_start(self, Some(APPLICATION))?;
-        for RecordedMove { played, comment, .. } in &self.moves {
+        let record = self.upright();
+        let mut tree = properties::write_start(&record, Some(APPLICATION))?;
+        for RecordedMove { played, comment, .. } in &record.moves {
             tree.node(0, Some(*played))?;
             if !comment.is_empty() {
                 tree.property("C", comment)?;
@@ -205,6 +241,19 @@ impl Record {
         });
         each.collect()
     }
+}
+
+impl From<&Game> for Record {
+    fn from(game: &Game) -> Self {
+        let mut record = Self::of_position(game.start());
+        game.moves().iter().for_each(|&played| record.push(played, 0));
+        record
+    }
+}
+
+/// Names the line of a fault, if the file has lines.
+pub fn at_line<T>(result: Result<T>, line: u32) -> Result<T> {
+    if line == 0 { result } else { result.with_context(|| format!("line {line}")) }
 }
 
 /// With the point named as people write it.

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{
     builder::TreeBuilder,
-    properties::{add_property, letter, letters},
+    properties::{TIME, add_property, letter, letters},
     tree::{GameTree, TreeNode},
 };
 use crate::{game::Move, text::quoted};
@@ -29,6 +29,11 @@ pub fn read(text: &str, tree: TreeBuilder) -> Result<GameTree> {
 
 /// `after_root` parts each game's first node from its moves.
 pub fn write(tree: &GameTree, after_root: &str) -> String {
+    write_with_head(tree, after_root, &[])
+}
+
+/// Each game starts with the properties of `head`, in place of its own under those keys.
+pub fn write_with_head(tree: &GameTree, after_root: &str, head: &[(&str, String)]) -> String {
     // Where each open variation ends.
     let (mut text, mut ends) = (String::new(), Vec::new());
     let mut length_before = 0;
@@ -38,7 +43,7 @@ pub fn write(tree: &GameTree, after_root: &str) -> String {
             text += if text.is_empty() { "(" } else { "\n(" };
             ends.push(id + node.subtree_length);
         }
-        write_node(&mut text, node);
+        write_node(&mut text, node, head, is_root);
         text += if is_root { after_root } else { "" };
         while ends.pop_if(|end| *end == id + 1).is_some() {
             text.push(')');
@@ -48,13 +53,15 @@ pub fn write(tree: &GameTree, after_root: &str) -> String {
     text + "\n"
 }
 
-fn write_node(text: &mut String, node: TreeNode) {
+fn write_node(text: &mut String, node: TreeNode, head: &[(&str, String)], is_root: bool) {
     text.push(';');
     if let Some(Move { colour, point }) = node.played {
         text.extend([letter(colour), "[", &point.map(letters).unwrap_or_default(), "]"]);
     }
     let mut last_key = "";
-    for (key, value) in node.properties() {
+    let own =
+        node.properties().filter(|&(key, _)| key != TIME && head.iter().all(|it| it.0 != key));
+    for (key, value) in head.iter().filter(|_| is_root).map(|it| (it.0, &*it.1)).chain(own) {
         *text += if std::mem::replace(&mut last_key, key) == key { "" } else { key };
         text.extend(["[", &value.replace('\\', r"\\").replace(']', r"\]"), "]"]);
     }

@@ -273,7 +273,7 @@ fn a_servers_names_offers_and_late_information_are_kept() {
     assert_eq!(game.variant, Variant { rule: Rule::Renju, size: 19 });
     assert_eq!(
         (&*moves(&game), &*game.moves[4].comment),
-        ("h8h7i7g9g7s19", "Rejected fifth moves: g7 i9")
+        ("h8h7i7g9g7s19", "Rejected fifth moves: g7 i9 (rows from the top)")
     );
 }
 
@@ -323,7 +323,7 @@ fn one_line_keeps_nothing_of_the_rest_of_its_file() {
     let (others, comments) = ("(;W[aa]C[other];B[bb])".repeat(1000), ";C[x]".repeat(200_000));
     let text = format!("(;{others})(;B[hh]{others}(;W[ii]{comments}){others})(;{others})");
     let options = ReadOptions { game: Some(2), variation: Some(1001), ..ReadOptions::default() };
-    let tree = parse_tree(&text, options).unwrap();
+    let tree = detect::read_text(&text, options, TreeBuilder::for_line(options)).unwrap();
     assert_eq!((tree.ids().len(), tree.among), (2, [3, 2001]));
     assert!(tree.text.len() < comments.len());
     let game = Record::from_tree(&tree, options).unwrap();

@@ -47,7 +47,7 @@ pub struct TreeNode<'a> {
     pub played: Option<Move>,
     /// The node and all that follow from it.
     pub subtree_length: u32,
-    /// Where the file has it, for messages.
+    /// Where the file has it, for messages. 0 in a file that has no lines.
     pub line: u32,
     text: &'a str,
 }

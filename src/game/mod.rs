@@ -14,6 +14,8 @@ mod notation;
 mod point;
 mod position;
 mod referee;
+#[cfg(feature = "files")]
+mod rows;
 mod rule;
 mod symmetry;
 #[cfg(feature = "files")]
@@ -32,6 +34,8 @@ pub use point::{Direction, Point};
 pub use position::SIZES;
 pub use position::{MAX_SIZE, MIN_SIZE, Position, Stone};
 pub use referee::{Foul, Verdict};
+#[cfg(feature = "files")]
+pub use rows::Rows;
 pub use rule::{Row, Rule};
 #[cfg(feature = "internals")]
 pub use symmetry::CanonicalKey;

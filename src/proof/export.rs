@@ -15,7 +15,7 @@ use super::{
 use crate::{
     engine::{Answer, Solution, Solver},
     formats::{Kind, Record, builder::NO_MEMORY, properties, sgf},
-    game::{Move, Point, Position, Verdict},
+    game::{Move, Point, Position, Rows, Verdict},
     search::Stop,
 };
 
@@ -81,6 +81,13 @@ pub fn export(
 }
 
 impl Proof {
+    /// From rows that count from the top to `rows`, or back.
+    pub fn turned(mut self, rows: Rows) -> Self {
+        let size = self.start.size();
+        self.steps.iter_mut().for_each(|it| it.point = it.point.map(|it| rows.turn(it, size)));
+        Self { start: rows.turn_position(&self.start), ..self }
+    }
+
     pub fn to_sgf(&self) -> Result<String> {
         let mut record = Record::of_position(&self.start);
         record.facts =

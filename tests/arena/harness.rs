@@ -34,6 +34,7 @@ impl Scratch {
     pub fn shisan(&self, words: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_shisan"));
         command.current_dir(&self.0).args(words.split_whitespace());
+        command.env("XDG_CONFIG_HOME", self.0.path()).env("APPDATA", self.0.path());
         command
     }
 

@@ -21,6 +21,8 @@ fn sample(name: &str) -> String {
 fn shisan(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_shisan"));
     command.args(arguments.split(' ')).current_dir(samples());
+    // A folder without settings, so that those of whoever runs the tests do not count.
+    command.env("XDG_CONFIG_HOME", samples()).env("APPDATA", samples());
     command
 }
 

@@ -8,9 +8,14 @@ use shisan::{
     Colour, Encoding, ReadOptions, Rule,
     internals::{
         RULES, SIZES, Variant,
-        formats::{Kind, Target, colour_named, rule_aliases, rule_by_keyword, rule_keyword},
+        formats::{
+            self, Kind, Record, Target, browse, colour_named, rule_aliases, rule_by_keyword,
+            rule_keyword,
+        },
     },
 };
+
+use crate::rows::RowsOption;
 
 pub fn rule_parser() -> impl TypedValueParser<Value = Rule> {
     let values = RULES.map(|rule| {
@@ -76,7 +81,7 @@ impl ForceOption {
     }
 }
 
-#[derive(Clone, Copy, clap::Args)]
+#[derive(clap::Args)]
 pub struct FileOptions {
     /// What wins [default: what the file says, else freestyle]
     #[arg(long, value_parser = rule_parser(), ignore_case = true)]
@@ -87,19 +92,32 @@ pub struct FileOptions {
     /// Which game of a file that has several, from 1
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     game: Option<u32>,
-    /// Which line of an SGF game with variations, from 1 for the main line
+    /// Which line of a game with variations, from 1 for the main line
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     variation: Option<u32>,
+    /// The first line that starts with these moves, such as h8i9
+    #[arg(long, value_name = "MOVES", conflicts_with = "variation")]
+    pub through: Option<String>,
     #[command(flatten)]
     text: EncodingOption,
+    #[command(flatten)]
+    rows: RowsOption,
 }
 
-impl From<FileOptions> for ReadOptions {
-    fn from(given: FileOptions) -> Self {
-        let mut options = Self::default();
-        (options.rule, options.size) = (given.rule, given.size);
-        (options.game, options.variation) = (given.game, given.variation);
-        options.encoding = given.text.encoding;
+impl FileOptions {
+    pub fn options(&self) -> ReadOptions {
+        let mut options = ReadOptions::default();
+        (options.rule, options.size) = (self.rule, self.size);
+        (options.game, options.variation) = (self.game, self.variation);
+        (options.encoding, options.rows) = (self.text.encoding, self.rows.get());
         options
+    }
+
+    /// The chosen line.
+    pub fn read(&self, file: &Path) -> Result<Record> {
+        let options = self.options();
+        let Some(moves) = &self.through else { return formats::read(file, options) };
+        let path = browse::parse_path(moves)?;
+        browse::line_through(&formats::read_tree(file, options)?, &path, options)
     }
 }

@@ -1,11 +1,14 @@
-//! `shisan convert`: a game from one file format into another.
+//! `shisan convert`: a game, or a whole tree, from one file format into another.
 
 use std::{fs, path::PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, ensure};
 use shisan::{
-    Format, ReadOptions,
-    internals::{Variant, formats},
+    Encoding, Format,
+    internals::{
+        Variant,
+        formats::{self, Output, Record},
+    },
 };
 
 use crate::{
@@ -16,10 +19,16 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// A .psq, .rec, SGF or text file
+    /// A game file: SGF, .lib, .rif, .psq, .rec, .sav, .pos, PlayOK, a saved game or moves
     input: PathBuf,
-    /// The file to write, whose ending picks the format: .psq, .sgf or .txt
+    /// The file to write, whose ending picks the format: .sgf, .lib, .psq or .txt
     output: PathBuf,
+    /// Keep every game and variation, with comments, labels and marks; for .sgf and .lib
+    #[arg(long, conflicts_with_all = ["game", "variation", "through"])]
+    tree: bool,
+    /// The encoding of a .lib that is written, such as gbk [default: utf-8]
+    #[arg(long, value_name = "NAME")]
+    lib_encoding: Option<Encoding>,
     #[command(flatten)]
     reading: FileOptions,
     #[command(flatten)]
@@ -27,31 +36,43 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let Options { input, output, reading, force } = options;
-    let ending = output.extension().unwrap_or_default().to_ascii_lowercase();
-    let format = match ending.to_str() {
-        Some("psq") => Format::Psq,
-        Some("sgf") => Format::Sgf,
-        Some("txt") => Format::Text,
-        _ => bail!("{} must end in .psq, .sgf or .txt", output.display()),
-    };
+    let Options { input, output, reading, force, lib_encoding, .. } = options;
+    let ending = || format!("{} must end in .sgf, .lib, .psq or .txt", output.display());
+    let format = Output::of(output).with_context(ending)?;
+    ensure!(lib_encoding.is_none() || format == Output::Lib, "--lib-encoding is for a .lib");
+    ensure!(!options.tree || format.holds_trees(), "only .sgf and .lib can hold a --tree");
     let target = force.target(output, format.kind(), Some(input));
-    let record = formats::read(input, (*reading).into())?;
-    let text = formats::write(&record, format)?;
-    // Bare moves carry no mark of ours, and a repeated command must not fail for that.
+    let read = reading.options();
+    let (bytes, notes) = if options.tree {
+        let tree = formats::read_tree(input, read)?;
+        source::mention_notes(&tree.notes, Some(input));
+        format.write_tree(&tree, read, *lib_encoding)?
+    } else {
+        let record = reading.read(input)?;
+        let (bytes, mut notes) = format.write(&record, *lib_encoding)?;
+        source::mention_the_rest(&record, read, Some(input));
+        notes.extend(unsaid(&record, format, &bytes));
+        (bytes, notes)
+    };
+    // Some formats carry no mark of ours, and a repeated command must not fail for that.
     let is_same_length =
-        output.metadata().is_ok_and(|it| it.is_file() && it.len() == text.len() as u64);
-    if !(is_same_length && fs::read(output).is_ok_and(|old| old == text.as_bytes())) {
-        target?.write(&text)?;
+        output.metadata().is_ok_and(|it| it.is_file() && it.len() == bytes.len() as u64);
+    if !(is_same_length && fs::read(output).is_ok_and(|old| old == bytes)) {
+        target?.write(&bytes)?;
     }
-    source::mention_the_rest(&record, (*reading).into(), Some(input));
-    if !formats::parse(&text, ReadOptions::default())
-        .is_ok_and(|again| again.variant == record.variant)
-    {
-        let Variant { rule, size } = record.variant;
-        tell(format_args!(
-            "This format cannot say that the game is {rule} on size {size}; give --rule and --size to read it."
-        ));
-    }
+    notes.iter().for_each(tell);
     Ok(())
+}
+
+/// What a reader of the file must be told, since the file does not say it.
+fn unsaid(record: &Record, format: Output, bytes: &[u8]) -> impl Iterator<Item = String> {
+    let again = formats::parse_bytes(bytes.to_vec(), Default::default());
+    let Variant { rule, size } = record.variant;
+    let variant = (!again.is_ok_and(|again| again.variant == record.variant)).then(|| {
+        format!(
+            "This format cannot say that the game is {rule} on size {size}; give --rule and --size to read it."
+        )
+    });
+    let is_text = format == Output::Game(Format::Text);
+    variant.into_iter().chain(is_text.then(|| source::direction(record.rows)))
 }

@@ -8,10 +8,13 @@ mod convert;
 mod diagram;
 mod interrupt;
 mod limits;
+mod list;
 mod openings;
 #[cfg(unix)]
 mod out_of_memory;
 mod play;
+mod preferences;
+mod rows;
 mod solve;
 mod source;
 mod tell;
@@ -37,6 +40,10 @@ enum Subcommand {
     Verify(verify::Options),
     /// Write a game in another file format
     Convert(convert::Options),
+    /// Show a collection's games, or a tree's branches after given moves
+    List(list::Options),
+    /// Show or set which way rows count, for all commands
+    Rows(rows::Options),
     /// Play Gomocup brains against each other
     Match(Box<arena::Options>),
     /// Show the result of a match folder, or of all the shares of one match
@@ -57,6 +64,8 @@ fn main() -> ExitCode {
         Subcommand::Solve(options) => interruptible(|stop| solve::run(&options, stop)),
         Subcommand::Verify(options) => verify::run(&options).map(|()| ExitCode::SUCCESS),
         Subcommand::Convert(options) => convert::run(&options).map(|()| ExitCode::SUCCESS),
+        Subcommand::List(options) => list::run(&options).map(|()| ExitCode::SUCCESS),
+        Subcommand::Rows(options) => rows::run(&options).map(|()| ExitCode::SUCCESS),
         Subcommand::Match(options) => arena::run(&options),
         Subcommand::Report(options) => arena::report::run(&options).map(|()| ExitCode::SUCCESS),
         Subcommand::Openings(options) => openings::run(&options).map(|()| ExitCode::SUCCESS),

@@ -4,11 +4,12 @@ use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
 use shisan::internals::{
+    Variant,
     openings::{Maker, Sifted, Trial},
     written,
 };
 
-use crate::{arguments::VariantOptions, tell};
+use crate::{arguments::VariantOptions, rows::RowsOption, tell};
 
 /// A move in a game gets this fraction of the deep search's nodes, unless told otherwise.
 const GAME_FRACTION: u64 = 20;
@@ -32,15 +33,19 @@ pub struct Options {
     /// The same seed gives the same openings
     #[arg(long, default_value_t = 0)]
     seed: u64,
+    #[command(flatten)]
+    rows: RowsOption,
 }
 
 pub fn run(options: &Options) -> Result<()> {
     ensure!(!(1..3).contains(&options.games), "--games must be 0, or 3 or more");
     let nodes = options.game_nodes.unwrap_or(options.nodes / GAME_FRACTION);
     let trial = Trial { games: options.games, nodes };
-    let mut maker = Maker::new(options.variant.into(), options.nodes, trial, options.seed);
+    let (variant, rows) = (Variant::from(options.variant), options.rows.get());
+    let mut maker = Maker::new(variant, options.nodes, trial, options.seed);
     for _ in 0..options.count {
-        writeln!(io::stdout(), "{}", written(&maker.next_opening()?))?;
+        let moves = maker.next_opening()?.into_iter().map(|point| rows.turn(point, variant.size));
+        writeln!(io::stdout(), "{}", written(&Vec::from_iter(moves)))?;
     }
     let Sifted { searched, played, passed, near_misses, games, nodes } = maker.sifted;
     tell(format_args!(

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use shisan::{
     Colour, Position, ReadOptions,
     internals::{
+        Rows,
         analysis::ending,
         formats::{self, Record},
     },
@@ -52,12 +53,17 @@ impl Source {
     }
 
     pub fn options(&self) -> ReadOptions {
-        self.reading.into()
+        self.reading.options()
     }
 
     pub fn record(&self) -> Result<Record> {
         let record = match (self.file(), &self.given) {
-            (Some(path), _) => formats::read(path, self.options())?,
+            (Some(path), _) => {
+                let record = self.reading.read(path)?;
+                tell(direction(record.rows));
+                record
+            }
+            _ if self.reading.through.is_some() => bail!("--through chooses a line of a file"),
             (None, Some(moves)) if !moves.trim().is_empty() => {
                 formats::parse(moves, self.options()).context("that is neither a file nor moves")?
             }
@@ -92,10 +98,9 @@ impl Source {
 
 /// Says what was assumed or left out, and if the file holds more than the user has chosen among.
 pub fn mention_the_rest(record: &Record, options: ReadOptions, file: Option<&Path>) {
-    let name = file.map_or("The moves".into(), Path::to_string_lossy);
-    record.notes.iter().for_each(|note| tell(format_args!("{name}, {note}.")));
-    if file.is_some() && record.rule_name.is_none() {
-        let rule = record.variant.rule;
+    mention_notes(&record.notes, file);
+    if let Some(file) = file.filter(|_| record.rule_name.is_none()) {
+        let (name, rule) = (file.display(), record.variant.rule);
         tell(format_args!("{name} names no rule, so {rule} is assumed; --rule sets it."));
     }
     for (what, chosen, count) in
@@ -105,4 +110,13 @@ pub fn mention_the_rest(record: &Record, options: ReadOptions, file: Option<&Pat
             tell(format_args!("This is the first of {count} {what}s; --{what} N picks another."));
         }
     }
+}
+
+pub fn mention_notes(notes: &[String], file: Option<&Path>) {
+    let name = file.map_or("The moves".into(), Path::to_string_lossy);
+    notes.iter().for_each(|note| tell(format_args!("{name}, {note}.")));
+}
+
+pub fn direction(rows: Rows) -> String {
+    format!("Rows count from the {rows}.")
 }

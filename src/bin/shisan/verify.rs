@@ -14,7 +14,7 @@ use shisan::{
     },
 };
 
-use crate::{arguments::EncodingOption, tell::tell};
+use crate::{arguments::EncodingOption, rows::RowsOption, source::direction, tell::tell};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -22,6 +22,8 @@ pub struct Options {
     file: PathBuf,
     #[command(flatten)]
     text: EncodingOption,
+    #[command(flatten)]
+    rows: RowsOption,
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -29,8 +31,10 @@ pub fn run(options: &Options) -> Result<()> {
     let text = formats::read_text(&options.file, options.text.encoding);
     let proof = text.and_then(|text| Proof::parse(&text));
     let proof = proof.with_context(|| format!("cannot read a proof from {file}"))?;
+    let rows = options.rows.get();
+    tell(direction(rows));
     let ProvedWin { position, first, defences, is_rule_assumed, .. } =
-        verify(&proof).with_context(|| format!("{file} proves nothing"))?;
+        verify(&proof.turned(rows)).with_context(|| format!("{file} proves nothing"))?;
     if is_rule_assumed {
         tell(format_args!("{file} names no rule in RU, so Freestyle is assumed."));
     }

@@ -15,11 +15,11 @@ const SHOWN_MOVES: usize = 15;
 
 pub fn run(options: &Options, stop: &Stop) -> Result<()> {
     let position = options.source.position()?;
-    let us = position.to_move();
+    let (us, rows) = (position.to_move(), options.source.options().rows);
     if !options.json {
         let title =
             format!("{} {1}x{1}, {us} to move. X is Black.", position.rule(), position.size());
-        writeln!(io::stdout(), "{title}\n\n{}", diagram(&position, &[]))?;
+        writeln!(io::stdout(), "{title}\n\n{}", diagram(&position, &[], rows))?;
     }
     let bar =
         ProgressBar::new_spinner().with_style(ProgressStyle::with_template("{msg}Ctrl-C stops")?);
@@ -43,6 +43,7 @@ pub fn run(options: &Options, stop: &Stop) -> Result<()> {
     let json = json!({
         "version": 1,
         "rule": position.rule(),
+        "rows": rows,
         "to_move": us,
         "lines": Vec::from_iter(lines),
         "nodes": reports[0].nodes,

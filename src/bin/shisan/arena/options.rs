@@ -17,7 +17,10 @@ use shisan::{
     },
 };
 
-use crate::arguments::{EncodingOption, VariantOptions};
+use crate::{
+    arguments::{EncodingOption, VariantOptions},
+    rows::RowsOption,
+};
 
 /// Gomocup's limit.
 const RENJU_DRAW: u16 = 200;
@@ -54,6 +57,8 @@ pub struct Options {
     openings: Option<PathBuf>,
     #[command(flatten)]
     text: EncodingOption,
+    #[command(flatten)]
+    rows: RowsOption,
     /// Let the brains open by the Swap2 rule
     #[arg(long, conflicts_with = "openings")]
     swap2: bool,
@@ -199,7 +204,9 @@ impl Options {
         let stored = self.out.as_deref().map(Header::read_if_any).transpose()?.flatten();
         let openings = match (&self.openings, stored) {
             _ if self.swap2 => Vec::new(),
-            (Some(path), _) => formats::openings::read(path, variant, self.text.encoding)?,
+            (Some(path), _) => {
+                formats::openings::read(path, variant, self.rows.get(), self.text.encoding)?
+            }
             // A match goes on with the set that it began with, whatever this release has built in.
             (None, Some(stored)) if stored.built_in_openings && stored.plan.variant == variant => {
                 return Ok(stored.plan.openings);

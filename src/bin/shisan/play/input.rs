@@ -10,12 +10,15 @@ use shisan::{
 
 const DEFAULT_FILE: &str = "shisan-game.json";
 
-pub const HELP: &str = "Type a point such as h8, or: undo, hint, new, swap, two, crosses, \
-    rule NAME, level 1-10, size 5-22, save FILE, load FILE, quit.";
+pub const HELP: &str = "Type a point such as h8, or: undo, redo, hint, resign, review, new, \
+    swap, two, crosses, rule NAME, level 1-10, size 5-22, save FILE, load FILE, quit.";
 
 pub enum Input {
     Play(Point),
     Undo,
+    Redo,
+    Resign,
+    Review,
     Hint,
     New,
     Swap,
@@ -49,6 +52,9 @@ impl Input {
         };
         Ok(match (word.to_lowercase().as_str(), rest) {
             ("undo" | "u", "") => Self::Undo,
+            ("redo", "") => Self::Redo,
+            ("resign", "") => Self::Resign,
+            ("review", "") => Self::Review,
             ("hint" | "h", "") => Self::Hint,
             ("new" | "n", "") => Self::New,
             ("swap", "") => Self::Swap,

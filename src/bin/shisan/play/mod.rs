@@ -1,8 +1,8 @@
 //! `shisan play`: a game against the engine in the terminal. See `docs/play.md`.
 
+mod files;
 mod input;
 mod plain;
-mod preferences;
 mod screen;
 mod session;
 mod terminal;
@@ -11,14 +11,17 @@ mod thinker;
 use std::io::{self, IsTerminal};
 
 use anyhow::Result;
-use preferences::PreferencesFile;
 use session::PlaySession;
 use shisan::{
     Colour, Game, Rule,
     internals::{LEVELS, SIZES, Variant},
 };
 
-use crate::arguments::{colour_parser, rule_parser, within};
+use crate::{
+    arguments::{colour_parser, rule_parser, within},
+    preferences::PreferencesFile,
+    rows::RowsOption,
+};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -40,13 +43,17 @@ pub struct Options {
     /// Do not mark Renju's forbidden points
     #[arg(long)]
     no_crosses: bool,
+    #[command(flatten)]
+    rows: RowsOption,
 }
 
 pub fn run(options: &Options) -> Result<()> {
     let (settings, warning) = PreferencesFile::open();
     let game = Game::new(options.rule.unwrap_or(settings.values.rule), options.size.into())?;
+    let rows = options.rows.rows.or(settings.values.rows).unwrap_or_default();
     let mut session =
         PlaySession::new(game, options.level.unwrap_or(settings.values.level), settings);
+    session.rows = rows;
     session.person = options.colour;
     session.two_players = options.two_players;
     session.crosses = !options.no_crosses;

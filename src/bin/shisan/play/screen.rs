@@ -32,7 +32,8 @@ pub fn board_width(size: u8) -> u16 {
 /// The point drawn at a place on the screen. The gap to its right counts too.
 pub fn point_at(session: &PlaySession, column: u16, row: u16) -> Option<Point> {
     let x = column.checked_sub(MARGIN)? / 2;
-    session.variant().point(x.into(), i64::from(row) - 1)
+    let point = session.variant().point(x.into(), i64::from(row) - 1)?;
+    Some(session.rows.turn(point, session.variant().size))
 }
 
 pub fn title(session: &PlaySession) -> String {
@@ -47,7 +48,7 @@ pub fn board(session: &PlaySession, look: Look) -> Vec<ScreenRow> {
     let letters: String =
         (b'a'..).take(size.into()).flat_map(|letter| [char::from(letter), ' ']).collect();
     let mut rows = vec![vec![format!("    {letters}").stylize()]];
-    for y in 0..size {
+    for y in session.rows.downwards(size) {
         let mut row = vec![format!("{:>2} ", y + 1).stylize()];
         for x in 0..=size {
             row.push(gap(session, look, x, y));
@@ -77,7 +78,7 @@ fn gap(session: &PlaySession, look: Look, x: u8, y: u8) -> StyledContent<String>
 }
 
 fn point(session: &PlaySession, look: Look, point: Point) -> StyledContent<String> {
-    let game = &session.game;
+    let (game, size) = (&session.game, session.variant().size);
     let winning = game.winning_stones().contains(&point);
     let is_forbidden = || {
         matches!(game.position().judge(point), Ok(Verdict::Forbidden(_)))
@@ -88,7 +89,7 @@ fn point(session: &PlaySession, look: Look, point: Point) -> StyledContent<Strin
         Some(Colour::White) => ("O", "●", WHITE),
         None if session.crosses && is_forbidden() => ("!", "×", RED),
         None if session.hinted == Some(point) => ("?", "?", BLACK),
-        None => (".", crossing(point, game.position().size()), GRID),
+        None => (".", crossing(session.rows.turn(point, size), size), GRID),
     };
     if !look.colour {
         return if winning { "#" } else { plain }.to_owned().stylize();

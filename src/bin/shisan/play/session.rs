@@ -1,18 +1,16 @@
 //! The flow of play, apart from how it is shown.
 
-use std::path::Path;
-
 use anyhow::{Context, Result, ensure};
 use shisan::{
     Colour, Game, Move, Outcome, Point, Rule,
-    internals::{LEVELS, RULES, Variant, casual, formats::SavedGame},
+    internals::{LEVELS, RULES, Rows, Variant, casual, formats::Record},
 };
 
 use super::{
     input::{HELP, Input},
-    preferences::{PreferencesFile, check_level},
     thinker::{Errand, Thinker, Thought},
 };
+use crate::preferences::PreferencesFile;
 
 pub struct PlaySession {
     pub game: Game,
@@ -21,6 +19,12 @@ pub struct PlaySession {
     pub person: Colour,
     pub two_players: bool,
     pub crosses: bool,
+    pub rows: Rows,
+    pub resigned: Option<Colour>,
+    /// The file that the game came from, whose names and comments are saved with it.
+    pub loaded: Option<Record>,
+    /// What each `undo` took back, the latest last.
+    undone: Vec<Vec<Move>>,
     /// The point that the last hint suggested.
     pub hinted: Option<Point>,
     /// What there is to tell since the last command.
@@ -40,6 +44,10 @@ impl PlaySession {
             person: Colour::Black,
             two_players: false,
             crosses: true,
+            rows: Rows::Top,
+            resigned: None,
+            loaded: None,
+            undone: Vec::new(),
             hinted: None,
             notes: Vec::new(),
             over: false,
@@ -65,10 +73,11 @@ impl PlaySession {
         match self.thinker.answer(wait).transpose()? {
             None => return Ok(false),
             Some(Thought::Move(point)) => {
-                casual::play(&mut self.game, point)?;
+                self.play(point)?;
                 self.notes.push(format!("Shisan plays {point}."));
             }
             Some(Thought::Hint(point, notes)) => (self.hinted, self.notes) = (Some(point), notes),
+            Some(Thought::Review(notes)) => self.notes = notes,
         }
         Ok(true)
     }
@@ -79,6 +88,7 @@ impl PlaySession {
 
     pub fn is_engines_turn(&self) -> bool {
         self.game.outcome().is_none()
+            && self.resigned.is_none()
             && !self.two_players
             && self.game.position().to_move() != self.person
     }
@@ -89,15 +99,17 @@ impl PlaySession {
             _ if side == self.person => format!("{side} (you)"),
             _ => format!("{side} (Shisan)"),
         };
+        if self.is_engines_turn() || self.thinker.is_busy() {
+            return "Shisan is thinking...".into();
+        } else if let Some(loser) = self.resigned {
+            return format!("{} wins by resignation.", who(!loser));
+        }
         match self.game.outcome() {
             Some(Outcome::Five(side)) => format!("{} wins.", who(side)),
             Some(Outcome::FullBoard) => "A draw: the board is full.".into(),
-            // A foul is never played here, so Black has no legal move.
+            Some(Outcome::Foul(foul)) => format!("{} wins by a foul: {foul}.", who(Colour::White)),
             Some(_) => {
                 format!("{} wins: only forbidden points are left.", who(Colour::White))
-            }
-            None if self.is_engines_turn() || self.thinker.is_busy() => {
-                "Shisan is thinking...".into()
             }
             None => format!("{} to move.", who(self.game.position().to_move())),
         }
@@ -116,9 +128,11 @@ impl PlaySession {
         match command {
             Input::Play(point) => {
                 self.require_persons_turn()?;
-                casual::play(&mut self.game, point)?;
+                self.play(point)?;
             }
             Input::Undo => self.undo()?,
+            Input::Redo => self.redo()?,
+            Input::Resign => self.resign()?,
             Input::New => self.begin(Game::new(rule, size.into())?),
             Input::Size(size) => self.begin(Game::new(rule, size.into())?),
             Input::Rule(rule) => self.switch_rule(rule)?,
@@ -139,17 +153,12 @@ impl PlaySession {
                 );
             }
             Input::Load(path) => {
-                let (saved, game) = SavedGame::load(&path)
-                    .and_then(|loaded| check_level(loaded.0.level).map(|()| loaded))
-                    .with_context(|| format!("Cannot load {}", path.display()))?;
-                self.begin(game);
-                self.level = saved.level;
-                (self.person, self.two_players) = (saved.person, saved.two_players);
-                self.notes.push(format!("Loaded {}.", path.display()));
+                self.load(&path).with_context(|| format!("Cannot load {}", path.display()))?
             }
             Input::Quit => self.over = true,
             // The rest leave the game as it is.
             Input::Hint => return self.hint(),
+            Input::Review => return self.review(),
             Input::Save { path, force } => return self.save(&path, force),
             Input::Crosses => {
                 self.crosses = !self.crosses;
@@ -165,7 +174,14 @@ impl PlaySession {
         Ok(())
     }
 
-    fn begin(&mut self, game: Game) {
+    fn play(&mut self, point: Point) -> Result<()> {
+        casual::play(&mut self.game, point)?;
+        self.undone.clear();
+        Ok(())
+    }
+
+    pub(super) fn begin(&mut self, game: Game) {
+        (self.resigned, self.loaded, self.undone) = Default::default();
         let left = std::mem::replace(&mut self.game, game);
         if left.moves().len() > 1 {
             self.previous = Some(left);
@@ -178,39 +194,60 @@ impl PlaySession {
     }
 
     fn hint(&mut self) -> Result<()> {
-        casual::require_going_on(&self.game)?;
         self.require_persons_turn()?;
         self.thinker.ask(Errand::Hint, self.game.position());
         Ok(())
     }
 
-    fn save(&mut self, path: &Path, force: bool) -> Result<()> {
-        ensure!(!self.game.moves().is_empty(), "There is nothing to save yet.");
-        let saved = SavedGame::new(&self.game, self.level, self.person, self.two_players);
-        let replaced = saved.save(path, force).context("Not saved")?;
-        let place = if replaced { "over" } else { "as" };
-        self.tell(format!("Saved {place} {}.", path.display()))
+    fn review(&mut self) -> Result<()> {
+        ensure!(!self.game.moves().is_empty(), "There is nothing to review yet.");
+        self.thinker.ask(Errand::Review(self.record()), self.game.position());
+        Ok(())
+    }
+
+    fn resign(&mut self) -> Result<()> {
+        self.require_going_on()?;
+        let to_move = self.game.position().to_move();
+        self.resigned = Some(if self.two_players { to_move } else { self.person });
+        Ok(())
+    }
+
+    fn require_going_on(&self) -> Result<()> {
+        ensure!(self.resigned.is_none(), "The game is resigned. Try new or undo.");
+        casual::require_going_on(&self.game)
     }
 
     fn require_persons_turn(&self) -> Result<()> {
+        self.require_going_on()?;
         ensure!(!self.is_engines_turn(), "Wait: it is Shisan's move.");
         Ok(())
     }
 
     /// Against the engine, goes back to just before the person's last move.
     fn undo(&mut self) -> Result<()> {
+        if self.resigned.take().is_some() {
+            return self.tell("The resignation is taken back.".into());
+        }
         let is_persons = |played: &Move| self.two_players || played.colour == self.person;
         match self.game.moves().iter().rposition(is_persons) {
             Some(last) => {
+                self.undone.push(self.game.moves()[last..].to_vec());
                 (last..self.game.moves().len()).for_each(|_| _ = self.game.undo());
                 Ok(())
             }
             None => {
                 self.game =
                     self.previous.take().context("There is no move of yours to take back.")?;
+                (self.loaded, self.undone) = Default::default();
                 self.tell("Back to the game before.".into())
             }
         }
+    }
+
+    fn redo(&mut self) -> Result<()> {
+        self.require_going_on()?;
+        let moves = self.undone.pop().context("There is nothing to redo.")?;
+        Ok(moves.into_iter().try_for_each(|played| self.game.push(played).map(drop))?)
     }
 
     fn switch_rule(&mut self, rule: Option<Rule>) -> Result<()> {

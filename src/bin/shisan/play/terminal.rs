@@ -19,7 +19,7 @@ use crossterm::{
     style::{Print, Stylize},
     terminal::{self, Clear, ClearType},
 };
-use shisan::Point;
+use shisan::{Point, internals::Rows};
 
 use super::{
     screen::{self, Look},
@@ -29,10 +29,11 @@ use super::{
 /// How often to look for the engine's answer.
 const TICK: Duration = Duration::from_millis(30);
 /// Commands that can be clicked, row by row.
-const MENU: [[&str; 4]; 3] = [
-    ["undo", "hint", "new", "swap"],
-    ["rule", "level", "two", "crosses"],
-    ["save", "load", "help", "quit"],
+const MENU: [&[&str]; 4] = [
+    &["undo", "hint", "new", "swap"],
+    &["redo", "review", "resign"],
+    &["rule", "level", "two", "crosses"],
+    &["save", "load", "help", "quit"],
 ];
 const MENU_TOP: u16 = 3;
 const MENU_PITCH: u16 = 7;
@@ -146,6 +147,7 @@ impl Terminal<'_> {
     }
 
     fn shift(&mut self, dx: i64, dy: i64) {
+        let dy = if self.session.rows == Rows::Top { dy } else { -dy };
         let moved = self
             .session
             .variant()
@@ -236,7 +238,7 @@ impl Terminal<'_> {
             String::new(),
         ];
         let pitch = usize::from(MENU_PITCH);
-        lines.extend(MENU.map(|words| words.map(|word| format!("{word:pitch$}")).concat()));
+        lines.extend(MENU.map(|words| words.iter().map(|word| format!("{word:pitch$}")).collect()));
         lines.push(String::new());
         let emphasised = |line: String| if self.colour { line.bold().to_string() } else { line };
         lines.extend(wrapped(&session.status()).into_iter().map(emphasised));

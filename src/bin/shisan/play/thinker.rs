@@ -7,22 +7,29 @@ use std::{
 
 use anyhow::Result;
 use shisan::{
-    Engine, Limits, Point, Position, Stop,
-    internals::{LEVELS, analysis::explain},
+    Engine, Limits, Point, Position, Solver, Stop,
+    internals::{
+        LEVELS,
+        analysis::{Review, explain},
+        formats::Record,
+    },
 };
 
 const MOVE_TIME: Duration = Duration::from_secs(3);
 const HINT_TIME: Duration = Duration::from_secs(1);
+const REVIEW_TIME: Duration = Duration::from_millis(200);
+const REVIEW_SOLVER_BYTES: u64 = 128 << 20;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Errand {
     Move { level: u8 },
     Hint,
+    Review(Record),
 }
 
 pub enum Thought {
     Move(Point),
     Hint(Point, Vec<String>),
+    Review(Vec<String>),
 }
 
 /// At any time the engine is either here or with the running job.
@@ -77,15 +84,20 @@ fn answer(
     let (level, time) = match errand {
         Errand::Move { level } => (level, MOVE_TIME),
         Errand::Hint => (*LEVELS.end(), HINT_TIME),
+        Errand::Review(_) => (*LEVELS.end(), REVIEW_TIME),
     };
     engine.set_threads(0);
     engine.set_level(level)?;
-    engine.set_varied(errand != Errand::Hint);
+    engine.set_varied(matches!(errand, Errand::Move { .. }));
     let mut limits = Limits::default();
     limits.turn_time = Some(time);
-    let report = engine.search_with(position, &limits, stop, |_| {})?;
+    let mut search = || engine.search_with(position, &limits, stop, |_| {});
     Ok(match errand {
-        Errand::Move { .. } => Thought::Move(report.best),
-        Errand::Hint => Thought::Hint(report.best, explain(position, &report)),
+        Errand::Move { .. } => Thought::Move(search()?.best),
+        Errand::Hint => search().map(|it| Thought::Hint(it.best, explain(position, &it)))?,
+        Errand::Review(record) => {
+            let searchers = (engine, &mut Solver::new(0, Some(REVIEW_SOLVER_BYTES))?);
+            Thought::Review(Review::new(record, searchers, &limits, stop, |_, _| {})?.remarks())
+        }
     })
 }

@@ -4,7 +4,10 @@ use indicatif::HumanCount;
 use serde_json::{Value, json};
 use shisan::{
     Answer, Point, Position, Solution, Verdict,
-    internals::analysis::{NamedThreat, ThreatReader},
+    internals::{
+        Rows,
+        analysis::{NamedThreat, ThreatReader},
+    },
 };
 
 use crate::diagram::diagram;
@@ -14,6 +17,7 @@ pub struct Account<'a> {
     /// The move that was asked about.
     pub first: Option<Point>,
     pub solution: &'a Solution,
+    pub rows: Rows,
 }
 
 impl Account<'_> {
@@ -41,6 +45,7 @@ impl Account<'_> {
             "result": self.result(),
             "kind": self.kind(),
             "rule": self.position.rule(),
+            "rows": self.rows,
             "to_move": self.position.to_move(),
             "line": Vec::from_iter(line.iter().filter(|_| won).map(Point::to_string)),
             "move": self.first.map(|point| point.to_string()),
@@ -56,7 +61,7 @@ impl Account<'_> {
         let (us, rule, size) =
             (self.position.to_move(), self.position.rule(), self.position.size());
         let mut text = format!("{rule} {size}x{size}, {us} to move. X is Black.\n\n");
-        text += &diagram(self.position, line);
+        text += &diagram(self.position, line, self.rows);
         text += &format!("\n{}\n", self.verdict());
         let mut position = self.position.clone();
         let mut in_check = false;

@@ -32,7 +32,7 @@ pub struct Options {
     #[command(flatten)]
     force: ForceOption,
     /// Solve each row of a table with tabs between its columns
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["first", "proof", "given", "black", "white", "to_move", "rule", "size", "game", "variation"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["first", "proof", "given", "black", "white", "to_move", "rule", "size", "game", "variation", "through"])]
     suite: Option<PathBuf>,
     /// Build and check the proof of each win in the suite
     #[arg(long, requires = "suite")]
@@ -69,7 +69,8 @@ pub fn run(options: &Options, stop: &Stop) -> Result<()> {
     let solution = solver.solve(&position, &question, stop, progress)?;
     bar.finish_and_clear();
 
-    let account = Account { position: &position, first: options.first, solution: &solution };
+    let rows = source.options().rows;
+    let account = Account { position: &position, first: options.first, solution: &solution, rows };
     // The proof is written even if nobody reads the output to its end.
     let printed = match options.json {
         true => writeln!(io::stdout(), "{}", account.json()),
@@ -79,7 +80,7 @@ pub fn run(options: &Options, stop: &Stop) -> Result<()> {
         let path = target.path().display();
         if account.kind().is_some() {
             let proof = proof::export(solver, &position, &solution, budget, stop);
-            let text = proof.and_then(|proof| proof.to_sgf());
+            let text = proof.and_then(|proof| proof.turned(rows).to_sgf());
             target.write(text.with_context(|| format!("{path} was not written"))?)?;
         } else {
             tell(format_args!("{path} was not written, since no win was found."));

@@ -40,6 +40,7 @@ pub fn run(path: &Path, options: &Options, stop: &Stop) -> Result<()> {
     let memory = options.limits.memory().saturating_sub(suite.bytes() >> 20 << 20);
     let budget = ProofBudget::to_check(memory);
     let memory = if options.verify { budget.solver_bytes } else { memory };
+    let rows = options.source.options().rows;
     let (mut totals, mut bad_proofs) = (BTreeMap::<_, Total>::new(), 0);
     for puzzle in suite.puzzles().take_while(|_| !stop.is_set()) {
         let Puzzle { id, position, first, kind, .. } = &puzzle;
@@ -47,7 +48,7 @@ pub fn run(path: &Path, options: &Options, stop: &Stop) -> Result<()> {
             (options.limits.solver(memory)?, options.limits.question(true));
         question.first = *first;
         let solution = solver.solve(position, &question, stop, |_| {})?;
-        let account = Account { position, first: *first, solution: &solution };
+        let account = Account { position, first: *first, solution: &solution, rows };
         let won = account.kind().is_some();
         // By way of the text, so that what is checked is what a file would hold.
         let checked = (options.verify && won).then(|| {

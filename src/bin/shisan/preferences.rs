@@ -1,4 +1,4 @@
-//! The rule and the level that were last used, as versioned JSON in the user's settings folder.
+//! What the command remembers, as versioned JSON in the user's settings folder.
 
 use std::{fs, path::PathBuf};
 
@@ -7,7 +7,7 @@ use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 use shisan::{
     Rule,
-    internals::{LEVELS, formats::versioned},
+    internals::{LEVELS, Rows, formats::versioned},
 };
 
 const VERSION: u64 = 1;
@@ -17,6 +17,8 @@ pub struct Preferences {
     version: u64,
     pub rule: Rule,
     pub level: u8,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rows: Option<Rows>,
 }
 
 pub struct PreferencesFile {
@@ -33,7 +35,7 @@ impl PreferencesFile {
         let path = folder.map(|folder| folder.join("shisan").join("settings.json"));
         let mut file = Self {
             path,
-            values: Preferences { version: VERSION, rule: Rule::Freestyle, level: 3 },
+            values: Preferences { version: VERSION, rule: Rule::Freestyle, level: 3, rows: None },
             damaged: false,
         };
         let Some(path) = file.path.as_ref().filter(|path| path.exists()) else {
@@ -51,7 +53,15 @@ impl PreferencesFile {
 
     /// Writes only if something has changed. Says so if a damaged file had to make way.
     pub fn remember(&mut self, rule: Rule, level: u8) -> Result<Option<String>> {
-        let values = Preferences { rule, level, ..self.values };
+        self.store(Preferences { rule, level, ..self.values })
+    }
+
+    pub fn remember_rows(&mut self, rows: Rows) -> Result<Option<String>> {
+        ensure!(self.path.is_some(), "there is no folder for settings");
+        self.store(Preferences { rows: Some(rows), ..self.values })
+    }
+
+    fn store(&mut self, values: Preferences) -> Result<Option<String>> {
         let Some(path) = self.path.as_ref().filter(|_| values != self.values) else {
             return Ok(None);
         };

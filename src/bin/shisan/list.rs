@@ -1,0 +1,91 @@
+//! `shisan list`: a collection's games, or a tree's branches.
+
+use std::{
+    io::{self, BufWriter, Write},
+    path::PathBuf,
+};
+
+use anyhow::Result;
+use shisan::{
+    Move, Point, ReadOptions,
+    internals::{
+        formats::{self, browse, tree::GameTree},
+        plain,
+    },
+};
+
+use crate::{arguments::FileOptions, source, tell::tell};
+
+const SHOWN_MOVES: usize = 7;
+const SHOWN_COMMENT: usize = 60;
+
+#[derive(clap::Args)]
+#[command(
+    mut_arg("variation", |it| it.hide(true).conflicts_with("file")),
+    after_help = "Examples:\n  shisan list games.rif\n  shisan list openings.lib h8i9 --rows bottom"
+)]
+pub struct Options {
+    /// A game file
+    file: PathBuf,
+    /// Show the branches after these moves, such as h8i9
+    #[arg(conflicts_with = "through")]
+    moves: Vec<String>,
+    #[command(flatten)]
+    reading: FileOptions,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let read = options.reading.options();
+    let moves = options.reading.through.clone().unwrap_or(options.moves.join(" "));
+    let path = browse::parse_path(&moves)?;
+    let tree = formats::read_tree(&options.file, read)?;
+    source::mention_notes(&tree.notes, Some(&options.file));
+    let ([games, lines], nodes) = (tree.among, tree.ids().len());
+    tell(format_args!("Games: {games}, lines: {lines}, nodes: {nodes}."));
+    tell(source::direction(read.rows));
+    let mut output = BufWriter::new(io::stdout().lock());
+    match games > 1 && path.is_empty() && read.game.is_none() {
+        true => list_games(&mut output, &tree, read)?,
+        false => list_branches(&mut output, &tree, &path, read)?,
+    }
+    Ok(output.flush()?)
+}
+
+fn list_games(output: &mut impl Write, tree: &GameTree, read: ReadOptions) -> Result<()> {
+    writeln!(output, "game\tblack\twhite\tresult\tdate\tmoves\tstart")?;
+    for (number, root) in (1..).zip(browse::games(tree)) {
+        let record = browse::main_line(tree, root, read);
+        let fact = |key| record.as_ref().map_or(tree.node(root).get(key), |it| it.fact(key));
+        let facts = ["PB", "PW", "RE", "DT"].map(|key| plain(fact(key).unwrap_or("-"))).join("\t");
+        let moves = match &record {
+            Ok(record) => {
+                let start = record.moves.iter().take(SHOWN_MOVES).map(|it| name(it.played));
+                format!("{}\t{}", record.moves.len(), Vec::from_iter(start).join(" "))
+            }
+            Err(error) => format!("-\t{}", plain(&format!("{error:#}"))),
+        };
+        writeln!(output, "{number}\t{facts}\t{moves}")?;
+    }
+    Ok(())
+}
+
+fn list_branches(
+    output: &mut impl Write,
+    tree: &GameTree,
+    path: &[Option<Point>],
+    read: ReadOptions,
+) -> Result<()> {
+    let branches = browse::branches(tree, path, read)?;
+    writeln!(output, "move\tlines\tlabel\tcomment")?;
+    for branch in branches {
+        let comment = branch.node.get("C").unwrap_or_default().trim();
+        let comment = plain(&String::from_iter(comment.chars().take(SHOWN_COMMENT)));
+        let (next, label) = (branch.next.map_or("end".into(), name), branch.label.unwrap_or(""));
+        writeln!(output, "{next}\t{}\t{}\t{comment}", branch.lines, plain(label))?;
+    }
+    Ok(())
+}
+
+fn name(played: Move) -> String {
+    played.point.map_or("pass".into(), |point| point.to_string())
+}
