@@ -34,6 +34,12 @@ pub fn replace_with(
     old.map(|old| draft.as_file().set_permissions(old.permissions())).transpose()?;
     write(draft.as_file())?;
     draft.as_file().sync_all()?;
+    // Windows does not rename over a read-only file.
+    #[cfg(windows)]
+    if let Ok(mut permissions) = fs::metadata(&path).map(|old| old.permissions()) {
+        permissions.set_readonly(false);
+        fs::set_permissions(&path, permissions)?;
+    }
     draft.persist(path).map_err(|failure| failure.error)?;
     Ok(())
 }

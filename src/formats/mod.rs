@@ -53,7 +53,7 @@ pub use names::{colour_named, rule_aliases, rule_by_keyword, rule_keyword};
 pub use record::Record;
 #[cfg(feature = "internals")]
 pub use {
-    atomic::replace,
+    atomic::{replace, replace_with},
     encoding::{MAX_FILE_MB, read_text},
     output::Output,
     record::RecordedMove,

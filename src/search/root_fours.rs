@@ -12,8 +12,8 @@ use crate::{
 
 /// The search through all fours gets this part of a move's limits, within these nodes.
 const SHARE: u32 = 32;
-const LEAST_NODES: u64 = 2000;
-const MOST_NODES: u64 = 100_000;
+const MIN_NODES: u64 = 2000;
+const MAX_NODES: u64 = 100_000;
 /// If that is cut short, wins of up to this many plies are still looked for in full. Only a
 /// position that is built of fours reaches the bound on nodes.
 const SHORT_PLIES: u32 = 11;
@@ -28,9 +28,9 @@ impl Searcher<'_> {
             return;
         }
         let mut board = Board::new(self.position);
-        let most = (control.budget.nodes / u64::from(SHARE)).clamp(LEAST_NODES, MOST_NODES);
+        let most = (control.budget.nodes / u64::from(SHARE)).clamp(MIN_NODES, MAX_NODES);
         let mut is_late = watch(control, SHARE);
-        let pause = |nodes| nodes >= most || nodes >= LEAST_NODES && is_late(nodes);
+        let pause = |nodes| nodes >= most || is_late(nodes);
         let fours = &mut self.data.scratch.fours;
         match fours.search(&mut board, pause) {
             Finding::Win(win) => {
