@@ -6,7 +6,7 @@ use crate::{engine::Level, game::Rule};
 pub use crate::{
     engine::{custom_engine, harvest},
     game::{CanonicalKey, Rows, SIZES, Symmetry, Variant, casual, written},
-    nnue::{Evaluator, Weights, features},
+    nnue::{Evaluator, HotCells, Network, Weights, features},
     openings::{imbalance, scatter},
     patterns::{Board, Cell, CellSet, Pattern, View, views},
     platform::Cpu,

@@ -11,7 +11,7 @@ mod tests;
 #[cfg(feature = "internals")]
 mod training;
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use announcement::Announcement;
 pub use level::Level;
@@ -25,7 +25,7 @@ pub use training::{custom_engine, harvest};
 
 use crate::{
     game::{Error, Point, Position, Symmetry, Verdict},
-    nnue::Weights,
+    nnue::{Loaded, Weights},
     platform::{Instant, fresh_seed, threads},
     search::{Budget, Choice, EVERY_MOVE, Focus, Score, Stop, Table, Task, Team, Tuning},
 };
@@ -39,10 +39,12 @@ pub struct Engine {
     is_varied: bool,
     memory_limit: Option<u64>,
     tuning: Tuning,
-    weights: Arc<Weights>,
+    weights: Loaded,
     /// These are set up by the first search that needs them.
     team: Option<(MemoryPlan, Team)>,
     table: Table,
+    /// Where the system has refused a larger table. Asking again would cost this one on every move.
+    grantable_bytes: usize,
     /// Each colour's latest.
     announcements: [Option<Announcement>; 2],
 }
@@ -62,9 +64,10 @@ impl Engine {
             is_varied: false,
             memory_limit: None,
             tuning: Tuning::default(),
-            weights: Weights::built_in(),
+            weights: Loaded::new(Weights::built_in()),
             team: None,
             table: Table::new(0),
+            grantable_bytes: usize::MAX,
             announcements: [None, None],
         }
     }
@@ -251,14 +254,18 @@ impl Engine {
     /// not while it holds the proof of a win that is being delivered.
     fn refit(&mut self, plan: MemoryPlan, budget: &Budget, focus: &Focus) {
         self.team.take_if(|(planned, _)| *planned != plan);
-        let wanted = plan.table_bytes(budget, focus.is_playing());
+        let wanted = plan.table_bytes(budget, focus.is_playing()).min(self.grantable_bytes);
         let unhurried = budget.max_time.is_none_or(|time| time > TIME_TO_FREE_A_TABLE);
         let holds_proof = focus.promise.is_some() && focus.is_playing();
         if self.table.bytes() <= wanted / 2 && !holds_proof
             || self.table.bytes() > plan.max_table_bytes && unhurried
         {
             self.table = Table::new(0);
-            self.table = Table::new(memory::obtainable(wanted));
+            let granted = memory::obtainable(wanted);
+            self.table = Table::new(granted);
+            if granted < wanted {
+                self.grantable_bytes = granted;
+            }
         }
         self.table.age();
     }

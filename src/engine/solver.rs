@@ -2,14 +2,14 @@
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
-    sync::{Arc, OnceLock},
+    sync::OnceLock,
     time::Duration,
 };
 
 use super::memory::{FIXED_BYTES, MB};
 use crate::{
     game::{Colour, Error, Point, Position, Verdict},
-    nnue::{Evaluator, Weights},
+    nnue::{Evaluator, Loaded, Weights},
     patterns::{Board, Cell},
     platform::{Instant, threads},
     prover::{Attempt, Prover, Scratch, Status},
@@ -69,7 +69,7 @@ pub struct Solution {
 
 /// Proves wins by threats. It remembers what it has proved, so it can explain a win afterwards.
 pub struct Solver {
-    weights: Arc<Weights>,
+    weights: Loaded,
     prover: Prover,
     /// One for each thread.
     scratches: Vec<Scratch>,
@@ -90,7 +90,7 @@ impl Solver {
         let free = memory - FIXED_BYTES;
         let threads = super::threads_for(threads).min(free / 2 / THREAD_BYTES);
         Ok(Self {
-            weights: Weights::built_in(),
+            weights: Loaded::new(Weights::built_in()),
             prover: Prover::new(free - threads * THREAD_BYTES),
             scratches: (0..threads).map(|_| Scratch::new(THREAD_BYTES / 4)).collect(),
         })
@@ -160,13 +160,14 @@ impl Solver {
         fours_fail: &mut bool,
         mut progress: impl FnMut(u64),
     ) -> (Answer, Vec<Cell>) {
-        let (weights, prover, found) = (&self.weights, &self.prover, OnceLock::new());
+        let (prover, found) = (&self.prover, OnceLock::new());
+        let network = self.weights.network(position.rule());
         let work = |scratch: &mut Scratch,
                     job: &mut dyn FnMut(&mut Attempt) -> Finds,
                     tick: &mut dyn FnMut()| {
             let mut meter = Meter::new(control);
             let mut board = Board::new(position);
-            let evaluator = &mut Evaluator::new(weights.network(position.rule()), &board);
+            let evaluator = &mut Evaluator::new(network, &board);
             let pause = &mut |nodes| {
                 if meter.is_due(nodes) {
                     tick();

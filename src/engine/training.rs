@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Engine, Limits, Report};
 use crate::{
     game::{Error, Position},
-    nnue::Weights,
+    nnue::{Loaded, Weights},
     platform::Instant,
     search::{Focus, Harvest, Label, Stop, Tuning},
 };
@@ -15,7 +15,7 @@ const MAX_OVER_SOFT: u64 = 8;
 
 /// An engine with other weights or search numbers.
 pub fn custom_engine(weights: Arc<Weights>, tuning: Tuning) -> Engine {
-    Engine { weights, tuning, ..Engine::new() }
+    Engine { weights: Loaded::new(weights), tuning, ..Engine::new() }
 }
 
 /// A move to play, and what the search learnt on the way.

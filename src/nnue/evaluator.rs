@@ -1,13 +1,15 @@
 //! Follows a board through a search, doing only the work that is asked for.
 
 use super::{
-    Network,
-    features::{self, WIDTH},
-    network::{Accumulator, move_score},
+    Network, features,
+    heads::move_score,
+    hot_cells::HotCells,
+    line_sums::{LineCodebook, LineSums, LineVectors},
+    network::Accumulator,
 };
 use crate::{
     game::Colour,
-    patterns::{Board, Cell, CellSet},
+    patterns::{Board, Cell, CellSet, Pattern},
     platform::{
         Cpu,
         simd::{Kernel, Simd, Vector, dispatch},
@@ -29,6 +31,14 @@ pub struct Evaluator<'a> {
     cpu: Cpu,
     /// By the board's height. Taking a move back needs no work.
     frames: Vec<Frame>,
+    scratch: Box<Scratch>,
+}
+
+/// Room for rating one list of moves.
+struct Scratch {
+    line_sums: LineSums,
+    hot: HotCells,
+    listed: Vec<Cell>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -41,7 +51,12 @@ impl<'a> Evaluator<'a> {
         assert_eq!(board.height(), 0);
         let accumulator = dispatch(cpu, Refresh { network, board });
         let root = Frame { key: board.key(), accumulator, summary: Vector::ZERO, value: None };
-        Self { network, cpu, frames: vec![root] }
+        let scratch = Box::new(Scratch {
+            line_sums: LineSums::ZERO,
+            hot: HotCells::EMPTY,
+            listed: Vec::new(),
+        });
+        Self { network, cpu, frames: vec![root], scratch }
     }
 
     /// Takes in the last move, unless that was done. Every position on the way to one that is
@@ -74,8 +89,14 @@ impl<'a> Evaluator<'a> {
         rated: impl FnMut(Cell, i32),
     ) {
         self.value(board);
-        let (network, summary) = (self.network, &self.frames[board.height()].summary);
-        dispatch(self.cpu, Rate { network, summary, board, cells, defending, rated });
+        dispatch(self.cpu, Rate { evaluator: self, board, cells: Some(cells), defending, rated });
+    }
+
+    /// The same for a free choice among the [`HotCells`], but faster.
+    #[inline]
+    pub fn rate_hot_moves(&mut self, board: &Board, rated: impl FnMut(Cell, i32)) {
+        self.value(board);
+        dispatch(self.cpu, Rate { evaluator: self, board, cells: None, defending: false, rated });
     }
 }
 
@@ -90,18 +111,7 @@ impl Kernel for Refresh<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Accumulator {
-        let mut accumulator = [[0; WIDTH]; 2];
-        for cell in self.board.empty_cells() {
-            for colour in Colour::BOTH {
-                let gains =
-                    simd.store(self.network.channels(simd, &self.board.patterns(cell), colour));
-                accumulator[colour]
-                    .iter_mut()
-                    .zip(gains.0)
-                    .for_each(|(sum, gain)| *sum += i32::from(gain));
-            }
-        }
-        accumulator
+        self.network.refresh(simd, self.board)
     }
 }
 
@@ -119,8 +129,7 @@ impl Kernel for Update<'_, '_> {
         if frames.len() == height {
             frames.push(frames[0].clone());
         }
-        let mut accumulator = frames[height - 1].accumulator;
-        network.update(simd, &mut accumulator, self.board);
+        let accumulator = network.update(simd, &frames[height - 1].accumulator, self.board);
         let frame = &mut frames[height];
         (frame.key, frame.accumulator, frame.value) = (self.board.key(), accumulator, None);
     }
@@ -140,42 +149,64 @@ impl Kernel for Value<'_> {
         let Self { network, frame, board } = self;
         let us = board.to_move();
         let (head, accumulators) =
-            (network.head(us), [&frame.accumulator[us], &frame.accumulator[!us]]);
+            (&network.heads[us], [&frame.accumulator[us], &frame.accumulator[!us]]);
         frame.summary = head.summarise(simd, accumulators, features::threats_in_hand(board));
         *frame.value.insert(head.value(simd, &frame.summary))
     }
 }
 
-struct Rate<'a, Rated> {
-    network: &'a Network,
-    summary: &'a Vector,
+struct Rate<'a, 'n, Rated> {
+    evaluator: &'a mut Evaluator<'n>,
     board: &'a Board,
-    cells: &'a CellSet,
+    /// `None` for the hot ones.
+    cells: Option<&'a CellSet>,
     defending: bool,
     rated: Rated,
 }
 
-impl<Rated: FnMut(Cell, i32)> Kernel for Rate<'_, Rated> {
+impl<Rated: FnMut(Cell, i32)> Kernel for Rate<'_, '_, Rated> {
     type Output = ();
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
-        let Self { network, summary, board, cells, defending, mut rated } = self;
-        let us = board.to_move();
-        let head = network.head(us);
-        let black = head.move_weights(simd, summary, defending, usize::from(us != Colour::Black));
-        let white = head.move_weights(simd, summary, defending, usize::from(us != Colour::White));
+        let Self { evaluator, board, cells, defending, mut rated } = self;
+        let (Evaluator { network, frames, scratch, .. }, us) = (evaluator, board.to_move());
+        let (heads, codebook) = (&network.heads[us], &*network.line_codebooks[us]);
+
+        let Scratch { line_sums, hot, listed } = &mut **scratch;
+        let mut moves = hot.select(board);
+        line_sums.clear();
+        for &cell in moves {
+            line_sums.add(simd, cell, line_vectors(codebook, board.patterns(cell)));
+        }
+        if let Some(cells) = cells {
+            listed.clear();
+            listed.extend(cells);
+            moves = listed;
+        }
+
+        let summary = &frames[board.height()].summary;
+        let black = heads.move_weights(simd, summary, defending, usize::from(us != Colour::Black));
+        let white = heads.move_weights(simd, summary, defending, usize::from(us != Colour::White));
+        let along = heads.line_weights(simd, summary, defending);
         let (bonuses, proximity) =
-            (&head.proximity[usize::from(defending)], features::proximity(board));
-        for cell in cells {
-            let patterns = &board.patterns(cell);
+            (&heads.proximity[usize::from(defending)], features::proximity(board));
+        for &cell in moves {
+            let patterns = board.patterns(cell);
             let black = simd.multiply_pairs(network.channels(simd, patterns, Colour::Black), black);
             let white = simd.multiply_pairs(network.channels(simd, patterns, Colour::White), white);
+            let answer = line_sums.answer(simd, cell, line_vectors(codebook, patterns), defending);
+            let products =
+                simd.add_ints(simd.add_ints(black, white), simd.multiply_pairs(answer, along));
             let [last, before] = proximity(cell);
-            let product = simd.total(simd.add_ints(black, white));
-            rated(cell, move_score(product, [bonuses[0][last], bonuses[1][before]]));
+            rated(cell, move_score(simd.total(products), [bonuses[0][last], bonuses[1][before]]));
         }
     }
+}
+
+#[inline(always)]
+fn line_vectors(codebook: &LineCodebook, [a, b, c, d]: [Pattern; 4]) -> [&LineVectors; 4] {
+    [&codebook[a.number()], &codebook[b.number()], &codebook[c.number()], &codebook[d.number()]]
 }
 
 #[cfg(test)]
@@ -193,6 +224,7 @@ mod tests {
         let defending = board.key().is_multiple_of(3);
         let rated = |cell: Cell, score| moves.push((cell.point(), score));
         evaluator.rate_moves(board, board.empty_cells(), defending, rated);
+        evaluator.rate_hot_moves(board, |cell, score| moves.push((cell.point(), score)));
         (evaluator.value(board), moves)
     }
 
@@ -202,7 +234,7 @@ mod tests {
         let portable = Cpu::available().next().unwrap();
         for (rule, cpu) in Rule::ALL.into_iter().flat_map(|r| Cpu::available().map(move |c| (r, c)))
         {
-            let network = weights.network(rule);
+            let network = &weights.network(rule);
             let mut path = vec![random_position(&mut rng, rule, 22, 40)];
             let mut board = Board::new(&path[0]);
             let mut evaluator = Evaluator::on(cpu, network, &board);
@@ -229,7 +261,8 @@ mod tests {
     fn the_eight_symmetries_change_nothing() {
         let (mut rng, weights) = (fastrand::Rng::with_seed(2), Weights::built_in());
         for rule in Rule::ALL {
-            let position = random_position(&mut rng, rule, 15, 30);
+            let (position, network) =
+                (random_position(&mut rng, rule, 15, 30), weights.network(rule));
             let opinions = (0..8).map(|symmetry| {
                 let turned = |Point { x, y }| {
                     let flip = |at, bit| if symmetry & bit == 0 { at } else { 14 - at };
@@ -241,7 +274,7 @@ mod tests {
                     image.put(turned(point), position.stone_at(point).unwrap()).unwrap();
                 }
                 let board = Board::new(&image);
-                let mut evaluator = Evaluator::new(weights.network(rule), &board);
+                let mut evaluator = Evaluator::new(&network, &board);
                 let mut scores = vec![evaluator.value(&board)];
                 for point in position.empty_points() {
                     let cell = CellSet::from_iter([turned(point).into()]);

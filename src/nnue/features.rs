@@ -4,17 +4,21 @@
 //! colour under one rule. "Own" means that colour, and "other" its opponent.
 
 use crate::{
-    game::{Colour, Rule},
+    game::{Colour, MAX_SIZE, Point, Rule},
     patterns::{Board, Cell, Threat, View},
     platform::simd::LANES,
 };
 
 /// The channels of a cell for one colour, and the size of each hidden layer.
 pub const WIDTH: usize = LANES;
+/// The channels of the sum along a row, a column or a diagonal. Two such vectors share a row.
+pub const LINE_CHANNELS: usize = WIDTH / 2;
 /// What stands for 1.0 in the weights, the channels and the hidden layers.
 pub const ONE: i32 = 256;
 /// A cell's channel stops here, so that all of one move's changes add up within an `i16`.
 pub const CEILING: i16 = 3 * ONE as i16;
+/// What one cell can add to a channel of a line.
+pub const LINE_CEILING: i16 = 3 * ONE as i16 / 2;
 /// The channels are summed over the board, and divided by this.
 pub const ACCUMULATOR_DIVISOR: i32 = 8;
 /// Score points for each factor of e in the odds of winning.
@@ -24,8 +28,9 @@ pub const POLICY_PER_LOGIT: i32 = 100;
 
 /// Within a model: a row for each own and other shape, which is added to the window's.
 pub const SHAPES: usize = 0;
+pub const SHAPE_ROWS: usize = 16 * 16;
 /// The first layer's bias, by the kinds of threat that each side has in hand.
-pub const THREATS: usize = SHAPES + 16 * 16;
+pub const THREATS: usize = SHAPES + SHAPE_ROWS;
 /// The first layer: a row for each own channel, then for each other one.
 pub const FIRST: usize = THREATS + (1 << 9);
 /// The second layer: a row for each input.
@@ -40,7 +45,14 @@ pub const POLICY: usize = CONTEXT + 2 * WIDTH;
 pub const PROXIMITY: usize = POLICY + 4;
 /// One row for each unordered pair of halves.
 pub const WINDOWS: usize = PROXIMITY + 4;
-pub const MODEL_ROWS: usize = WINDOWS + View::HALVES * (View::HALVES + 1) / 2;
+const WINDOW_ROWS: usize = View::HALVES * (View::HALVES + 1) / 2;
+/// The shapes and then the windows of [`Table::Sources`], and the same of [`Table::Queries`].
+pub const LINE_TABLES: usize = WINDOWS + WINDOW_ROWS;
+/// How each unit of the first layer shifts the weights of the line channels.
+pub const LINE_CONTEXT: usize = LINE_TABLES + 2 * (SHAPE_ROWS + WINDOW_ROWS);
+/// Those weights: for a free choice, then for a defence.
+pub const LINE_POLICY: usize = LINE_CONTEXT + WIDTH;
+pub const MODEL_ROWS: usize = LINE_POLICY + 1;
 
 pub const MODELS: usize = 5;
 pub const ROWS: usize = MODELS * MODEL_ROWS;
@@ -56,16 +68,66 @@ pub fn model(rule: Rule, colour: Colour) -> usize {
     number * MODEL_ROWS
 }
 
-/// Within a model.
-pub fn window_row([low, high]: [u8; 2]) -> usize {
-    WINDOWS + usize::from(high) * (usize::from(high) + 1) / 2 + usize::from(low)
+/// One of the three vectors that a pattern has. Each is the sum of a window's row and a row for the
+/// shapes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Table {
+    Channels,
+    /// What a cell adds to all four of its lines, then what it adds to this pattern's alone.
+    Sources,
+    /// What a move looks for along this pattern's line: as a free choice, then as a defence.
+    Queries,
 }
 
-/// The two rows whose sum is a line's vector. If the view is bare, the vector is minus the sum's
-/// absolute value: so a cell far from every stone has no channel on, whatever the board's size.
-pub fn of_view(view: View, model: usize) -> [usize; 2] {
-    let [own, other] = view.shapes.map(|shape| shape as usize);
-    [model + window_row(view.halves), model + SHAPES + 16 * own + other]
+impl Table {
+    /// Within a model. `shapes` is 16 times the own shape plus the other one.
+    pub fn shapes_row(self, shapes: usize) -> usize {
+        match self {
+            Self::Channels => SHAPES + shapes,
+            Self::Sources => LINE_TABLES + shapes,
+            Self::Queries => LINE_TABLES + SHAPE_ROWS + WINDOW_ROWS + shapes,
+        }
+    }
+
+    /// Within a model.
+    pub fn window_row(self, [low, high]: [u8; 2]) -> usize {
+        let first = if self == Self::Channels { WINDOWS } else { self.shapes_row(SHAPE_ROWS) };
+        first + usize::from(high) * (usize::from(high) + 1) / 2 + usize::from(low)
+    }
+
+    /// The two rows whose sum is a view's vector.
+    pub fn rows(self, view: View, model: usize) -> [usize; 2] {
+        let [own, other] = view.shapes.map(|shape| shape as usize);
+        [model + self.window_row(view.halves), model + self.shapes_row(16 * own + other)]
+    }
+
+    /// Whether the vector is minus that sum's absolute value. So a cell far from every stone has
+    /// no channel on, whatever the board's size.
+    pub fn is_negated(self, view: View) -> bool {
+        self == Self::Channels && view.bare
+    }
+}
+
+/// How many rows, columns and diagonals the largest board has.
+pub const LINES: usize = 6 * MAX_SIZE - 2;
+
+/// The numbers of the four lines through a cell, in the order of its patterns.
+#[inline]
+pub fn lines(cell: Cell) -> [u8; 4] {
+    static NUMBERS: [[u8; 4]; Cell::COUNT] = {
+        const SIZE: u8 = MAX_SIZE as u8;
+        let mut numbers = [[0; 4]; Cell::COUNT];
+        let mut at = 0;
+        while at < Cell::COUNT {
+            let Point { x, y } = Cell::from_index(at).point();
+            if x < SIZE && y < SIZE {
+                numbers[at] = [y, SIZE + x, 3 * SIZE - 1 + x - y, 4 * SIZE - 1 + x + y];
+            }
+            at += 1;
+        }
+        numbers
+    };
+    NUMBERS[cell]
 }
 
 /// The class of each difference between two cells' indices. Offsets are told apart up to five steps

@@ -1,34 +1,66 @@
-//! The weights file: the header, then [`ROWS`] rows of little-endian `i16`.
+//! The weights file: the header, the network's dimensions, then [`ROWS`] rows. All numbers are
+//! little-endian and of 16 bits.
 
-use std::{borrow::Cow, sync::Arc};
+use std::{
+    borrow::Cow,
+    sync::{Arc, Mutex, PoisonError, Weak},
+};
 
-use anyhow::{Context, Result, ensure};
-use once_cell::sync::{Lazy, OnceCell};
+use anyhow::{Context, Result, bail, ensure};
+use once_cell::sync::Lazy;
 
 use super::{
     Network,
-    features::{MODEL_ROWS, MODELS, ROWS, WIDTH, WINDOWS},
+    features::{LINE_CHANNELS, LINE_TABLES, MODEL_ROWS, MODELS, ROWS, WIDTH, WINDOWS},
 };
 use crate::game::Rule;
 
+const NAME: &[u8] = b"shisan weights ";
 const ROW_BYTES: usize = 2 * WIDTH;
-
+/// The models, the rows of each, a cell's channels, a hidden layer's units, and a line's channels.
+const DIMENSIONS: [u16; 5] =
+    [MODELS as u16, MODEL_ROWS as u16, WIDTH as u16, WIDTH as u16, LINE_CHANNELS as u16];
 /// In version 2 all models shared one set of windows, which came first.
-const HEADER_2: &[u8] = b"shisan weights 2";
-const SHARED_ROWS_2: usize = MODEL_ROWS - WINDOWS;
-const ROWS_2: usize = SHARED_ROWS_2 + MODELS * WINDOWS;
+const SHARED_ROWS_2: usize = LINE_TABLES - WINDOWS;
 
-/// A checked file, and the networks made from it so far.
+/// Versions 2 and 3 have no dimensions and no rows for the line sums, which then count as zero.
+#[derive(Clone, Copy)]
+enum Version {
+    Two,
+    Three,
+    Four,
+}
+
+impl Version {
+    fn rows(self) -> usize {
+        match self {
+            Self::Two => SHARED_ROWS_2 + MODELS * WINDOWS,
+            Self::Three => MODELS * LINE_TABLES,
+            Self::Four => ROWS,
+        }
+    }
+
+    /// Where in the file a row is.
+    #[inline]
+    fn place(self, row: usize) -> Option<usize> {
+        match (self, row / MODEL_ROWS, row % MODEL_ROWS) {
+            (Self::Four, ..) => Some(row),
+            (_, _, LINE_TABLES..) => None,
+            (Self::Three, model, own) => Some(model * LINE_TABLES + own),
+            (Self::Two, _, window @ WINDOWS..) => Some(window - WINDOWS),
+            (Self::Two, model, own) => Some(SHARED_ROWS_2 + model * WINDOWS + own),
+        }
+    }
+}
+
+/// A checked file, and the networks made from it that are still in use.
 pub struct Weights {
     file: Cow<'static, [u8]>,
-    is_version_2: bool,
-    networks: [OnceCell<Network>; Rule::ALL.len()],
+    version: Version,
+    networks: Mutex<[Weak<Network>; Rule::ALL.len()]>,
 }
 
 impl Weights {
-    /// A name and the format's version.
-    pub const HEADER: &[u8] = b"shisan weights 3";
-
     pub fn built_in() -> Arc<Self> {
         static BUILT_IN: Lazy<Arc<Weights>> = Lazy::new(|| {
             Arc::new(Weights::new(include_bytes!("weights.bin")).expect("a test checks this file"))
@@ -38,22 +70,35 @@ impl Weights {
 
     pub fn new(file: impl Into<Cow<'static, [u8]>>) -> Result<Self> {
         let file = file.into();
-        ensure!(
-            !file.starts_with(b"shisan weights 1"),
-            "these are version 1 weights, for the linear evaluation: fit their games again"
-        );
-        let is_version_2 = file.starts_with(HEADER_2);
-        let (header, rows) = if is_version_2 { (HEADER_2, ROWS_2) } else { (Self::HEADER, ROWS) };
-        let body = file.strip_prefix(header).context("not a weights file of version 2 or 3")?;
-        let expected = rows * ROW_BYTES;
+        let (version, body) = match file.strip_prefix(NAME).and_then(<[u8]>::split_first) {
+            Some((b'1', _)) => {
+                bail!(
+                    "these are version 1 weights, for the linear evaluation: fit their games again"
+                )
+            }
+            Some((b'2', body)) => (Version::Two, body),
+            Some((b'3', body)) => (Version::Three, body),
+            Some((b'4', body)) => (Version::Four, after_dimensions(body)?),
+            _ => bail!("not a weights file of version 2, 3 or 4"),
+        };
+        let expected = version.rows() * ROW_BYTES;
         ensure!(body.len() == expected, "{} bytes of weights instead of {expected}", body.len());
-        Ok(Self { file, is_version_2, networks: Default::default() })
+        Ok(Self { file, version, networks: Mutex::default() })
+    }
+
+    /// From [`ROWS`] rows, in the newest version.
+    #[cfg(feature = "internals")]
+    pub fn from_rows(rows: impl Iterator<Item = [i16; WIDTH]>) -> Result<Self> {
+        let mut file = [NAME, b"4", DIMENSIONS.map(u16::to_le_bytes).as_flattened()].concat();
+        file.extend(rows.flatten().flat_map(i16::to_le_bytes));
+        Self::new(file)
     }
 
     /// All zero. Its file must stay as it is, since checkpoints know their start by its checksum.
     #[cfg(feature = "internals")]
     pub fn blank() -> Self {
-        Self::new([HEADER_2, &vec![0; ROWS_2 * ROW_BYTES]].concat()).expect("a whole file")
+        let zeros = vec![0; Version::Two.rows() * ROW_BYTES];
+        Self::new([NAME, b"2", &zeros].concat()).expect("a whole file")
     }
 
     #[cfg(feature = "internals")]
@@ -63,17 +108,47 @@ impl Weights {
 
     #[inline]
     pub fn row(&self, row: usize) -> [i16; WIDTH] {
-        let stored = match (self.is_version_2, row % MODEL_ROWS) {
-            (false, _) => row,
-            (true, window @ WINDOWS..) => window - WINDOWS,
-            (true, own) => SHARED_ROWS_2 + row / MODEL_ROWS * WINDOWS + own,
-        };
-        let bytes = &self.file[Self::HEADER.len() + stored * ROW_BYTES..][..ROW_BYTES];
+        let Some(place) = self.version.place(row) else { return [0; WIDTH] };
+        let start = self.file.len() - (self.version.rows() - place) * ROW_BYTES;
+        let bytes = &self.file[start..][..ROW_BYTES];
         std::array::from_fn(|at| i16::from_le_bytes([bytes[2 * at], bytes[2 * at + 1]]))
     }
 
-    pub fn network(&self, rule: Rule) -> &Network {
-        self.networks[rule as usize].get_or_init(|| Network::new(self, rule))
+    /// It is built anew unless someone still holds it. Keeping those of all rules would break the
+    /// smallest memory limit.
+    pub fn network(&self, rule: Rule) -> Arc<Network> {
+        let mut networks = self.networks.lock().unwrap_or_else(PoisonError::into_inner);
+        networks[rule as usize].upgrade().unwrap_or_else(|| {
+            let network = Arc::new(Network::new(self, rule));
+            networks[rule as usize] = Arc::downgrade(&network);
+            network
+        })
+    }
+}
+
+fn after_dimensions(bytes: &[u8]) -> Result<&[u8]> {
+    let (stated, rest) =
+        bytes.split_at_checked(size_of_val(&DIMENSIONS)).context("it is cut short")?;
+    let stated = Vec::from_iter(stated.as_chunks().0.iter().copied().map(u16::from_le_bytes));
+    ensure!(stated == DIMENSIONS, "its dimensions are {stated:?}, and this build's {DIMENSIONS:?}");
+    Ok(rest)
+}
+
+/// A player's weights, and its hold on the one network that it is using.
+pub struct Loaded {
+    weights: Arc<Weights>,
+    network: Option<(Rule, Arc<Network>)>,
+}
+
+impl Loaded {
+    pub fn new(weights: Arc<Weights>) -> Self {
+        Self { weights, network: None }
+    }
+
+    pub fn network(&mut self, rule: Rule) -> &Network {
+        // The old one goes first, so that there are never two.
+        self.network.take_if(|(held, _)| *held != rule);
+        &self.network.get_or_insert_with(|| (rule, self.weights.network(rule))).1
     }
 }
 
@@ -81,23 +156,52 @@ impl Weights {
 mod tests {
     use super::*;
 
+    fn numbered(header: &[u8], rows: u16) -> Weights {
+        let rows = (0..rows).flat_map(|row| row.to_le_bytes().repeat(32));
+        Weights::new(Vec::from_iter(header.iter().copied().chain(rows))).unwrap()
+    }
+
+    fn numbers(weights: &Weights, model: u16) -> Vec<u16> {
+        let rows = (0..MODEL_ROWS).map(|row| weights.row(usize::from(model) * MODEL_ROWS + row));
+        rows.inspect(|row| assert_eq!(*row, [row[0]; 32])).map(|row| row[0] as u16).collect()
+    }
+
+    const HEADER_4: &[u8] = b"shisan weights 4\x05\0\xd3\x2a\x20\0\x20\0\x10\0";
+
     #[test]
     fn a_damaged_or_older_file_is_refused_with_the_cause() {
         let error = |file: &[u8]| Weights::new(file.to_vec()).err().unwrap().to_string();
-        assert_eq!(error(b"shisan weights 4"), "not a weights file of version 2 or 3");
+        assert_eq!(error(b"shisan weights 5"), "not a weights file of version 2, 3 or 4");
         assert!(error(b"shisan weights 1").ends_with("fit their games again"));
-        assert!(error(&Weights::built_in().file[..100]).starts_with("84 bytes of weights"));
+        assert!(error(&[HEADER_4, &[0; 84]].concat()).starts_with("84 bytes of weights"));
+        let wider = [&HEADER_4[..24], b"\x20\0"].concat();
+        assert!(error(&wider).starts_with("its dimensions are [5, 10963, 32, 32, 32]"));
     }
 
     #[test]
-    fn version_2_gives_every_model_the_shared_windows_and_its_own_other_rows() {
-        let numbered_rows = (0..3160 + 5 * 938_i16).flat_map(|row| row.to_le_bytes().repeat(32));
-        let file = b"shisan weights 2".iter().copied().chain(numbered_rows);
-        let weights = Weights::new(Vec::from_iter(file)).unwrap();
+    fn every_version_gives_each_model_its_rows() {
+        let two = numbered(b"shisan weights 2", 3160 + 5 * 938);
+        let (three, four) =
+            (numbered(b"shisan weights 3", 5 * 4098), numbered(HEADER_4, 5 * 10963));
         for model in 0..5 {
-            let rows = (0..MODEL_ROWS).map(|row| weights.row(model * MODEL_ROWS + row));
-            let own = 3160 + 938 * model as i16;
-            assert!(rows.eq((own..own + 938).chain(0..3160).map(|number| [number; 32])));
+            let (own, no_lines) = (3160 + 938 * model, [0; 10963 - 4098]);
+            let shared_windows = (own..own + 938).chain(0..3160);
+            assert_eq!(numbers(&two, model), Vec::from_iter(shared_windows.chain(no_lines)));
+            let own_windows = 4098 * model..4098 * (model + 1);
+            assert_eq!(numbers(&three, model), Vec::from_iter(own_windows.chain(no_lines)));
+            assert_eq!(numbers(&four, model), Vec::from_iter(10963 * model..10963 * (model + 1)));
+        }
+    }
+
+    #[test]
+    fn only_the_network_in_use_is_kept() {
+        let weights = Arc::new(numbered(b"shisan weights 3", 5 * 4098));
+        let mut loaded = Loaded::new(weights.clone());
+        let alive =
+            || weights.networks.lock().unwrap().iter().filter(|n| n.strong_count() > 0).count();
+        for rule in Rule::ALL {
+            let shared = std::ptr::eq(loaded.network(rule), &*weights.network(rule));
+            assert!(shared && alive() == 1);
         }
     }
 }

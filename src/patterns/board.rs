@@ -183,11 +183,10 @@ impl Board {
         self.stones.toggle(cell);
     }
 
-    /// The cell of the last move, and the patterns that it had.
+    /// The patterns that the cell of the last move had.
     #[inline]
-    pub fn last_covered(&self) -> (Cell, [Pattern; 4]) {
-        let record = &self.records[self.height - 1];
-        (record.played(), record.covered())
+    pub fn last_covered(&self) -> [Pattern; 4] {
+        self.records[self.height - 1].covered()
     }
 
     /// Each slot that the last move rewrote on another cell, and the pattern that it had. No two
@@ -278,6 +277,13 @@ impl Board {
     #[inline]
     pub fn shapes(&self, cell: Cell, colour: Colour) -> Shapes {
         self.spots.shapes(cell, colour)
+    }
+
+    /// By direction: Black's shape in the low four bits, and White's in the high ones.
+    #[inline]
+    pub fn shapes_of_both(&self, cell: Cell) -> [u8; 4] {
+        let [a, b, c, d] = self.spots.of(cell);
+        [a.shapes(), b.shapes(), c.shapes(), d.shapes()]
     }
 
     #[inline]

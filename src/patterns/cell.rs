@@ -66,9 +66,9 @@ impl Cell {
         (count.abs() <= Window::REACH).then_some((direction, count))
     }
 
-    pub fn point(self) -> Point {
-        let unpad = |coordinate: usize| (coordinate as u8).wrapping_sub(PADDING);
-        Point::new(unpad(self.column()), unpad(self.row()))
+    pub const fn point(self) -> Point {
+        let (x, y) = (self.column() as u8, self.row() as u8);
+        Point::new(x.wrapping_sub(PADDING), y.wrapping_sub(PADDING))
     }
 }
 

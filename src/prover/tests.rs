@@ -13,8 +13,9 @@ use crate::{
 };
 
 fn settle(prover: &Prover, position: &Position, nodes: u64) -> (Status, Option<Point>, u64) {
-    let (board, weights) = (&mut Board::new(position), Weights::built_in());
-    let evaluator = &mut Evaluator::new(weights.network(position.rule()), board);
+    let (board, network) =
+        (&mut Board::new(position), Weights::built_in().network(position.rule()));
+    let evaluator = &mut Evaluator::new(&network, board);
     let (scratch, pause) = (&mut Scratch::new(1 << 12), &mut |done| done > nodes);
     let attacker = position.to_move();
     let (status, best) = Attempt { prover, scratch, board, evaluator, attacker, pause }.settle();

@@ -43,6 +43,8 @@ impl Searcher<'_> {
         let (mut labels, mut interior, mut seen) = (Vec::new(), Vec::new(), Vec::new());
         for candidate in &root.moves {
             let Some((score, exact)) = candidate.result else { continue };
+            // The prover may have refuted it since.
+            let (score, exact) = candidate.loss.map_or((score, exact), |loss| (loss, false));
             let bound = if exact { Bound::Exact } else { Bound::Lower };
             let cell = candidate.pick.cell;
             let entry = self.table.probe(self.board.key_after(cell), 1);

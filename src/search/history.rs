@@ -1,6 +1,5 @@
 //! What earlier cut-offs say about a move.
 
-use super::depth::Depth;
 use crate::{game::Colour, patterns::Cell};
 
 pub struct History {
@@ -34,12 +33,12 @@ impl History {
         &mut self,
         colour: Colour,
         defending: bool,
-        depth: Depth,
+        bonus: i32,
         best: Cell,
         failed: &[Cell],
     ) {
         let table = &mut self.success[colour][usize::from(defending)];
-        let bonus = depth.times(120).min(Self::LIMIT / 4);
+        let bonus = bonus.clamp(0, Self::LIMIT / 4);
         // The pull towards zero grows with the entry, which keeps it within the limit.
         let mut nudge = |cell: Cell, change: i32| {
             table[cell] += (change - i32::from(table[cell]) * bonus / Self::LIMIT) as i16;

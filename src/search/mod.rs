@@ -4,6 +4,7 @@
 //! all of its legal moves are accounted for.
 
 mod control;
+mod correction;
 mod depth;
 mod focus;
 mod handicap;

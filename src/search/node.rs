@@ -8,7 +8,7 @@ use super::{
     table::{Bound, Entry},
 };
 use crate::{
-    patterns::Cell,
+    patterns::{Cell, Threat},
     threats::{self, Blocks, Defences, Outlook, Win},
 };
 
@@ -74,12 +74,20 @@ impl Searcher<'_> {
             _ if node.alpha >= Score::win_in(ply + 3) => Score::win_in(ply + 3),
             _ if node.beta <= Score::loss_in(ply + 4) => Score::loss_in(ply + 4),
             Outlook::Block(blocks) => self.block(node, blocks),
-            Outlook::Open if node.depth <= Depth::ZERO => {
-                let value = self.evaluate();
+            Outlook::Open if self.is_leaf(&node) => {
+                let value = self.corrected_value();
                 self.quiescence(&node, value)
             }
             Outlook::Open => self.branch(node),
         }
+    }
+
+    /// The value is least to be trusted under an open three, so there the search goes on a little.
+    #[inline]
+    fn is_leaf(&self, node: &Node) -> bool {
+        node.depth <= Depth::ZERO
+            && (node.depth <= Depth(-self.tuning.leaf_defence)
+                || self.board.cells(!self.board.to_move(), Threat::OpenFour).is_empty())
     }
 
     fn won(&mut self, node: &Node, win: Win) -> Score {
@@ -133,9 +141,8 @@ impl Searcher<'_> {
 
         // 2. Reverse futility pruning and razoring: off the principal variation, a value far
         // outside the window is believed.
-        let defences = threats::defences(&self.board);
+        let (defences, value) = (threats::defences(&self.board), self.corrected_value());
         if node.kind != NodeType::Pv {
-            let value = self.evaluate();
             let cornered = defences.as_ref().is_some_and(|defences| defences.cells.is_empty());
             if !cornered && self.tuning.reverse_futility_prunes(&node, value, defences.is_some()) {
                 return value;
@@ -148,16 +155,27 @@ impl Searcher<'_> {
         // 3. Internal iterative reduction (IIR): without a TT move the order is poor, so a full
         // search is not yet worth it.
         let tt_move = known.map_or(Cell::NOWHERE, |entry| entry.best);
-        if tt_move == Cell::NOWHERE && node.kind != NodeType::All && node.depth >= Depth::plies(4) {
+        if tt_move == Cell::NOWHERE
+            && node.kind != NodeType::All
+            && node.depth >= Depth(self.tuning.unknown_depth)
+        {
             node.depth = node.depth - Depth(self.tuning.reduce_unknown);
         }
 
-        // 4. Singular extension: the TT move is extended if no other comes close.
-        let singular = known.is_some_and(|entry| self.is_singular(&node, entry, defences.as_ref()));
-        let first = match singular {
-            true => First::Extended(tt_move),
-            false => First::Tried(tt_move),
-        };
+        // 4. Singular extension: the TT move is extended if no other comes close. Multi-cut: if
+        // another reaches beta as well, one of the two will hold.
+        let mut first = First::Tried(tt_move);
+        match known.and_then(|entry| self.test_singularity(&node, entry, defences.as_ref())) {
+            _ if self.meter.stopped() => return Score::DRAW,
+            Some(Rival::None) => first = First::Extended(tt_move),
+            Some(Rival::Scores(score))
+                if node.kind != NodeType::Pv
+                    && score >= node.beta + self.tuning.multi_cut_margin =>
+            {
+                return score;
+            }
+            _ => {}
+        }
 
         // 5. Try the moves, and store what they showed.
         let (best, mut score) = self.try_moves(node, first, defences.as_ref());
@@ -169,7 +187,11 @@ impl Searcher<'_> {
             _ if score > node.alpha => Bound::Exact,
             _ => Bound::Upper,
         };
-        self.table.store(key, ply, Entry { best, score, depth: node.depth, bound });
+        let entry = Entry { best, score, depth: node.depth, bound };
+        self.table.store(key, ply, entry);
+        if !score.is_decided() && entry.cuts(value, value) {
+            self.data.corrections.learn(&self.board, node.depth, score - value);
+        }
         // Pruning may have hidden what was proved before.
         if let Some(proof) = known.filter(Entry::is_proof) {
             score =
@@ -178,17 +200,24 @@ impl Searcher<'_> {
         score
     }
 
-    fn is_singular(&mut self, node: &Node, entry: Entry, defences: Option<&Defences>) -> bool {
+    /// Searches the other moves at half the depth, if the entry is good enough to compare them with.
+    fn test_singularity(
+        &mut self,
+        node: &Node,
+        entry: Entry,
+        defences: Option<&Defences>,
+    ) -> Option<Rival> {
         let reliable = node.depth >= Depth(self.tuning.singular_depth)
             && entry.depth + Depth::plies(3) >= node.depth
             && entry.bound != Bound::Upper
             && !entry.score.is_decided();
-        reliable && {
+        reliable.then(|| {
             let beta = entry.score - node.depth.times(self.tuning.singular_per_ply);
             let test =
                 Node { alpha: beta - 1, beta, depth: Depth(node.depth.0 / 2), kind: NodeType::All };
-            self.try_moves(test, First::Skipped(entry.best), defences).1 < beta
-        }
+            let (_, score) = self.try_moves(test, First::Skipped(entry.best), defences);
+            if score < beta { Rival::None } else { Rival::Scores(score) }
+        })
     }
 
     /// The best move, or [`Cell::NOWHERE`] if none beats alpha, and the score.
@@ -208,8 +237,9 @@ impl Searcher<'_> {
         let mut tried = 0;
 
         let move_count = self.tuning.lmp_move_count(&node);
-        let mut picker =
-            Picker::new(self, first.cell(), defences, self.tuning.widest_gap(&node, defending));
+        let widest_gap = self.tuning.widest_gap(&node, defending);
+        let is_narrow = node.depth < Depth(self.tuning.narrow_depth);
+        let mut picker = Picker::new(self, first.cell(), defences, widest_gap, is_narrow);
         while (tried < move_count || best_score.is_loss())
             && let Some(pick) = picker.next(self, best_score.is_loss())
         {
@@ -227,12 +257,16 @@ impl Searcher<'_> {
                 best = pick.cell;
             }
             if score >= node.beta {
-                let history = &mut self.data.history;
-                history.reward(us, defending, node.depth, best, &failed[..tried.min(BLAMED_MOVES)]);
+                let (history, bonus) =
+                    (&mut self.data.history, node.depth.times(self.tuning.history_per_ply));
+                history.reward(us, defending, bonus, best, &failed[..tried.min(BLAMED_MOVES)]);
                 history.set_counter(us, self.board.last_moves()[0], best);
                 break;
             }
-            if best == pick.cell && node.depth > Depth::plies(3) && !score.is_decided() {
+            if best == pick.cell
+                && node.depth > Depth(self.tuning.improved_depth)
+                && !score.is_decided()
+            {
                 node.depth = node.depth - Depth(self.tuning.reduce_improved);
             }
             if let Some(slot) = failed.get_mut(tried) {
@@ -269,8 +303,11 @@ impl Searcher<'_> {
         let threat = self.board.combination(pick.cell, self.board.to_move()).threat();
         let depth = node.depth + extension - self.tuning.cost(threat, defending);
         let reduction = (tried > 0).then(|| {
-            let value = self.evaluate();
-            self.tuning.lmr_reduction(node, value, pick, threat, tried)
+            let value = self.corrected_value();
+            let reduction = self.tuning.lmr_reduction(node, value, pick, threat, tried);
+            // With depth to spare, no move is dropped straight to a leaf.
+            let has_depth = depth > Depth(self.tuning.keep_ply_depth);
+            if has_depth { reduction.min(depth - Depth::PLY) } else { reduction }
         });
         self.try_move(node, pick.cell, depth, reduction)
     }
@@ -307,6 +344,13 @@ impl Searcher<'_> {
         self.board.undo();
         score
     }
+}
+
+/// The best of the other moves, if it comes close to the TT move.
+enum Rival {
+    None,
+    /// At least this.
+    Scores(Score),
 }
 
 /// What becomes of the TT move.

@@ -43,7 +43,8 @@ enum Stage {
     Likely,
     /// From here on, only while every move so far has lost.
     Unlikely,
-    Distant,
+    /// Those that were not listed at first.
+    Rest,
 }
 
 pub struct Picker<'a> {
@@ -51,6 +52,8 @@ pub struct Picker<'a> {
     tt_move: Cell,
     defences: Option<&'a Defences>,
     widest_gap: i32,
+    /// A free choice lists only the hot cells at first, and not all near ones.
+    is_narrow: bool,
     best_score: i32,
     /// This picker's part of the shared move list starts here.
     start: usize,
@@ -67,6 +70,7 @@ impl<'a> Picker<'a> {
         tt_move: Cell,
         defences: Option<&'a Defences>,
         widest_gap: i32,
+        is_narrow: bool,
     ) -> Self {
         let start = searcher.data.moves.len();
         Self {
@@ -74,6 +78,7 @@ impl<'a> Picker<'a> {
             tt_move,
             defences,
             widest_gap,
+            is_narrow,
             best_score: 0,
             start,
             next: start,
@@ -112,12 +117,13 @@ impl<'a> Picker<'a> {
                 Stage::Generate => {
                     self.stage = Stage::Likely;
                     match self.defences {
-                        Some(defences) => self.list(searcher, &defences.cells),
-                        None => self.list(searcher, &searcher.board.near_cells()),
+                        Some(defences) => self.list(searcher, Some(&defences.cells)),
+                        None if self.is_narrow => self.list(searcher, None),
+                        None => self.list(searcher, Some(&searcher.board.near_cells())),
                     }
                     self.bring_likely_forward(&mut searcher.data.moves);
                 }
-                Stage::Unlikely | Stage::Distant if !desperate => return None,
+                Stage::Unlikely | Stage::Rest if !desperate => return None,
                 _ if self.next < self.end => {
                     let best = self.take_best(&mut searcher.data.moves);
                     if best.cell() != self.tt_move {
@@ -132,26 +138,33 @@ impl<'a> Picker<'a> {
                     self.end = searcher.data.moves.len();
                 }
                 Stage::Unlikely if self.defences.is_none() => {
-                    self.stage = Stage::Distant;
-                    let board = &searcher.board;
-                    self.list(searcher, &board.empty_cells().without(&board.near_cells()));
+                    self.stage = Stage::Rest;
+                    let listed =
+                        searcher.data.moves[self.start..].iter().map(|listed| listed.cell());
+                    let rest = searcher.board.empty_cells().without(&listed.collect());
+                    self.list(searcher, Some(&rest));
                     self.end = searcher.data.moves.len();
                 }
-                Stage::Unlikely | Stage::Distant => return None,
+                Stage::Unlikely | Stage::Rest => return None,
             }
         }
     }
 
-    fn list(&self, searcher: &mut Searcher, cells: &CellSet) {
+    /// Without `cells`, the hot ones.
+    fn list(&self, searcher: &mut Searcher, cells: Option<&CellSet>) {
         let Searcher { board, evaluator, data, tuning, .. } = searcher;
         let (us, defending) = (board.to_move(), self.defences.is_some());
         let success = data.history.success(us, defending);
         let counter = data.history.counter(us, board.last_moves()[0]);
-        evaluator.rate_moves(board, cells, defending, |cell, policy| {
+        let rated = |cell: Cell, policy: i32| {
             let history = (i32::from(success[cell]) * tuning.history_weight) >> 10;
             let bonus = if cell == counter { tuning.counter_bonus } else { 0 };
             data.moves.push(Ranked::new(cell, policy + history + bonus));
-        });
+        };
+        match cells {
+            Some(cells) => evaluator.rate_moves(board, cells, defending, rated),
+            None => evaluator.rate_hot_moves(board, rated),
+        }
     }
 
     /// Few moves are likely, so that picking among them alone is cheap.
@@ -176,6 +189,7 @@ impl<'a> Picker<'a> {
         for other in &mut left[1..] {
             (best, *other) = (best.max(*other), best.min(*other));
         }
+        left[0] = best;
         self.next += 1;
         best
     }
@@ -184,7 +198,7 @@ impl<'a> Picker<'a> {
 impl Searcher<'_> {
     /// Every legal move, or every legal defence, best first. It allocates, so it is for the root.
     pub(super) fn all_picks(&mut self, defences: Option<&Defences>) -> Vec<Pick> {
-        let mut picker = Picker::new(self, Cell::NOWHERE, defences, 0);
+        let mut picker = Picker::new(self, Cell::NOWHERE, defences, 0, false);
         let picks = std::iter::from_fn(|| picker.next(self, true)).collect();
         picker.finish(self);
         picks

@@ -190,7 +190,7 @@ impl Searcher<'_> {
             kind: NodeType::Pv,
         };
         let mut margin = self.tuning.aspiration.max(1);
-        if depth >= 4 && !choice.score.is_decided() {
+        if node.depth >= Depth(self.tuning.aspiration_depth) && !choice.score.is_decided() {
             let expected = choice.score + self.focus.whim(choice.cell());
             (node.alpha, node.beta) = (expected - margin, expected + margin);
         }

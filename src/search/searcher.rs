@@ -3,6 +3,7 @@
 use super::{
     Focus, Handicap, Score, Table, Tuning,
     control::{Control, Meter},
+    correction::Corrections,
     history::History,
     picker::Ranked,
     proofs::{Proofs, ProverNodes},
@@ -34,6 +35,7 @@ pub struct Task<'a> {
 #[repr(align(128))]
 pub struct ThreadData {
     pub history: Box<History>,
+    pub corrections: Box<Corrections>,
     pub scratch: Scratch,
     /// The moves of every position on the current path, each list after its parent's.
     pub moves: Vec<Ranked>,
@@ -43,6 +45,7 @@ impl ThreadData {
     pub fn new() -> Self {
         Self {
             history: Box::new(History::EMPTY),
+            corrections: Box::new(Corrections::EMPTY),
             scratch: Scratch::new(DEAD_END_BYTES),
             moves: Vec::with_capacity(MAX_PLY * Cell::COUNT / 2),
         }
@@ -50,6 +53,7 @@ impl ThreadData {
 
     pub fn clear(&mut self) {
         *self.history = History::EMPTY;
+        *self.corrections = Corrections::EMPTY;
         self.scratch.clear();
     }
 }
@@ -118,6 +122,13 @@ impl<'a> Searcher<'a> {
     #[inline]
     pub fn evaluate(&mut self) -> Score {
         Score::estimate(self.evaluator.value(&self.board) + self.handicap.error(self.board.key()))
+    }
+
+    /// The value, with what this thread's searches have shown of the network's errors.
+    #[inline]
+    pub fn corrected_value(&mut self) -> Score {
+        self.evaluate()
+            + self.data.corrections.get(&self.board) * self.tuning.correction_weight / 100
     }
 
     /// Makes `cell`, then the line just found after it, the best line from here.

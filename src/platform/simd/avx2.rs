@@ -2,7 +2,7 @@
 
 use std::{arch::x86_64::*, mem::transmute};
 
-use super::{Kernel, LANES, Simd, Vector};
+use super::{Half, Kernel, LANES, Simd, Vector};
 
 /// Only [`run`] makes one.
 #[derive(Clone, Copy)]
@@ -25,6 +25,18 @@ impl Simd for Avx2 {
 
     #[inline(always)]
     fn store(self, shorts: Self::Shorts) -> Vector {
+        // SAFETY: both types are 64 bytes of plain integers.
+        unsafe { transmute(shorts) }
+    }
+
+    #[inline(always)]
+    fn join(self, low: &Half, high: &Half) -> Self::Shorts {
+        // SAFETY: both types are 64 bytes of plain integers.
+        unsafe { transmute([*low, *high]) }
+    }
+
+    #[inline(always)]
+    fn split(self, shorts: Self::Shorts) -> [Half; 2] {
         // SAFETY: both types are 64 bytes of plain integers.
         unsafe { transmute(shorts) }
     }
@@ -57,6 +69,12 @@ impl Simd for Avx2 {
                 _mm256_min_epi16(_mm256_max_epi16(shorts[1], zero), ceiling),
             ]
         }
+    }
+
+    #[inline(always)]
+    fn multiply_high(self, a: Self::Shorts, b: Self::Shorts) -> Self::Shorts {
+        // SAFETY: `self` proves that the processor has the instructions.
+        unsafe { [_mm256_mulhrs_epi16(a[0], b[0]), _mm256_mulhrs_epi16(a[1], b[1])] }
     }
 
     #[inline(always)]

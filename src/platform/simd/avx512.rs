@@ -2,7 +2,7 @@
 
 use std::{arch::x86_64::*, mem::transmute};
 
-use super::{Kernel, LANES, Simd, Vector};
+use super::{Half, Kernel, LANES, Simd, Vector};
 
 /// Only [`run`] makes one.
 #[derive(Clone, Copy)]
@@ -25,6 +25,22 @@ impl Simd for Avx512 {
 
     #[inline(always)]
     fn store(self, shorts: Self::Shorts) -> Vector {
+        // SAFETY: both types are 64 bytes of plain integers.
+        unsafe { transmute(shorts) }
+    }
+
+    #[inline(always)]
+    fn join(self, low: &Half, high: &Half) -> Self::Shorts {
+        // SAFETY: `self` proves that the processor has the instructions, and a half is 32 bytes of
+        // plain integers.
+        unsafe {
+            let [low, high] = transmute::<[Half; 2], [__m256i; 2]>([*low, *high]);
+            _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high)
+        }
+    }
+
+    #[inline(always)]
+    fn split(self, shorts: Self::Shorts) -> [Half; 2] {
         // SAFETY: both types are 64 bytes of plain integers.
         unsafe { transmute(shorts) }
     }
@@ -56,6 +72,12 @@ impl Simd for Avx512 {
                 _mm512_set1_epi16(ceiling),
             )
         }
+    }
+
+    #[inline(always)]
+    fn multiply_high(self, a: Self::Shorts, b: Self::Shorts) -> Self::Shorts {
+        // SAFETY: `self` proves that the processor has the instructions.
+        unsafe { _mm512_mulhrs_epi16(a, b) }
     }
 
     #[inline(always)]

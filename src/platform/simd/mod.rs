@@ -23,6 +23,15 @@ impl Vector {
     pub const ZERO: Self = Self([0; LANES]);
 }
 
+/// Half of a [`Vector`].
+#[derive(Clone, Copy)]
+#[repr(C, align(32))]
+pub struct Half(pub [i16; LANES / 2]);
+
+impl Half {
+    pub const ZERO: Self = Self([0; LANES / 2]);
+}
+
 /// A value of this type is proof that the processor has the instructions.
 pub trait Simd: Copy {
     /// A [`Vector`] in registers.
@@ -32,11 +41,15 @@ pub trait Simd: Copy {
 
     fn load(self, vector: &Vector) -> Self::Shorts;
     fn store(self, shorts: Self::Shorts) -> Vector;
+    fn join(self, low: &Half, high: &Half) -> Self::Shorts;
+    fn split(self, shorts: Self::Shorts) -> [Half; 2];
     fn repeat_pair(self, pair: [i16; 2]) -> Self::Shorts;
     fn add(self, a: Self::Shorts, b: Self::Shorts) -> Self::Shorts;
     fn subtract(self, a: Self::Shorts, b: Self::Shorts) -> Self::Shorts;
     /// Brings each number between 0 and `ceiling`.
     fn clip(self, shorts: Self::Shorts, ceiling: i16) -> Self::Shorts;
+    /// Multiplies lane by lane, and divides by 2¹⁵, rounding halves up.
+    fn multiply_high(self, a: Self::Shorts, b: Self::Shorts) -> Self::Shorts;
     /// Multiplies lane by lane, and adds each two neighbouring products.
     fn multiply_pairs(self, a: Self::Shorts, b: Self::Shorts) -> Self::Ints;
 

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::{Kernel, LANES, Simd, Vector};
+use super::{Half, Kernel, LANES, Simd, Vector};
 
 #[derive(Clone, Copy)]
 struct Portable;
@@ -27,6 +27,19 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
+    fn join(self, low: &Half, high: &Half) -> Self::Shorts {
+        let mut shorts = [0; LANES];
+        shorts[..LANES / 2].copy_from_slice(&low.0);
+        shorts[LANES / 2..].copy_from_slice(&high.0);
+        shorts
+    }
+
+    #[inline(always)]
+    fn split(self, shorts: Self::Shorts) -> [Half; 2] {
+        from_fn(|half| Half(from_fn(|at| shorts[half * LANES / 2 + at])))
+    }
+
+    #[inline(always)]
     fn repeat_pair(self, pair: [i16; 2]) -> Self::Shorts {
         from_fn(|at| pair[at % 2])
     }
@@ -44,6 +57,11 @@ impl Simd for Portable {
     #[inline(always)]
     fn clip(self, shorts: Self::Shorts, ceiling: i16) -> Self::Shorts {
         from_fn(|at| shorts[at].clamp(0, ceiling))
+    }
+
+    #[inline(always)]
+    fn multiply_high(self, a: Self::Shorts, b: Self::Shorts) -> Self::Shorts {
+        from_fn(|at| ((i32::from(a[at]) * i32::from(b[at]) + (1 << 14)) >> 15) as i16)
     }
 
     #[inline(always)]

@@ -12,7 +12,7 @@ use shisan::{
     internals::{Board, Outlook, outlook, vcf},
 };
 
-use crate::record;
+use crate::games::store;
 
 /// More than the search gives its leaves.
 const LEAF_NODES: u64 = 100;
@@ -29,7 +29,9 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<()> {
     let mut output = io::stdout().lock();
     writeln!(output, "id\trule\tsize\tblack\twhite\tto_move\tkind\tmove")?;
-    for (number, game) in (1..).zip(record::read(&options.games)?.0) {
+    let mut number = 0;
+    store::for_each(&options.games, |game| {
+        number += 1;
         let (mut position, mut stones) = (game.start()?, game.opening.clone());
         for turn in &game.turns {
             let mut board = Board::new(&position);
@@ -45,7 +47,7 @@ pub fn run(options: &Options) -> Result<()> {
                     String::from_iter(stones.iter().skip(skip).step_by(2).map(Point::to_string))
                 };
                 let mover = if position.to_move() == Colour::Black { "black" } else { "white" };
-                let (id, rule) = (format!("{number}-{}", stones.len()), game.rule_number()?);
+                let (id, rule) = (format!("{number}-{}", stones.len()), game.rule.number());
                 writeln!(
                     output,
                     "{id}\t{rule}\t{}\t{}\t{}\t{mover}\t{kind}\t{first}",
@@ -57,6 +59,6 @@ pub fn run(options: &Options) -> Result<()> {
             position.play(turn.played)?;
             stones.push(turn.played);
         }
-    }
-    Ok(())
+        Ok(())
+    })
 }

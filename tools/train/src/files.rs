@@ -3,7 +3,7 @@
 use std::{fs, path::Path, sync::Arc};
 
 use anyhow::{Context, Result};
-use shisan::internals::Weights;
+use shisan::internals::{Weights, formats};
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).with_context(|| format!("cannot read {}", path.display()))
@@ -17,7 +17,5 @@ pub fn weights(path: Option<&Path>) -> Result<Arc<Weights>> {
 
 /// A kill leaves the old file or the new one, never a part.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let draft = path.with_added_extension("part");
-    let written = fs::write(&draft, bytes).and_then(|()| fs::rename(&draft, path));
-    written.with_context(|| format!("cannot write {}", path.display()))
+    formats::replace(path, bytes).with_context(|| format!("cannot write {}", path.display()))
 }

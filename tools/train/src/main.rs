@@ -1,33 +1,28 @@
 //! Makes Shisan's weights and search numbers from its own games. See `docs/training.md`.
 
-mod checkpoint;
 mod claims;
-mod codebook;
-mod duel;
-mod factors;
 mod files;
 mod fit;
-mod game;
+mod games;
 mod generation;
-mod model;
+mod matches;
 mod progress;
-mod record;
-mod rows;
-mod samples;
-mod selfplay;
-mod tune;
 
 use clap::Parser;
+use games::selfplay;
+use matches::{duel, tune};
 
 #[derive(Parser)]
 #[command(about = "Makes Shisan's weights and search numbers from its own games")]
 enum Command {
-    /// Play, fit, test the new weights against the best so far, and promote them if they win
+    /// Play, fit, test each rule's new weights, and promote those that win: once, or for --hours
     Generation(generation::Options),
     /// Play games against itself, and append them to a file
     Play(selfplay::Options),
     /// Fit the weights to games
     Fit(fit::Options),
+    /// Measure the losses of weights on games
+    Loss(fit::LossOptions),
     /// Play two sets of weights or search numbers against each other at equal nodes
     Duel(duel::Options),
     /// Tune the search numbers together by SPSA
@@ -42,6 +37,7 @@ impl Command {
             Self::Generation(options) => generation::run(&options),
             Self::Play(options) => selfplay::run(&options),
             Self::Fit(options) => fit::run(&options),
+            Self::Loss(options) => fit::print_losses(&options),
             Self::Duel(options) => duel::run(&options),
             Self::Tune(options) => tune::run(&options),
             Self::Claims(options) => claims::run(&options),

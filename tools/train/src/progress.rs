@@ -6,7 +6,7 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use plotters::prelude::*;
 
-use crate::{checkpoint::Measurement, files};
+use crate::{files, fit::checkpoint::Measurement};
 
 /// It shows only in a terminal.
 pub fn bar(unit: &'static str, done: u64, total: u64) -> ProgressBar {
@@ -16,7 +16,7 @@ pub fn bar(unit: &'static str, done: u64, total: u64) -> ProgressBar {
 }
 
 /// Draws the losses as an SVG picture.
-pub fn plot(measurements: &[Measurement], path: &Path) -> Result<()> {
+pub fn plot_losses(measurements: &[Measurement], path: &Path) -> Result<()> {
     let mut svg = String::new();
     let picture = SVGBackend::with_string(&mut svg, (1000, 400)).into_drawing_area();
     picture.fill(&WHITE)?;
@@ -41,6 +41,31 @@ pub fn plot(measurements: &[Measurement], path: &Path) -> Result<()> {
         }
         chart.configure_series_labels().position(SeriesLabelPosition::UpperRight).draw()?;
     }
+    drop(picture);
+    files::replace(path, svg.as_bytes())
+}
+
+/// Draws Elo and its interval against hours, from a start at zero.
+pub fn plot_elo(points: &[(f64, [f64; 3])], path: &Path) -> Result<()> {
+    let points = || [(0.0, [0.0; 3])].into_iter().chain(points.iter().copied());
+    let (hours, elos) = (points().map(|point| point.0), || points().flat_map(|point| point.1));
+    let range = elos().fold(0.0, f64::min) - 5.0..elos().fold(0.0, f64::max) + 5.0;
+    let mut svg = String::new();
+    let picture = SVGBackend::with_string(&mut svg, (700, 400)).into_drawing_area();
+    picture.fill(&WHITE)?;
+    let mut chart = ChartBuilder::on(&picture)
+        .caption("Elo against the first weights, with 95% intervals", ("sans-serif", 20))
+        .margin(20)
+        .x_label_area_size(40)
+        .y_label_area_size(50)
+        .build_cartesian_2d(0.0..1.02 * hours.fold(0.01, f64::max), range)?;
+    chart.configure_mesh().max_light_lines(0).x_desc("hours").draw()?;
+    chart.draw_series(LineSeries::new(points().map(|(hours, elo)| (hours, elo[1])), BLUE))?;
+    let interval = |(hours, [low, _, high]): (f64, [f64; 3])| {
+        PathElement::new([(hours, low), (hours, high)], RED)
+    };
+    chart.draw_series(points().map(interval))?;
+    drop(chart);
     drop(picture);
     files::replace(path, svg.as_bytes())
 }

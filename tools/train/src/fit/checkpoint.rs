@@ -8,12 +8,13 @@ use std::{fs, io::ErrorKind, path::Path};
 use anyhow::{Context, Result, ensure};
 use shisan::internals::features::WIDTH;
 
-use crate::{files, rows::Row};
+use super::rows::Row;
+use crate::files;
 
-const HEADER: &[u8] = b"shisan checkpoint 2\n";
-/// The same layout, but without the last parameters, which start at zero.
-const HEADER_1: &[u8] = b"shisan checkpoint 1\n";
-const ROWS_1: usize = 9119;
+const HEADER: &[u8] = b"shisan checkpoint 3\n";
+/// These have the same layout, but only so many rows of parameters. The later ones start afresh.
+const OLDER: [(&[u8], usize); 2] =
+    [(b"shisan checkpoint 1\n", 9119), (b"shisan checkpoint 2\n", 25_314)];
 
 /// The step, the value and move losses in training, and the two on held-out games.
 pub type Measurement = [f32; 5];
@@ -22,10 +23,17 @@ pub type Measurement = [f32; 5];
 pub struct Checkpoint {
     /// Of the games and the options, so that no other run takes this state for its own.
     pub fingerprint: u32,
+    /// The same as versions 1 and 2 worked it out.
+    pub older_fingerprint: u32,
     pub steps: u32,
     pub measurements: Vec<Measurement>,
     /// The parameters, the running means of their gradients, and those of the squares.
     pub rows: [Vec<Row>; 3],
+}
+
+/// Whether `path` holds a checkpoint of version 1 or 2.
+pub fn is_older(path: &Path) -> bool {
+    fs::read(path).is_ok_and(|file| OLDER.iter().any(|(header, _)| file.starts_with(header)))
 }
 
 impl Checkpoint {
@@ -48,14 +56,17 @@ impl Checkpoint {
     }
 
     fn read(&mut self, file: &[u8]) -> Result<()> {
-        let body = [HEADER, HEADER_1].iter().find_map(|header| file.strip_prefix(*header));
-        let body = body.context("not a checkpoint of version 1 or 2")?;
+        let older = OLDER.map(|(header, rows)| (header, rows, self.older_fingerprint));
+        let mut versions =
+            older.into_iter().chain([(HEADER, self.rows[0].len(), self.fingerprint)]);
+        let version = versions.find(|(header, ..)| file.starts_with(header));
+        let (header, rows, expected) = version.context("not a checkpoint of version 1, 2 or 3")?;
+        let body = &file[header.len()..];
         let (words, rest) = body.as_chunks();
         let (counts, numbers) = words.split_first_chunk().context("it is cut short")?;
         let [fingerprint, steps, measured] = counts.map(u32::from_le_bytes);
-        ensure!(fingerprint == self.fingerprint, "it is for other games or options");
+        ensure!(fingerprint == expected, "it is for other games or options");
         let numbers = Vec::from_iter(numbers.iter().map(|&word| f32::from_le_bytes(word)));
-        let rows = if file.starts_with(HEADER_1) { ROWS_1 } else { self.rows[0].len() };
         let (length, measured) = (rows * WIDTH, 5 * measured as usize);
         ensure!(rest.is_empty() && numbers.len() == measured + 3 * length, "its length is wrong");
         let (measurements, rows) = numbers.split_at(measured);
@@ -79,15 +90,21 @@ mod tests {
 
     fn fresh(fingerprint: u32, rows: usize) -> Checkpoint {
         let rows = std::array::from_fn(|_| vec![[0.0; 32]; rows]);
-        Checkpoint { fingerprint, steps: 0, measurements: Vec::new(), rows }
+        Checkpoint {
+            fingerprint,
+            older_fingerprint: fingerprint + 1,
+            steps: 0,
+            measurements: Vec::new(),
+            rows,
+        }
     }
 
     #[test]
-    fn a_version_2_file_is_resumed_by_its_own_run_only() {
-        let version_2 = file_of_ones(b"shisan checkpoint 2\n", 1);
+    fn a_version_3_file_is_resumed_by_its_own_run_only() {
+        let version_3 = file_of_ones(b"shisan checkpoint 3\n", 1);
         let fresh = |fingerprint| fresh(fingerprint, 1);
         let mut state = fresh(7);
-        state.read(&version_2).unwrap();
+        state.read(&version_3).unwrap();
         assert_eq!(
             (state.steps, state.measurements[0], state.rows[2][0]),
             (9, [1.0; 5], [1.0; 32])
@@ -95,16 +112,19 @@ mod tests {
 
         let file = tempfile::NamedTempFile::new().unwrap();
         state.save(file.path()).unwrap();
-        assert_eq!(fs::read(&file).unwrap(), version_2);
+        assert_eq!(fs::read(&file).unwrap(), version_3);
         let error = |mut state: Checkpoint, file: &[u8]| state.read(file).unwrap_err().to_string();
-        assert_eq!(error(fresh(8), &version_2), "it is for other games or options");
-        assert_eq!(error(fresh(7), &version_2[..99]), "its length is wrong");
+        assert_eq!(error(fresh(8), &version_3), "it is for other games or options");
+        assert_eq!(error(fresh(7), &version_3[..99]), "its length is wrong");
     }
 
     #[test]
-    fn version_1_leaves_the_newer_parameters_at_zero() {
-        let mut state = fresh(7, 9120);
-        state.read(&file_of_ones(b"shisan checkpoint 1\n", 9119)).unwrap();
-        assert!(state.rows.iter().all(|rows| rows[9118..] == [[1.0; 32], [0.0; 32]]));
+    fn older_versions_leave_the_newer_parameters_alone() {
+        for (header, rows) in [(b"shisan checkpoint 1\n", 9119), (b"shisan checkpoint 2\n", 25_314)]
+        {
+            let mut state = fresh(6, rows + 1);
+            state.read(&file_of_ones(header, rows)).unwrap();
+            assert!(state.rows.iter().all(|all| all[rows - 1..] == [[1.0; 32], [0.0; 32]]));
+        }
     }
 }

@@ -12,17 +12,17 @@ use std::collections::{HashMap, HashSet};
 use shisan::internals::{
     View,
     features::{
-        self, CONTEXT, FIRST, MODEL_ROWS, MODELS, OUTPUT, POLICY, PROXIMITY, SECOND_BIAS, SHAPES,
-        THREATS, WINDOWS,
+        CONTEXT, FIRST, LINE_CONTEXT, LINE_POLICY, MODEL_ROWS, MODELS, OUTPUT, POLICY, PROXIMITY,
+        SECOND_BIAS, SHAPE_ROWS, SHAPES, THREATS, Table, WINDOWS,
     },
 };
 
-use crate::rows::{Row, ZERO, add_scaled};
+use super::rows::{Row, ZERO, add_scaled};
 
 /// How a row of parameters is trained.
 #[derive(Clone, Copy)]
 pub struct Habit {
-    /// It starts at random within this, unless training starts from earlier weights.
+    /// It starts at random within this, unless the weights that training starts from have it.
     pub spread: f32,
     /// How far it is pulled towards zero in one pass over the data, as a logarithm.
     pub decay: f32,
@@ -41,9 +41,9 @@ fn random(spread: f32) -> Habit {
 /// What a row of parameters stands for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Term {
-    Half(u8),
-    OwnShape(usize),
-    OtherShape(usize),
+    Half(Table, u8),
+    OwnShape(Table, usize),
+    OtherShape(Table, usize),
     AnyThreats,
     Threat(usize),
     /// The row with this number within a model.
@@ -64,6 +64,8 @@ pub struct Factors {
     /// By term, and by model unless it is common to all.
     parameters: HashMap<(Term, Option<usize>), usize>,
     pub habits: Vec<Habit>,
+    /// The parameters from here on are those of the line sums.
+    pub first_of_lines: usize,
 }
 
 impl Factors {
@@ -71,22 +73,30 @@ impl Factors {
     /// common terms, and have no games to hold them in place.
     pub fn new(fed: &HashSet<usize>) -> Self {
         let mut factors = Self::default();
-        factors.link_windows(|_| None, 1.0, random(0.06));
+        factors.link_windows(Table::Channels, |_| None, 1.0, random(0.06));
         factors.link_heads();
-        factors.link_windows(Some, OWN_SCALE, PER_MODEL);
+        factors.link_windows(Table::Channels, Some, OWN_SCALE, PER_MODEL);
+        factors.first_of_lines = factors.habits.len();
+        factors.link_lines();
         factors.links.retain(|link| fed.contains(&(link.weight / MODEL_ROWS * MODEL_ROWS)));
         factors
     }
 
     /// `owner` says whose terms a model's windows get: its own, or those common to all.
-    fn link_windows(&mut self, owner: fn(usize) -> Option<usize>, scale: f32, of_half: Habit) {
+    fn link_windows(
+        &mut self,
+        table: Table,
+        owner: fn(usize) -> Option<usize>,
+        scale: f32,
+        of_half: Habit,
+    ) {
         for model in 0..MODELS {
             for (low, high) in (0..View::HALVES as u8).flat_map(|h| (0..=h).map(move |l| (l, h))) {
-                let row = features::window_row([low, high]);
+                let row = table.window_row([low, high]);
                 let weight = model * MODEL_ROWS + row;
                 self.link(weight, (Term::Whole(row), owner(model)), 0.5 * scale, RARE);
-                self.link(weight, (Term::Half(low), owner(model)), scale, of_half);
-                self.link(weight, (Term::Half(high), owner(model)), scale, of_half);
+                self.link(weight, (Term::Half(table, low), owner(model)), scale, of_half);
+                self.link(weight, (Term::Half(table, high), owner(model)), scale, of_half);
             }
         }
     }
@@ -94,18 +104,9 @@ impl Factors {
     fn link_heads(&mut self) {
         for model in 0..MODELS {
             for row in 0..WINDOWS {
-                let mut link = |term, scale, habit: Habit| {
-                    let weight = model * MODEL_ROWS + row;
-                    let own = Habit { spread: 0.0, decay: habit.decay.max(PER_MODEL.decay) };
-                    self.link(weight, (term, None), scale, habit);
-                    self.link(weight, (term, Some(model)), OWN_SCALE * scale, own);
-                };
+                let mut link = |term, scale, habit| self.link_twice(model, row, term, scale, habit);
                 match row {
-                    SHAPES..THREATS => {
-                        link(Term::Whole(row), 0.7, random(0.06));
-                        link(Term::OwnShape((row - SHAPES) / 16), 1.0, random(0.06));
-                        link(Term::OtherShape((row - SHAPES) % 16), 1.0, random(0.06));
-                    }
+                    SHAPES..THREATS => self.link_shapes(Table::Channels, model, row - SHAPES, 0.06),
                     THREATS..FIRST => {
                         link(Term::Whole(row), 0.7, PER_MODEL);
                         link(Term::AnyThreats, 1.0, COMMON);
@@ -120,6 +121,37 @@ impl Factors {
                 }
             }
         }
+    }
+
+    /// The queries start at zero, so that new line sums change nothing until they have learnt.
+    fn link_lines(&mut self) {
+        for (table, spread) in [(Table::Sources, 0.1), (Table::Queries, 0.0)] {
+            self.link_windows(table, |_| None, 1.0, random(0.3 * spread));
+            self.link_windows(table, Some, OWN_SCALE, PER_MODEL);
+            for model in 0..MODELS {
+                (0..SHAPE_ROWS).for_each(|shapes| self.link_shapes(table, model, shapes, spread));
+            }
+        }
+        for model in 0..MODELS {
+            for row in LINE_CONTEXT..LINE_POLICY {
+                self.link_twice(model, row, Term::Whole(row), 1.0, COMMON);
+            }
+            self.link_twice(model, LINE_POLICY, Term::Whole(LINE_POLICY), 3.0, random(0.2));
+        }
+    }
+
+    fn link_shapes(&mut self, table: Table, model: usize, shapes: usize, spread: f32) {
+        let row = table.shapes_row(shapes);
+        self.link_twice(model, row, Term::Whole(row), 0.7, random(spread));
+        self.link_twice(model, row, Term::OwnShape(table, shapes / 16), 1.0, random(spread));
+        self.link_twice(model, row, Term::OtherShape(table, shapes % 16), 1.0, random(spread));
+    }
+
+    /// Gives a row a term that is common to all models, and the same term of the model's own.
+    fn link_twice(&mut self, model: usize, row: usize, term: Term, scale: f32, habit: Habit) {
+        let own = Habit { spread: 0.0, decay: habit.decay.max(PER_MODEL.decay) };
+        self.link(model * MODEL_ROWS + row, (term, None), scale, habit);
+        self.link(model * MODEL_ROWS + row, (term, Some(model)), OWN_SCALE * scale, own);
     }
 
     fn link(&mut self, weight: usize, key: (Term, Option<usize>), scale: f32, habit: Habit) {
@@ -140,10 +172,18 @@ impl Factors {
 
     /// The gradient with respect to the parameters, from that with respect to the weights.
     #[inline(always)]
-    pub fn pull_back(&self, by_weight: &[Row], gradient: &mut [Row]) {
+    pub fn backward(&self, by_weight: &[Row], gradient: &mut [Row]) {
         gradient.fill(ZERO);
         for link in &self.links {
             add_scaled(&mut gradient[link.parameter], link.scale, &by_weight[link.weight]);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_parameters_of_a_version_2_checkpoint_come_first() {
+        assert_eq!(super::Factors::new(&Default::default()).first_of_lines, 25_314);
     }
 }

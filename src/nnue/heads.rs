@@ -1,0 +1,149 @@
+//! The dense layers, which turn the accumulator into a value and into the weights of a move.
+
+use std::array::from_fn;
+
+use super::{
+    features::{self, ACCUMULATOR_DIVISOR, ONE, POLICY_PER_LOGIT, SCORE_PER_LOGIT, WIDTH},
+    line_sums::ANSWER_FACTOR,
+};
+use crate::platform::simd::{Simd, Vector};
+
+/// The accumulator is halved on its way into an `i16`.
+const ACCUMULATOR_SHIFT: u32 = 1;
+const ONE_SHIFT: u32 = ONE.ilog2();
+
+/// The layers of one side to move.
+pub struct Heads {
+    threats: Vec<[i16; WIDTH]>,
+    /// For the own channels, and for the other ones.
+    first: [Layer; 2],
+    second: Layer,
+    second_bias: [i16; WIDTH],
+    output: Vector,
+    context: [Layer; 2],
+    /// These two are by whether the move is a defence.
+    policy: [[[i16; WIDTH]; 2]; 2],
+    pub proximity: [[[i16; WIDTH]; 2]; 2],
+    line_context: Layer,
+    line_policy: [i16; WIDTH],
+}
+
+/// A square matrix. For each pair of inputs and each half of the outputs, a row holds each output's
+/// two weights side by side, as [`Simd::multiply_pairs`] wants them.
+struct Layer([[Vector; 2]; WIDTH / 2]);
+
+impl Heads {
+    pub fn new(row: impl Fn(usize) -> [i16; WIDTH]) -> Self {
+        let layer = |first: usize| Layer::new(from_fn(|input| row(first + input)));
+        let by_defence = |first| from_fn(|block| from_fn(|at| row(first + 2 * block + at)));
+        Self {
+            threats: (features::THREATS..features::FIRST).map(&row).collect(),
+            first: from_fn(|side| layer(features::FIRST + side * WIDTH)),
+            second: layer(features::SECOND),
+            second_bias: row(features::SECOND_BIAS),
+            output: Vector(row(features::OUTPUT)),
+            context: from_fn(|side| layer(features::CONTEXT + side * WIDTH)),
+            policy: by_defence(features::POLICY),
+            proximity: by_defence(features::PROXIMITY),
+            line_context: layer(features::LINE_CONTEXT),
+            line_policy: row(features::LINE_POLICY),
+        }
+    }
+
+    /// The first layer, from the own and the other side's accumulator.
+    #[inline(always)]
+    pub fn summarise<S: Simd>(
+        &self,
+        simd: S,
+        accumulators: [&[i32; WIDTH]; 2],
+        threats: usize,
+    ) -> Vector {
+        let mut sums = [simd.zero(); 2];
+        for (layer, accumulator) in self.first.iter().zip(accumulators) {
+            let mut input = Vector::ZERO;
+            for (input, sum) in input.0.iter_mut().zip(accumulator) {
+                *input = (sum >> ACCUMULATOR_SHIFT).min(i16::MAX.into()) as i16;
+            }
+            sums = layer.accumulate(simd, sums, &input);
+        }
+        let shift = ONE_SHIFT + ACCUMULATOR_DIVISOR.ilog2() - ACCUMULATOR_SHIFT;
+        finish(simd, sums, shift, &self.threats[threats], 0)
+    }
+
+    #[inline(always)]
+    pub fn value<S: Simd>(&self, simd: S, summary: &Vector) -> i32 {
+        let sums = self.second.accumulate(simd, [simd.zero(); 2], summary);
+        let second = finish(simd, sums, ONE_SHIFT, &self.second_bias, 0);
+        let logit = simd.total(simd.multiply_pairs(simd.load(&second), simd.load(&self.output)));
+        ((logit >> ONE_SHIFT) * SCORE_PER_LOGIT) >> ONE_SHIFT
+    }
+
+    /// The weights of a cell's own channels (`side` 0) or other ones (1) in a move's score.
+    #[inline(always)]
+    pub fn move_weights<S: Simd>(
+        &self,
+        simd: S,
+        summary: &Vector,
+        defending: bool,
+        side: usize,
+    ) -> S::Shorts {
+        let sums = self.context[side].accumulate(simd, [simd.zero(); 2], summary);
+        let bias = &self.policy[usize::from(defending)][side];
+        simd.load(&finish(simd, sums, ONE_SHIFT, bias, i16::MIN))
+    }
+
+    /// The weights of the line channels in a move's score, in both halves.
+    #[inline(always)]
+    pub fn line_weights<S: Simd>(&self, simd: S, summary: &Vector, defending: bool) -> S::Shorts {
+        let sums = self.line_context.accumulate(simd, [simd.zero(); 2], summary);
+        let mut both = finish(simd, sums, ONE_SHIFT, &self.line_policy, i16::MIN);
+        both.0.iter_mut().for_each(|weight| *weight = weight.wrapping_mul(ANSWER_FACTOR));
+        let half = simd.split(simd.load(&both))[usize::from(defending)];
+        simd.join(&half, &half)
+    }
+}
+
+/// A move's score, from its channels times their weights, and its bonuses.
+#[inline(always)]
+pub fn move_score(product: i32, bonuses: [i16; 2]) -> i32 {
+    let logit = (product >> ONE_SHIFT) + i32::from(bonuses[0]) + i32::from(bonuses[1]);
+    (logit * POLICY_PER_LOGIT) >> ONE_SHIFT
+}
+
+impl Layer {
+    fn new(by_input: [[i16; WIDTH]; WIDTH]) -> Self {
+        let row = |pair: usize, half: usize| {
+            Vector(from_fn(|at| by_input[2 * pair + at % 2][half * WIDTH / 2 + at / 2]))
+        };
+        Self(from_fn(|pair| from_fn(|half| row(pair, half))))
+    }
+
+    #[inline(always)]
+    fn accumulate<S: Simd>(&self, simd: S, mut sums: [S::Ints; 2], input: &Vector) -> [S::Ints; 2] {
+        for (rows, &pair) in self.0.iter().zip(input.0.as_chunks().0) {
+            let pair = simd.repeat_pair(pair);
+            for (sum, row) in sums.iter_mut().zip(rows) {
+                *sum = simd.add_ints(*sum, simd.multiply_pairs(pair, simd.load(row)));
+            }
+        }
+        sums
+    }
+}
+
+/// Scales a layer's sums back to [`ONE`], adds the bias, and raises them to `floor`.
+#[inline(always)]
+fn finish<S: Simd>(
+    simd: S,
+    sums: [S::Ints; 2],
+    shift: u32,
+    bias: &[i16; WIDTH],
+    floor: i16,
+) -> Vector {
+    let sums = [simd.store_ints(sums[0]), simd.store_ints(sums[1])];
+    let mut row = Vector::ZERO;
+    for ((unit, sum), &bias) in row.0.iter_mut().zip(sums.as_flattened()).zip(bias) {
+        let rounded = sum.wrapping_add(1 << (shift - 1)) >> shift;
+        *unit = (rounded + i32::from(bias)).clamp(floor.into(), i16::MAX.into()) as i16;
+    }
+    row
+}

@@ -1,0 +1,92 @@
+use shisan::internals::{Board, CellSet, Evaluator, Outlook, Weights, defences, outlook};
+
+use super::*;
+use crate::{
+    fit::{
+        rows,
+        samples::{self, Origin},
+    },
+    games::{League, Player, record::Record, selfplay},
+};
+
+fn game(league: League, seed: u64) -> Record {
+    let player = Player::new(None, 300).unwrap();
+    selfplay::play(&player, league, &mut fastrand::Rng::with_seed(seed)).unwrap()
+}
+
+#[test]
+fn the_gradient_matches_finite_differences() {
+    let (game, mut samples) = (game(League::Renju15, 3), Vec::new());
+    samples::for_each(&game, |origin| origin != Origin::Bounded, |s| samples.push(s)).unwrap();
+    samples.truncate(24);
+    // Off the engine's grid, so that no channel sits exactly on a corner of its clipping.
+    let (mut weights, mut rng) =
+        (rows::from_weights(&Weights::built_in()), fastrand::Rng::with_seed(1));
+    weights.as_flattened_mut().iter_mut().for_each(|weight| *weight += 0.05 * (rng.f32() - 0.5));
+    let measure = |weights: &[Row], mut gradient: Option<&mut [Row]>| {
+        let mut model = Model::new(game.rule, weights);
+        samples.iter().for_each(|sample| model.learn(sample, gradient.as_deref_mut()));
+        let [value, policy] = model.losses.sums;
+        gradient.into_iter().for_each(|gradient| model.codebook.backward(weights, gradient));
+        f64::from(VALUE_WEIGHT) * value + policy
+    };
+    let mut gradient = vec![ZERO; weights.len()];
+    measure(&weights, Some(&mut gradient));
+    let model = features::model(game.rule, Colour::White);
+    let heads = [0, THREATS, FIRST, SECOND, SECOND_BIAS, OUTPUT, CONTEXT, POLICY, PROXIMITY];
+    let tables = [features::WINDOWS, Table::Sources.shapes_row(0), Table::Queries.shapes_row(0)];
+    let ends =
+        heads.into_iter().chain(tables).chain([LINE_CONTEXT, LINE_POLICY, features::MODEL_ROWS]);
+    for part in Vec::from_iter(ends.map(|end| model + end)).windows(2) {
+        let mut steepest = Vec::from_iter(part[0] * WIDTH..part[1] * WIDTH);
+        let slope = |at: usize| gradient.as_flattened()[at];
+        steepest.sort_by(|&a, &b| slope(b).abs().total_cmp(&slope(a).abs()));
+        let mut agree = 0;
+        for &at in &steepest[..5] {
+            let mut nudged = |by: f32| {
+                weights.as_flattened_mut()[at] += by;
+                measure(&weights, None)
+            };
+            let measured = ((nudged(2e-4) - nudged(-4e-4)) / 4e-4) as f32;
+            nudged(2e-4);
+            agree += usize::from((measured - slope(at)).abs() < 0.05 * slope(at).abs());
+        }
+        // A nudge may carry a unit over a corner, where the two cannot agree.
+        assert!(agree >= 4, "{agree} of 5 in rows {part:?}");
+    }
+}
+
+#[test]
+fn the_engine_agrees_with_the_model() {
+    let weights = Weights::built_in();
+    let real = rows::from_weights(&weights);
+    let (mut worst, mut positions) = ([0.0_f32; 2], 0);
+    for (seed, &league) in (0..).zip(<League as clap::ValueEnum>::value_variants()) {
+        let game = game(league, seed);
+        let (mut board, network) = (Board::new(&game.start().unwrap()), weights.network(game.rule));
+        let (mut model, mut evaluator) =
+            (Model::new(game.rule, &real), Evaluator::new(&network, &board));
+        for &turn in &game.turns {
+            let cells = defences(&board).map_or_else(|| board.empty_cells().clone(), |d| d.cells);
+            let legal = CellSet::from_iter(cells.iter().filter(|&c| !board.is_forbidden(c)));
+            if outlook(&board) == Outlook::Open {
+                // A move that is part of the target is never left out.
+                let all = Vec::from_iter(legal.iter().map(|cell| (cell.point(), 1.0)));
+                let sample = Sample::new(&mut board, false, 0.5..=0.5, &all);
+                let logit = model.forward(&sample).logit;
+                let value = evaluator.value(&board) as f32 / features::SCORE_PER_LOGIT as f32;
+                worst[0] = worst[0].max((value - logit).abs());
+
+                let mut logits = model.moves.iter();
+                evaluator.rate_moves(&board, &legal, sample.defending, |_, score| {
+                    let score = score as f32 / features::POLICY_PER_LOGIT as f32;
+                    worst[1] = worst[1].max((score - logits.next().unwrap()).abs());
+                });
+                positions += 1;
+            }
+            evaluator.update(&board);
+            board.play(turn.played.into());
+        }
+    }
+    assert!(positions > 50 && worst[0] < 0.08 && worst[1] < 0.25, "{worst:?} in {positions}");
+}

@@ -1,0 +1,11 @@
+//! The training data: who plays, from which openings, and how the games are kept.
+
+mod league;
+mod openings;
+mod player;
+pub mod record;
+pub mod selfplay;
+pub mod store;
+
+pub use league::League;
+pub use player::{Player, search};

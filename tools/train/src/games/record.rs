@@ -1,0 +1,173 @@
+//! A self-play game, and its bytes.
+//!
+//! A game starts with its rule's Gomocup number, the board size, the number of opening stones and
+//! the number of turns, a byte each. Then come the opening's points as `x, y`, and each turn as the
+//! point played, the best point, and the score as a little-endian `i16`. Version 1 ends there.
+//!
+//! Version 2 goes on with a byte that is 1 for a draw, and then with labels to the end. Each is its
+//! turn, its bound, its depth and the length of its path, a byte each, then its best point, its
+//! score, and the path.
+
+use anyhow::{Context, Result, ensure};
+use shisan::{Point, Position, Rule, internals::Bound};
+
+/// The score of a proved win. Estimates are far smaller.
+pub const WIN: i16 = 30_000;
+const NO_POINT: [u8; 2] = [u8::MAX; 2];
+const BOUNDS: [Bound; 3] = [Bound::Exact, Bound::Lower, Bound::Upper];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Turn {
+    /// Now and then not the best point, so that the games also show what a mistake leads to.
+    pub played: Point,
+    pub best: Point,
+    /// For the side to move, if it plays the best point.
+    pub score: i16,
+}
+
+/// A position off the game's own line, as one turn's search saw it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Label {
+    pub turn: u8,
+    /// The moves that lead to it from that turn's position.
+    pub path: Vec<Point>,
+    /// For its side to move.
+    pub score: i16,
+    pub bound: Bound,
+    /// In whole plies.
+    pub depth: u8,
+    pub best: Option<Point>,
+}
+
+impl Label {
+    /// The root move that leads here and its score for the root's side, if that is exact.
+    pub fn rated_move(&self) -> Option<(Point, i16)> {
+        match (&self.path[..], self.bound) {
+            (&[point], Bound::Exact) => Some((point, self.score.saturating_neg())),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Record {
+    pub rule: Rule,
+    pub size: u8,
+    pub opening: Vec<Point>,
+    pub turns: Vec<Turn>,
+    /// It went on until it was called a draw.
+    pub drawn: bool,
+    /// In the order of their turns.
+    pub labels: Vec<Label>,
+}
+
+impl Record {
+    pub fn new(rule: Rule, size: u8, opening: Vec<Point>) -> Self {
+        Self { rule, size, opening, turns: Vec::new(), drawn: false, labels: Vec::new() }
+    }
+
+    /// The position after the opening.
+    pub fn start(&self) -> Result<Position> {
+        let mut position = Position::new(self.rule, self.size.into())?;
+        for &point in &self.opening {
+            position.play(point)?;
+        }
+        Ok(position)
+    }
+
+    /// Of the moves that were played.
+    pub fn checksum(&self) -> u32 {
+        let points = self.opening.iter().chain(self.turns.iter().map(|turn| &turn.played));
+        crc32fast::hash(&Vec::from_iter(points.flat_map(|point| [point.x, point.y])))
+    }
+
+    pub fn labels_of(&self, turn: usize) -> &[Label] {
+        let start = self.labels.partition_point(|label| usize::from(label.turn) < turn);
+        &self.labels[start..self.labels.partition_point(|label| usize::from(label.turn) <= turn)]
+    }
+
+    pub fn encode(&self) -> Result<Vec<u8>> {
+        let pair = |point: &Point| [point.x, point.y];
+        let mut bytes = vec![
+            self.rule.number(),
+            self.size,
+            self.opening.len().try_into()?,
+            self.turns.len().try_into()?,
+        ];
+        bytes.extend(self.opening.iter().flat_map(pair));
+        for Turn { played, best, score } in &self.turns {
+            bytes.extend([pair(played), pair(best), score.to_le_bytes()].as_flattened());
+        }
+        bytes.push(self.drawn.into());
+        for Label { turn, path, score, bound, depth, best } in &self.labels {
+            let bound = BOUNDS.iter().position(|other| other == bound).expect("all are listed");
+            bytes.extend([*turn, bound as u8, *depth, path.len().try_into()?]);
+            bytes
+                .extend([best.as_ref().map_or(NO_POINT, pair), score.to_le_bytes()].as_flattened());
+            bytes.extend(path.iter().flat_map(pair));
+        }
+        Ok(bytes)
+    }
+
+    /// The length of the part that both versions have, from its first four bytes.
+    pub fn main_length([_, _, opening, turns]: [u8; 4]) -> usize {
+        4 + 2 * usize::from(opening) + 6 * usize::from(turns)
+    }
+
+    /// Reads one whole game of either version. Its moves are not [checked](Self::check).
+    pub fn decode(mut bytes: &[u8]) -> Result<Self> {
+        let bytes = &mut bytes;
+        let [rule, size, opening, turns] = take(bytes)?;
+        let rule = Rule::from_number(rule).with_context(|| format!("unknown rule {rule}"))?;
+        let mut game = Self::new(rule, size, take_points(bytes, opening)?);
+        for _ in 0..turns {
+            let (played, best) = (point(take(bytes)?), point(take(bytes)?));
+            game.turns.push(Turn { played, best, score: i16::from_le_bytes(take(bytes)?) });
+        }
+        game.drawn = bytes.split_off_first() == Some(&1);
+        while !bytes.is_empty() {
+            let [turn, bound, depth, length] = take(bytes)?;
+            let bound = *BOUNDS.get(usize::from(bound)).context("unknown bound")?;
+            let best = Some(take(bytes)?).filter(|&best| best != NO_POINT).map(point);
+            let (score, path) = (i16::from_le_bytes(take(bytes)?), take_points(bytes, length)?);
+            game.labels.push(Label { turn, path, score, bound, depth, best });
+        }
+        Ok(game)
+    }
+
+    /// Whether every move is on an empty point of the board.
+    pub fn check(&self) -> Result<()> {
+        let (mut position, mut labels) = (self.start()?, self.labels.iter().peekable());
+        for (number, turn) in self.turns.iter().enumerate() {
+            while let Some(label) = labels.next_if(|label| usize::from(label.turn) == number) {
+                let moves = || label.path.iter().chain(&label.best);
+                for (at, point) in moves().enumerate() {
+                    let is_new = position.colour_at(*point).is_none()
+                        && moves().take(at).all(|other| other != point);
+                    ensure!(
+                        point.x.max(point.y) < self.size && is_new,
+                        "a label plays on {point}, which is not free"
+                    );
+                }
+            }
+            position.judge(turn.best)?;
+            position.play(turn.played)?;
+        }
+        ensure!(labels.next().is_none(), "a label belongs to no turn");
+        Ok(())
+    }
+}
+
+fn point([x, y]: [u8; 2]) -> Point {
+    Point::new(x, y)
+}
+
+fn take<const COUNT: usize>(bytes: &mut &[u8]) -> Result<[u8; COUNT]> {
+    let (first, rest) = bytes.split_first_chunk().context("it is cut short")?;
+    *bytes = rest;
+    Ok(*first)
+}
+
+fn take_points(bytes: &mut &[u8], count: u8) -> Result<Vec<Point>> {
+    (0..count).map(|_| take(bytes).map(point)).collect()
+}

@@ -1,0 +1,53 @@
+//! Games between two players at equal nodes, in colour-swapped pairs.
+
+pub mod duel;
+pub mod tune;
+
+use anyhow::Result;
+use fastrand::Rng;
+use shisan::{Assessment, Game};
+
+use crate::games::{League, Player, search};
+
+/// A search of the players' own size scores an opening within this.
+const LEVEL: i32 = 70;
+/// Odds of about 15 to 1.
+const DECISIVE: i32 = 550;
+/// A game this long is all but drawn.
+const MAX_TURNS: usize = 90;
+/// So is one that has passed this many turns, and whose last scores were all this close to level.
+const DEAD_AFTER: usize = 36;
+const DEAD_TURNS: usize = 8;
+const DEAD_SCORE: i32 = 50;
+
+/// Both colours of one opening, numbered by `seed`: the first player's half points, from 0 to 4.
+pub fn play_pair(players: [&Player; 2], leagues: &[League], seed: u64) -> Result<usize> {
+    let (league, mut rng) = (leagues[seed as usize % leagues.len()], Rng::with_seed(seed));
+    let opening = players[1].opening(league, LEVEL, players[1].nodes, &mut rng)?;
+    let game = Game::starting_at(opening.start()?);
+    Ok(play(players, game.clone())? + 2 - play([players[1], players[0]], game)?)
+}
+
+/// The half points of the player who moves first. Proofs are believed, and so are both players
+/// when they agree that the game is all but over.
+fn play(players: [&Player; 2], mut game: Game) -> Result<usize> {
+    let mut engines = players.map(Player::engine);
+    let (mut hopeless, mut level_turns) = (false, 0);
+    for turn in 0..MAX_TURNS {
+        if game.outcome().is_some() || turn >= DEAD_AFTER && level_turns >= DEAD_TURNS {
+            break;
+        }
+        let mover = turn % 2;
+        let report = search(&mut engines[mover], game.position(), players[mover].nodes)?;
+        let score = match report.assessment {
+            Assessment::Win(_) => return Ok(2 * (1 - mover)),
+            Assessment::Estimate(DECISIVE..) if hopeless => return Ok(2 * (1 - mover)),
+            Assessment::Estimate(score) => score,
+            _ => return Ok(2 * mover),
+        };
+        hopeless = score <= -DECISIVE;
+        level_turns = if score.abs() <= DEAD_SCORE { level_turns + 1 } else { 0 };
+        game.play(report.best)?;
+    }
+    Ok(1)
+}
