@@ -26,7 +26,7 @@ impl Level {
         let glance = |blur, sees_forks| (0, Handicap::Glance { blur, sees_forks, seed });
         let search = |nodes, blur| (nodes, Handicap::Blurred { blur, seed });
         match self.0 {
-            1 => glance(900, false),
+            1 => glance(2000, false),
             2 => glance(260, false),
             3 => glance(60, true),
             4 => search(300, 360),
