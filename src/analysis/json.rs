@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::Review;
+use super::{Player, Players, Remark, Review};
 use crate::{
     engine::{Assessment, Report},
     formats::RecordedMove,
@@ -19,6 +19,7 @@ pub fn review_json(review: &Review) -> Value {
             "played": judgement.map(|it| standing_json(it.played)),
             "best": judgement.map(|it| line_json(&it.best)),
             "remark": judgement.and_then(|it| it.remark).map(|remark| remark.names().0),
+            "excuse": judgement.and_then(|it| it.excuse).map(|excuse| excuse.names().0),
             "comment": comment,
         })
     });
@@ -35,7 +36,23 @@ pub fn review_json(review: &Review) -> Value {
         "setup": Vec::from_iter(record.setup.iter().map(stone)),
         "moves": Vec::from_iter(moves),
         "ending": review.ending,
+        "players": players_json(&Players::of(review)),
     })
+}
+
+pub fn players_json(players: &Players) -> Value {
+    let one = |player: &Player| {
+        let remarks = Remark::ALL.map(|remark| (remark.names().0, player.count(remark)));
+        json!({
+            "name": player.name,
+            "games": player.games,
+            "moves": player.moves,
+            "best_moves": player.best_moves,
+            "mean_cost": player.mean_cost().map(rounded),
+            "remarks": Value::from_iter(remarks),
+        })
+    };
+    players.all().iter().map(one).collect()
 }
 
 /// A move, its line, and how the side to move stands with it.
@@ -53,5 +70,9 @@ fn standing_json(assessment: Assessment) -> Value {
         Assessment::Loss(plies) => Some(-i64::from(plies)),
         _ => None,
     };
-    json!({ "win_rate": (assessment.win_rate() * 1000.0).round() / 1000.0, "mate": mate })
+    json!({ "win_rate": rounded(assessment.win_rate()), "mate": mate })
+}
+
+fn rounded(rate: f64) -> f64 {
+    (rate * 1000.0).round() / 1000.0
 }

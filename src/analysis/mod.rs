@@ -1,13 +1,19 @@
 //! Explaining a position or a game: the names of threats, hints, and reviews.
 
+mod annotation;
 mod hint;
 mod json;
 mod page;
+mod players;
 mod review;
+mod scope;
 mod threats;
 
+pub use annotation::{ANNOTATED_SGF, annotated_sgf, is_annotation};
 pub use hint::explain;
-pub use json::{line_json, review_json};
+pub use json::{line_json, players_json, review_json};
 pub use page::{REVIEW_PAGE, page, review_page};
-pub use review::{Judgement, Review, ending};
+pub use players::{Player, Players};
+pub use review::{Judgement, Remark, Review, ending, standing};
+pub use scope::{Excuse, Scope};
 pub use threats::{NamedThreat, ThreatReader};

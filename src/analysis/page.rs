@@ -18,6 +18,7 @@ pub fn review_page(review: &Review) -> String {
 pub fn page(template: &str, json: &str) -> String {
     template
         .replace("{{style}}", include_str!("page.css"))
+        .replace("{{board-markup}}", include_str!("board.html").trim_end())
         .replace("{{board}}", include_str!("board.js"))
         // Without a `<`, nothing in the data can end its element.
         .replace("{{data}}", &json.replace('<', "\\u003c"))

@@ -2,21 +2,26 @@
 
 use anyhow::Result;
 
+use super::{Excuse, Scope};
 use crate::{
     engine::{Answer, Assessment, Engine, Limits, Question, Report, Solver},
     formats::Record,
-    game::{Error, Game, Move, Outcome, Point, Position, Symmetry, Verdict},
+    game::{Colour, Error, Game, Move, Outcome, Point, Position, Symmetry, Verdict},
     search::Stop,
 };
 
 /// What a move must cost of the mover's win rate to be called so.
 const MISTAKE: f64 = 0.1;
 const BLUNDER: f64 = 0.25;
+/// What the solver gets where the limits bound only the depth, which it does not have.
+const SOLVER_NODES: u64 = 100_000;
 
 pub struct Review {
     pub record: Record,
-    /// For the moves up to the end of the game. `None` where a stop came first.
+    /// For the moves up to the end of the game. `None` for one that was skipped, or where a stop
+    /// came first.
     pub judgements: Vec<Option<Judgement>>,
+    pub is_finished: bool,
     pub ending: Option<String>,
 }
 
@@ -25,9 +30,10 @@ pub struct Judgement {
     pub best: Report,
     pub played: Assessment,
     pub remark: Option<Remark>,
+    pub excuse: Option<Excuse>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Remark {
     Mistake,
     Blunder,
@@ -37,10 +43,23 @@ pub enum Remark {
 }
 
 impl Review {
-    /// Goes from the last move to the first, so that each search knows how the game went on.
-    /// Every search gets `limits`. `progress` is told how many moves are judged, and out of how many.
+    /// Of the whole game, with the excuses that its record shows.
     pub fn new(
         record: Record,
+        searchers: (&mut Engine, &mut Solver),
+        limits: &Limits,
+        stop: &Stop,
+        progress: impl FnMut(usize, usize),
+    ) -> Result<Self> {
+        let scope = Scope::of(&record);
+        Self::within(record, scope, searchers, limits, stop, progress)
+    }
+
+    /// Goes from the last move to the first, so that each search knows how the game went on.
+    /// Every search gets `limits`. `progress` is told how many moves are judged, and out of how many.
+    pub fn within(
+        record: Record,
+        scope: Scope,
         (engine, solver): (&mut Engine, &mut Solver),
         limits: &Limits,
         stop: &Stop,
@@ -54,10 +73,11 @@ impl Review {
                 reports => reports.map(|reports| reports.into_iter().next()),
             };
 
-        progress(0, length);
+        let count = length.saturating_sub(scope.skipped);
+        progress(0, count);
         let mut judgements = Vec::from_iter((0..length).map(|_| None));
         let mut next: Option<Report> = None;
-        for index in (0..length).rev() {
+        for index in (scope.skipped..length).rev() {
             let (position, Move { colour, point }) = (record.position(index)?, &moves[index]);
             let mut after = position.clone();
             let verdict = point.map(|point| after.play(point)).transpose()?;
@@ -70,37 +90,76 @@ impl Review {
                 _ => for_the_mover(search(&after)?.as_ref()),
             };
             next = search(&position)?;
-            let Some(best) = next.clone().filter(|_| !stop.is_set()) else { continue };
+            let Some(best) = next.clone().filter(|_| !stop.is_set()) else { break };
             // A mirror image of the best move is the best move.
             let mut images =
                 Symmetry::of(&position).into_iter().map(|it| best.image(it, position.size()));
             let best = images.find(|image| Some(image.best) == *point).unwrap_or(best.clone());
-            let mut judgement = Judgement { best, played, remark: None };
+            let excuse = scope.excuse(index);
+            let mut judgement = Judgement { best, played, remark: None, excuse };
             judgement.remark = match verdict {
                 Some(Verdict::Forbidden(_)) => Some(Remark::Forbidden),
                 _ => judgement.settle(&position, *point, solver, limits, stop)?,
             };
             judgements[index] = Some(judgement);
-            progress(length - index, length);
+            progress(length - index, count);
         }
         let ending = ending(&game).map(|what| format!("Move {length} {what}."));
-        Ok(Self { record, judgements, ending })
+        let is_finished = judgements.iter().flatten().count() == count;
+        Ok(Self { record, judgements, is_finished, ending })
+    }
+
+    /// The name that the record gives.
+    pub fn player(&self, colour: Colour) -> Option<&str> {
+        self.record.fact(["PB", "PW"][colour]).map(str::trim).filter(|name| !name.is_empty())
+    }
+
+    /// The moves that have a judgement, each after its number.
+    pub fn judged(&self) -> impl Iterator<Item = (usize, Move, &Judgement)> {
+        let moves = (1..).zip(&self.record.moves).zip(&self.judgements);
+        moves.filter_map(|((number, recorded), it)| Some((number, recorded.played, it.as_ref()?)))
     }
 
     /// A sentence for each move that has a remark, or one to say that none has.
     pub fn remarks(&self) -> Vec<String> {
-        let moves = (1..).zip(self.record.moves.iter().zip(&self.judgements));
-        let remarks = Vec::from_iter(moves.filter_map(|(number, (recorded, judgement))| {
-            let Judgement { best, remark, .. } = judgement.as_ref()?;
-            let (Move { colour, point }, what) = (recorded.played, (*remark)?.names().1);
-            let point = point.map_or("pass".into(), |point| point.to_string());
-            Some(format!("{number}. {colour} {point}: {what}; {} was better.", best.best))
-        }));
-        if remarks.is_empty() { vec!["The review finds no mistake.".into()] } else { remarks }
+        let mut remarks =
+            Vec::from_iter(self.judged().filter_map(|(number, played, judgement)| {
+                let point = played.point.map_or("pass".into(), |point| point.to_string());
+                Some(format!("{number}. {} {point}: {}.", played.colour, judgement.blame(played)?))
+            }));
+        if !self.is_finished {
+            remarks.push("The review was stopped before it had judged every move.".into());
+        } else if remarks.is_empty() {
+            remarks.push("The review finds no mistake.".into());
+        }
+        remarks
     }
 }
 
 impl Judgement {
+    /// The win rate that the move has lost against the best.
+    pub fn cost(&self) -> f64 {
+        (self.best.assessment.win_rate() - self.played.win_rate()).max(0.0)
+    }
+
+    /// Whether the move is blamed, and another is known. Black may have had only fouls left.
+    pub fn has_better(&self, played: Move) -> bool {
+        self.remark.is_some() && played.point != Some(self.best.best)
+    }
+
+    /// What there is to say about the move, beside its figure.
+    pub fn note(&self, played: Move) -> Option<String> {
+        let figure =
+            self.has_better(played).then(|| format!(" ({})", standing(self.best.assessment)));
+        let blame = self.blame(played).map(|blame| blame + &figure.unwrap_or_default());
+        blame.or(self.excuse.map(|excuse| excuse.names().1.into()))
+    }
+
+    fn blame(&self, played: Move) -> Option<String> {
+        let better = self.has_better(played).then(|| format!("; {} was better", self.best.best));
+        Some(format!("{}{}", self.remark?.names().1, better.unwrap_or_default()))
+    }
+
     /// The remark on `point`. A win counts as missed only if the move is shown to have none.
     fn settle(
         &mut self,
@@ -119,12 +178,14 @@ impl Judgement {
             }
             self.best.assessment = self.played;
             return Ok(None);
-        } else if is_win(self.played) || is_loss(self.best.assessment) {
+        } else if self.excuse.is_some() || is_win(self.played) || is_loss(self.best.assessment) {
             return Ok(None);
         } else if is_loss(self.played) && !is_win(self.best.assessment) {
             return Ok(Some(Remark::AllowedWin));
         } else if is_win(self.best.assessment) {
-            let question = Question { first: point, time: limits.turn_time, nodes: limits.nodes };
+            let time = limits.turn_time;
+            let nodes = limits.nodes.or(time.is_none().then_some(SOLVER_NODES));
+            let question = Question { first: point, time, nodes };
             let solve = |solver: &mut Solver| solver.solve(position, &question, stop, |_| {});
             match point.map(|_| solve(solver)).transpose()?.map(|solution| solution.answer) {
                 None | Some(Answer::NoWin) => return Ok(Some(Remark::MissedWin)),
@@ -135,15 +196,17 @@ impl Judgement {
                 Some(_) => return Ok(None),
             }
         }
-        let cost = self.best.assessment.win_rate() - self.played.win_rate();
         Ok([(BLUNDER, Remark::Blunder), (MISTAKE, Remark::Mistake)]
             .into_iter()
-            .find(|&(least, _)| cost >= least)
+            .find(|&(least, _)| self.cost() >= least)
             .map(|it| it.1))
     }
 }
 
 impl Remark {
+    pub const ALL: [Self; 5] =
+        [Self::Mistake, Self::Blunder, Self::MissedWin, Self::AllowedWin, Self::Forbidden];
+
     /// For scripts, and for people.
     pub fn names(self) -> (&'static str, &'static str) {
         match self {
@@ -153,6 +216,15 @@ impl Remark {
             Self::AllowedWin => ("allowed_win", "allows a forced win"),
             Self::Forbidden => ("forbidden", "forbidden"),
         }
+    }
+}
+
+/// A win rate, or the distance of a five in moves of both sides.
+pub fn standing(assessment: Assessment) -> String {
+    match assessment {
+        Assessment::Win(plies) => format!("win in {plies}"),
+        Assessment::Loss(plies) => format!("loss in {plies}"),
+        estimate => format!("{:.1}%", 100.0 * estimate.win_rate()),
     }
 }
 

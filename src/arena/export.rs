@@ -21,6 +21,7 @@ pub fn record(played: &PlayedGame, variant: Variant) -> Result<Record> {
         Winner::Draw => "0".to_owned(),
     };
     let mut record = Record::new(variant);
+    record.given = Some(played.opening_moves);
     let (number, PlayedGame { black, white, detail, .. }) = (played.game.to_string(), played);
     let facts = [("GN", &number), ("PB", black), ("PW", white), ("RE", &result), ("GC", detail)];
     record.facts = facts.map(|(key, value)| (key.into(), value.clone())).into();

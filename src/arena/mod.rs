@@ -16,6 +16,7 @@ mod summary;
 mod tally;
 
 pub use adjudication::{DeadDraw, agreed_win};
+pub use export::record as record_of;
 pub use folder::{Folder, Header, read_games};
 pub use page::Page;
 pub use plan::{Entrant, Fixture, Plan, Shard};

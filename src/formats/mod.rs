@@ -6,6 +6,8 @@ mod atomic;
 #[cfg(feature = "internals")]
 pub mod browse;
 pub mod builder;
+#[cfg(feature = "internals")]
+mod collection;
 mod detect;
 mod encoding;
 mod game_file;
@@ -54,6 +56,7 @@ pub use record::Record;
 #[cfg(feature = "internals")]
 pub use {
     atomic::{replace, replace_with},
+    collection::Collection,
     encoding::{MAX_FILE_MB, read_text},
     output::Output,
     record::RecordedMove,

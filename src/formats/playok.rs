@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{
     builder::TreeBuilder,
     lines::from_the_bottom,
-    properties::{MAX_MOVES, OFFERS, letters, read_size},
+    properties::{MAX_MOVES, OFFERS, SWAP, letters, read_size},
     tree::GameTree,
 };
 use crate::{
@@ -13,8 +13,9 @@ use crate::{
     text::quoted,
 };
 
-/// What a seat may do with its turn, other than to play.
-const NO_STONE: [&str; 3] = ["white", "black", "--"];
+/// A seat may use its turn to choose one of these, and the other seat may then have to wait.
+const COLOURS: [&str; 2] = ["white", "black"];
+const WAIT: &str = "--";
 /// Each with the seat that has won.
 const RESULTS: [(&str, Option<usize>); 4] =
     [("1-0", Some(0)), ("0-1", Some(1)), ("1/2-1/2", None), ("*", None)];
@@ -24,6 +25,8 @@ struct Game<'a> {
     line: u32,
     tags: Vec<(&'a str, &'a str)>,
     stones: Vec<(u32, Point)>,
+    /// The last choice of a colour, and how many stones came before it.
+    choice: Option<(usize, &'a str)>,
     turns: usize,
     /// The seat that played the last stone.
     last_seat: usize,
@@ -81,7 +84,9 @@ impl<'a> Game<'a> {
         } else if let Some(point) = from_the_bottom(word, self.size()?) {
             self.stones.push((line, point));
             self.last_seat = self.turns % 2;
-        } else if !NO_STONE.iter().any(|it| it.eq_ignore_ascii_case(word)) {
+        } else if COLOURS.iter().any(|it| it.eq_ignore_ascii_case(word)) {
+            self.choice = Some((self.stones.len(), word));
+        } else if word != WAIT {
             bail!("{} is not a point such as h8", quoted(word));
         }
         self.turns += 1;
@@ -119,8 +124,11 @@ impl<'a> Game<'a> {
             ("TM", self.tag("TimeControl").unwrap_or_default()),
             (OFFERS, &rejected),
         ])?;
-        for (&(line, point), colour) in self.stones.iter().zip(Colour::BOTH.into_iter().cycle()) {
+        let turns = (1..).zip(Colour::BOTH.into_iter().cycle());
+        for (&(line, point), (number, colour)) in self.stones.iter().zip(turns) {
             tree.node(line, Some(Move { colour, point: Some(point) }))?;
+            let choice = self.choice.filter(|&(after, _)| after == number);
+            choice.map(|(_, colour)| tree.property(SWAP, colour)).transpose()?;
         }
         tree.close();
         Ok(())

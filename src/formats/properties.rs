@@ -24,6 +24,8 @@ pub const DISPLAY: [&str; 28] = [
 pub const TIME: &str = "ms";
 /// Servers' key for the fifth moves that were offered and rejected.
 pub const OFFERS: &str = "5A";
+/// Servers' key for a choice of colours, whichever way it went.
+pub const SWAP: &str = "SW";
 /// Gomoku Quest's keys for the first three moves, and for a fourth by the player who stays White.
 pub const QUEST_OPENING: &str = "QPR";
 pub const QUEST_STAY: &str = "QSLW";
@@ -140,10 +142,21 @@ pub fn moves_of(node: TreeNode, size: u8) -> Result<Vec<Move>> {
 
 /// Whether a property that no reader knows holds points, which may have been meant as stones.
 pub fn may_hide_stones(key: &str, value: &str) -> bool {
-    let read = ["B", "W", "AB", "AW", "PL", "RU", "SW", OFFERS, QUEST_OPENING, QUEST_STAY];
+    let read = ["B", "W", "AB", "AW", "PL", "RU", SWAP, OFFERS, QUEST_OPENING, QUEST_STAY];
     let is_known = [&FACTS[..], &DISPLAY, &read].iter().any(|keys| keys.contains(&key));
     let is_point = |text: &str| point(text).is_ok() || text.parse::<Point>().is_ok();
     !is_known && listed(value).next().is_some() && listed(value).all(is_point)
+}
+
+/// How many moves a node shows to have led up to a swap or an offer. `played` includes its own.
+pub fn negotiated(node: TreeNode, played: usize) -> usize {
+    let has = |key| node.values(key).flat_map(listed).next().is_some();
+    match (has(OFFERS), has(SWAP) || has(QUEST_OPENING)) {
+        (true, _) => 5,
+        // Most files tell of the swap before their moves. The usual one follows the third.
+        (false, true) => played.clamp(3, 5),
+        (false, false) => 0,
+    }
 }
 
 /// The rejected fifth moves, for a comment. Players also type notes of their own there.

@@ -37,6 +37,10 @@ pub struct Record {
     pub setup: Vec<(Colour, Point)>,
     pub first: Colour,
     pub moves: Vec<RecordedMove>,
+    /// How many moves at the start the players were given, if that is known.
+    pub given: Option<usize>,
+    /// How many moves the file shows to have led up to a swap or an offer, whatever its rule's name.
+    pub negotiated: usize,
     /// How many games its file has, and how many lines this game has.
     pub among: [usize; 2],
     /// What the file has that is left out here, for the user.
@@ -55,6 +59,8 @@ impl Record {
             setup,
             first: Colour::Black,
             moves,
+            given: None,
+            negotiated: 0,
             among: [1, 1],
             notes,
         }
@@ -87,6 +93,13 @@ impl Record {
         Self { rows: Rows::Top, ..record }
     }
 
+    /// The same game, for someone who counts rows this way.
+    #[cfg(feature = "internals")]
+    pub fn counted_from(&self, rows: Rows) -> Self {
+        // Turning is its own inverse.
+        Self { rows, ..Self { rows, ..self.upright() }.upright() }
+    }
+
     #[cfg(feature = "internals")]
     pub fn of_game(game: &Game, rows: Rows) -> Self {
         Self { rows, ..Self::from(game) }
@@ -104,6 +117,8 @@ impl Record {
                 let comments = || node.values("C");
                 comments().filter(|_| index == 0).for_each(|it| record.add_comment(it));
                 record.read_moves(node, &mut position)?;
+                let negotiated = properties::negotiated(node, record.moves.len());
+                record.negotiated = record.negotiated.max(negotiated);
                 comments().filter(|_| index > 0).for_each(|it| record.add_comment(it));
                 anyhow::Ok(())
             };
@@ -179,7 +194,8 @@ impl Record {
         }
     }
 
-    fn add_comment_after(&mut self, count: usize, more: &str) {
+    /// Adds to the comment of the move with this number, or for 0 to the game's.
+    pub fn add_comment_after(&mut self, count: usize, more: &str) {
         if count == 0 && self.fact("C").is_none() {
             self.facts.push(("C".into(), String::new()));
         }

@@ -14,7 +14,7 @@ use quick_xml::{
 use super::{
     builder::TreeBuilder,
     lines::from_the_bottom,
-    properties::{OFFERS, letter, letters},
+    properties::{OFFERS, SWAP, letter, letters},
     tree::GameTree,
 };
 use crate::{
@@ -72,7 +72,7 @@ fn add_game(tree: &mut TreeBuilder, line: u32, game: &Row, tables: &Tables) -> R
         ("DT", linked("tournament", "tournament", "start")),
         ("RO", own("round")),
         ("ON", linked("opening", "opening", "name")),
-        ("SW", own("swap")),
+        (SWAP, own("swap")),
         (OFFERS, offers.join(",").trim_matches('-')),
         ("C", own("info")),
     ])?;

@@ -73,9 +73,14 @@ pub struct ForceOption {
 
 impl ForceOption {
     /// Not even `--force` lets a game file be replaced by what is made from it.
-    pub fn target(self, path: &Path, kind: Kind, input: Option<&Path>) -> Result<Target> {
-        let input = input.and_then(|input| input.canonicalize().ok());
-        let is_input = input.is_some() && input == path.canonicalize().ok();
+    pub fn target<'a>(
+        self,
+        path: &Path,
+        kind: Kind,
+        inputs: impl IntoIterator<Item = &'a Path>,
+    ) -> Result<Target> {
+        let mut inputs = inputs.into_iter().flat_map(Path::canonicalize);
+        let is_input = path.canonicalize().is_ok_and(|path| inputs.any(|input| input == path));
         ensure!(!is_input, "{} is the game file itself", path.display());
         Target::new(path, kind, self.force)
     }

@@ -41,7 +41,7 @@ pub fn run(options: &Options) -> Result<()> {
     let format = Output::of(output).with_context(ending)?;
     ensure!(lib_encoding.is_none() || format == Output::Lib, "--lib-encoding is for a .lib");
     ensure!(!options.tree || format.holds_trees(), "only .sgf and .lib can hold a --tree");
-    let target = force.target(output, format.kind(), Some(input));
+    let target = force.target(output, format.kind(), [input.as_path()]);
     let read = reading.options();
     let (bytes, notes) = if options.tree {
         let tree = formats::read_tree(input, read)?;

@@ -12,13 +12,14 @@ use crate::tell::tell;
 /// What a shell reports for a program ended by Ctrl-C.
 const INTERRUPTED: u8 = 130;
 
-/// Runs `job` with a flag that Ctrl-C sets. It should then still print what it knows.
+/// Runs `job` with a flag that Ctrl-C sets. It should then still print what it knows. It may set
+/// the flag itself.
 pub fn interruptible(job: impl FnOnce(&Stop) -> Result<()>) -> Result<ExitCode> {
-    let stop = Stop::new();
-    let flag = stop.clone();
-    on_interrupt(move || flag.stop()).context("cannot watch for Ctrl-C")?;
+    let (stop, interrupted) = (Stop::new(), Stop::new());
+    let flags = [interrupted.clone(), stop.clone()];
+    on_interrupt(move || flags.iter().for_each(Stop::stop)).context("cannot watch for Ctrl-C")?;
     let outcome = job(&stop);
-    if !stop.is_set() {
+    if !interrupted.is_set() {
         return outcome.map(|()| ExitCode::SUCCESS);
     } else if let Err(error) = outcome {
         tell(format_args!("error: {error:#}"));

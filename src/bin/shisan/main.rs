@@ -17,6 +17,7 @@ mod preferences;
 mod rows;
 mod solve;
 mod source;
+mod table;
 mod tell;
 mod verify;
 
@@ -31,7 +32,7 @@ use tell::tell;
 enum Subcommand {
     /// Play against Shisan in the terminal
     Play(play::Options),
-    /// Show the best lines of a position, or review a game
+    /// Show the best lines of a position, or review games
     #[command(alias = "analyse")]
     Analyze(analyze::Options),
     /// Look for a forcing win, and prove it

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use shisan::{
-    Colour, Position, ReadOptions,
+    Colour, Position, ReadOptions, Rule,
     internals::{
         Rows,
         analysis::ending,
@@ -36,7 +36,7 @@ pub struct Source {
     #[arg(long, value_parser = colour_parser(), ignore_case = true)]
     pub to_move: Option<Colour>,
     #[command(flatten)]
-    reading: FileOptions,
+    pub reading: FileOptions,
 }
 
 impl Source {
@@ -48,8 +48,12 @@ impl Source {
                 ending.to_string_lossy().chars().all(|c| c.is_ascii_alphabetic())
             });
         // Moves may end in `1/2-1/2`, or in a number and its dot.
-        let is_moves = || formats::parse(given, ReadOptions::default()).is_ok();
-        (path.is_file() || (is_path && !is_moves())).then_some(path)
+        (path.is_file() || (is_path && !is_moves(given))).then_some(path)
+    }
+
+    pub fn folder(&self) -> Option<&Path> {
+        let given = self.given.as_deref()?;
+        Some(Path::new(given)).filter(|path| path.is_dir() && !is_moves(given))
     }
 
     pub fn options(&self) -> ReadOptions {
@@ -58,11 +62,7 @@ impl Source {
 
     pub fn record(&self) -> Result<Record> {
         let record = match (self.file(), &self.given) {
-            (Some(path), _) => {
-                let record = self.reading.read(path)?;
-                tell(direction(record.rows));
-                record
-            }
+            (Some(path), _) => self.reading.read(path)?,
             _ if self.reading.through.is_some() => bail!("--through chooses a line of a file"),
             (None, Some(moves)) if !moves.trim().is_empty() => {
                 formats::parse(moves, self.options()).context("that is neither a file nor moves")?
@@ -76,8 +76,16 @@ impl Source {
                 formats::set_up(self.options(), stones.map(Option::unwrap_or_default))?
             }
         };
-        mention_the_rest(&record, self.options(), self.file());
+        self.mention(&record);
         Ok(record)
+    }
+
+    /// Says how the record was read.
+    pub fn mention(&self, record: &Record) {
+        if self.file().is_some() {
+            tell(direction(record.rows));
+        }
+        mention_the_rest(record, self.options(), self.file());
     }
 
     /// A position in which the game goes on.
@@ -96,12 +104,15 @@ impl Source {
     }
 }
 
+fn is_moves(text: &str) -> bool {
+    formats::parse(text, ReadOptions::default()).is_ok_and(|record| !record.moves.is_empty())
+}
+
 /// Says what was assumed or left out, and if the file holds more than the user has chosen among.
 pub fn mention_the_rest(record: &Record, options: ReadOptions, file: Option<&Path>) {
     mention_notes(&record.notes, file);
     if let Some(file) = file.filter(|_| record.rule_name.is_none()) {
-        let (name, rule) = (file.display(), record.variant.rule);
-        tell(format_args!("{name} names no rule, so {rule} is assumed; --rule sets it."));
+        mention_assumed_rule(file, record.variant.rule);
     }
     for (what, chosen, count) in
         [("game", options.game, record.among[0]), ("variation", options.variation, record.among[1])]
@@ -110,6 +121,10 @@ pub fn mention_the_rest(record: &Record, options: ReadOptions, file: Option<&Pat
             tell(format_args!("This is the first of {count} {what}s; --{what} N picks another."));
         }
     }
+}
+
+pub fn mention_assumed_rule(file: &Path, rule: Rule) {
+    tell(format_args!("{} names no rule, so {rule} is assumed; --rule sets it.", file.display()));
 }
 
 pub fn mention_notes(notes: &[String], file: Option<&Path>) {

@@ -1,63 +1,118 @@
-//! `shisan analyze`: the best lines of a position, or the review of a game.
+//! `shisan analyze`: the best lines of a position, or the review of games.
 
+mod batch;
+mod games;
 mod position;
 mod review;
+mod text;
 
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use games::Games;
 use shisan::{
-    Assessment, Engine, Limits, Stop,
-    internals::analysis::{REVIEW_PAGE, review_json, review_page},
+    Engine, Limits, Stop,
+    internals::{
+        analysis::ANNOTATED_SGF,
+        formats::{Collection, Record, Target},
+    },
 };
 
 use crate::{arguments::ForceOption, limits::LimitOptions, source::Source};
 
+/// The options that ask about one position.
+const OF_A_POSITION: [&str; 3] = ["after", "to_move", "lines"];
+
 #[derive(clap::Args)]
-#[command(after_help = "A game file is reviewed, unless --after picks one position of it.\n\n\
-    Examples:\n  shisan analyze h8i9i8 --lines 3\n  shisan analyze game.psq --html review.html")]
+#[command(after_help = "Game files, folders and match folders are reviewed, unless --after picks \
+    one position of a file.\n\n\
+    Examples:\n  shisan analyze h8i9i8 --lines 3\n  shisan analyze game.psq --html review.html\n  \
+    shisan analyze games/ --sgf reviewed.sgf")]
 pub struct Options {
     /// How many moves of a position to show [default: 3]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     lines: Option<u16>,
     /// Review the moves as a game, also where they are not from a file
-    #[arg(long, requires = "given", conflicts_with_all = ["after", "to_move", "lines"])]
+    #[arg(long, requires = "given", conflicts_with_all = OF_A_POSITION)]
     review: bool,
-    /// Write the review as one web page
-    #[arg(long, value_name = "FILE", requires = "given", conflicts_with_all = ["after", "to_move", "lines"])]
+    /// Review from this move on
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(requires = "given", conflicts_with_all = OF_A_POSITION)]
+    from: Option<u16>,
+    /// Review only the games of players with this in their name
+    #[arg(long, value_name = "NAME", requires = "given", conflicts_with_all = OF_A_POSITION)]
+    player: Option<String>,
+    /// Write the review of one game as a web page
+    #[arg(long, value_name = "FILE", requires = "given", conflicts_with_all = OF_A_POSITION)]
+    #[arg(conflicts_with_all = ["more", "player"])]
     html: Option<PathBuf>,
+    /// Write the reviewed games as SGF, with the better lines as variations
+    #[arg(long, value_name = "FILE", requires = "given", conflicts_with_all = OF_A_POSITION)]
+    sgf: Option<PathBuf>,
     #[command(flatten)]
     force: ForceOption,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    /// Print a line of JSON after each iteration, or after each game of a review
+    #[arg(long)]
+    stream: bool,
     #[command(flatten)]
     source: Source,
+    /// More game files and folders to review
+    #[arg(value_name = "MORE_FILES", conflicts_with_all = OF_A_POSITION)]
+    more: Vec<PathBuf>,
     #[command(flatten)]
     limits: LimitOptions,
+    /// The last iteration, in moves of both sides
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100))]
+    depth: Option<u32>,
 }
 
 pub fn run(options: &Options, stop: &Stop) -> Result<()> {
-    let Options { source, limits, .. } = options;
-    source.file().map(|file| limits.require_room_for(file)).transpose()?;
-    let whole_file = source.file().is_some() && source.after.is_none() && source.to_move.is_none();
-    if !(whole_file || options.review || options.html.is_some()) {
+    let Options { source, limits, more, html, sgf, .. } = options;
+    let (file, folder) = (source.file(), source.folder());
+    let paths = Vec::from_iter(folder.or(file).into_iter().chain(more.iter().map(Path::new)));
+    paths.iter().try_for_each(|path| limits.require_room_for(path))?;
+    let is_whole = !paths.is_empty() && source.after.is_none() && source.to_move.is_none();
+    let is_asked = options.review || options.from.is_some() || options.player.is_some();
+    if !(is_whole || is_asked || html.is_some() || sgf.is_some()) {
         return position::run(options, stop);
     }
     ensure!(options.lines.is_none(), "--lines is for one position; choose one with --after");
-    let page = options.html.as_ref().map(|it| options.force.target(it, REVIEW_PAGE, source.file()));
-    let page = page.transpose()?;
-    let review = review::run(source.record()?, limits, stop)?;
-    // The page is written even if nobody reads the output to its end.
-    let printed = match options.json {
-        true => writeln!(io::stdout(), "{}", review_json(&review)),
-        false => write!(io::stdout(), "{}", review::text(&review)),
+    ensure!(html.is_none() || html != sgf, "--html and --sgf name the same file");
+
+    if folder.is_some() || !more.is_empty() || options.player.is_some() {
+        folder.or(file).context("expected game files or folders; moves go into one argument")?;
+        ensure!(html.is_none(), "--html is for one game; name its file, or write --sgf");
+        return batch::run(&Games::open(&paths, &source.reading)?, options, stop);
+    }
+    // A page shows one game, and `--through` chooses one.
+    let Some(file) = file.filter(|_| html.is_none() && source.reading.through.is_none()) else {
+        return review::run(source.record()?, options, stop);
     };
-    page.map(|page| page.write(review_page(&review))).transpose()?;
-    Ok(printed?)
+    let collection = Collection::read(file, source.options())?;
+    if collection.has_several() {
+        return batch::run(&Games::of_collection(file, collection), options, stop);
+    }
+    let record = collection.into_first(file)?;
+    source.mention(&record);
+    review::run(record, options, stop)
+}
+
+impl Options {
+    fn sgf_target(&self, inputs: &[&Path]) -> Result<Option<Target>> {
+        let target = |path| self.force.target(path, ANNOTATED_SGF, inputs.iter().copied());
+        self.sgf.as_deref().map(target).transpose()
+    }
+
+    fn skipped(&self) -> usize {
+        self.from.map_or(0, |number| usize::from(number) - 1)
+    }
+
+    fn moves_to_judge(&self, record: &Record) -> Result<usize> {
+        Ok(record.game()?.moves().len().saturating_sub(self.skipped()))
+    }
 }
 
 fn engine(limits: &LimitOptions, memory: u64) -> Engine {
@@ -67,17 +122,9 @@ fn engine(limits: &LimitOptions, memory: u64) -> Engine {
     engine
 }
 
-fn search_limits(options: &LimitOptions, many: bool) -> Limits {
+fn search_limits(Options { limits: given, depth, .. }: &Options, many: bool) -> Limits {
     let mut limits = Limits::default();
-    (limits.turn_time, limits.nodes) = (options.time(many), options.nodes);
+    limits.turn_time = given.time(many && depth.is_none());
+    (limits.nodes, limits.depth) = (given.nodes, *depth);
     limits
-}
-
-/// A win rate, or the distance of a five in moves of both sides.
-fn standing(assessment: Assessment) -> String {
-    match assessment {
-        Assessment::Win(plies) => format!("win in {plies}"),
-        Assessment::Loss(plies) => format!("loss in {plies}"),
-        estimate => format!("{:.1}%", 100.0 * estimate.win_rate()),
-    }
 }

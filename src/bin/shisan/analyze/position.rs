@@ -4,10 +4,16 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
-use serde_json::json;
-use shisan::{Point, Report, Stop, internals::analysis::line_json};
+use serde_json::{Value, json};
+use shisan::{
+    Point, Position, Report, Stop,
+    internals::{
+        Rows,
+        analysis::{line_json, standing},
+    },
+};
 
-use super::{Options, engine, search_limits, standing};
+use super::{Options, engine, search_limits};
 use crate::diagram::diagram;
 
 /// So many moves of a line fit into 80 columns.
@@ -16,7 +22,8 @@ const SHOWN_MOVES: usize = 15;
 pub fn run(options: &Options, stop: &Stop) -> Result<()> {
     let position = options.source.position()?;
     let (us, rows) = (position.to_move(), options.source.options().rows);
-    if !options.json {
+    let is_json = options.json || options.stream;
+    if !is_json {
         let title =
             format!("{} {1}x{1}, {us} to move. X is Black.", position.rule(), position.size());
         writeln!(io::stdout(), "{title}\n\n{}", diagram(&position, &[], rows))?;
@@ -24,32 +31,44 @@ pub fn run(options: &Options, stop: &Stop) -> Result<()> {
     let bar =
         ProgressBar::new_spinner().with_style(ProgressStyle::with_template("{msg}Ctrl-C stops")?);
     let (mut engine, limits) =
-        (engine(&options.limits, options.limits.memory()), search_limits(&options.limits, false));
+        (engine(&options.limits, options.limits.memory()), search_limits(options, false));
+    let print_json = |reports: &[Report], is_final| {
+        writeln!(io::stdout(), "{}", json(&position, rows, reports, is_final))
+    };
     let progress = |reports: &[Report]| {
-        bar.set_message(table(reports));
-        bar.force_draw();
+        if !options.stream {
+            bar.set_message(table(reports));
+            bar.force_draw();
+        } else if print_json(reports, false).is_err() {
+            // The reader has gone, and the search may have no other end. The last line tells why.
+            stop.stop();
+        }
     };
     let reports =
         engine.analyse(&position, options.lines.unwrap_or(3).into(), &limits, stop, progress)?;
     bar.finish_and_clear();
-    if !options.json {
-        return Ok(write!(io::stdout(), "{}", table(&reports))?);
-    }
+    Ok(match is_json {
+        true => print_json(&reports, true),
+        false => write!(io::stdout(), "{}", table(&reports)),
+    }?)
+}
+
+fn json(position: &Position, rows: Rows, reports: &[Report], is_final: bool) -> Value {
     let lines = reports.iter().map(|report| {
         let mut json = line_json(report);
         json["depth"] = report.depth.into();
         json
     });
-    let json = json!({
+    json!({
         "version": 1,
         "rule": position.rule(),
         "rows": rows,
-        "to_move": us,
+        "to_move": position.to_move(),
         "lines": Vec::from_iter(lines),
         "nodes": reports[0].nodes,
         "time_ms": reports[0].elapsed.as_millis() as u64,
-    });
-    Ok(writeln!(io::stdout(), "{json}")?)
+        "final": is_final,
+    })
 }
 
 fn table(reports: &[Report]) -> String {

@@ -1,59 +1,61 @@
-//! The review of a game, with a progress bar, and as text.
+//! The review of one game, with a progress bar.
 
-use anyhow::{Context, Result};
-use indicatif::{ProgressBar, ProgressStyle};
+use std::io::{self, Write};
+
+use anyhow::{Context, Result, ensure};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use shisan::{
-    Colour, Solver, Stop,
+    Solver, Stop,
     internals::{
-        analysis::{Judgement, Review},
-        formats::{Record, RecordedMove},
-        plain,
+        analysis::{REVIEW_PAGE, Review, Scope, annotated_sgf, review_json, review_page},
+        formats::Record,
     },
 };
 
-use super::{engine, search_limits, standing};
-use crate::limits::LimitOptions;
+use super::{Options, engine, search_limits, text};
 
-pub fn run(record: Record, limits: &LimitOptions, stop: &Stop) -> Result<Review> {
-    let memory = limits.memory() / 2;
-    let mut solver = Solver::new(limits.threads, Some(memory))
-        .context("a review gives each of its two searches half of the memory")?;
-    let style = ProgressStyle::with_template("{bar:20} {pos}/{len} moves, {eta} left")?;
-    let bar = ProgressBar::no_length().with_style(style);
-    let progress = |done, all| {
-        bar.set_length(all as u64);
-        bar.set_position(done as u64);
+pub fn run(record: Record, options: &Options, stop: &Stop) -> Result<()> {
+    let inputs = options.source.file();
+    let page = options.html.as_ref().map(|path| options.force.target(path, REVIEW_PAGE, inputs));
+    let (page, sgf) = (page.transpose()?, options.sgf_target(inputs.as_slice())?);
+    let (moves, length) = (options.moves_to_judge(&record)?, record.game()?.moves().len());
+    ensure!(moves > 0 || options.from.is_none(), "the game has only {length} moves");
+    let review = Reviewer::new(options, moves)?.review(record, stop)?;
+    // The files are written even if nobody reads the output to its end.
+    let printed = match options.json || options.stream {
+        true => writeln!(io::stdout(), "{}", review_json(&review)),
+        false => write!(io::stdout(), "{}", text::review(&review)),
     };
-    let searchers = (&mut engine(limits, memory), &mut solver);
-    let review = Review::new(record, searchers, &search_limits(limits, true), stop, progress);
-    bar.finish_and_clear();
-    review
+    page.map(|page| page.write(review_page(&review))).transpose()?;
+    sgf.map(|sgf| sgf.write(annotated_sgf(&review)?)).transpose()?;
+    Ok(printed?)
 }
 
-pub fn text(review: &Review) -> String {
-    let (record, variant) = (&review.record, review.record.variant);
-    let player = |key, colour: Colour| match record.fact(key) {
-        Some(player) => format!("{} ({colour})", plain(player)),
-        None => colour.to_string(),
-    };
-    let (black, white) = (player("PB", Colour::Black), player("PW", Colour::White));
-    let mut text = format!("{black} against {white}, {} {1}x{1}\n", variant.rule, variant.size);
-    text += "Each figure is for the side that moved.\n\n";
-    for (number, (RecordedMove { played, .. }, judgement)) in
-        (1..).zip(record.moves.iter().zip(&review.judgements))
-    {
-        let point = played.point.map_or("pass".into(), |point| point.to_string());
-        let figure = judgement.as_ref().map_or("not reviewed".into(), |it| standing(it.played));
-        text += &format!("{number:>3}. {} {point:<4} {figure:>11}", played.colour);
-        if let Some(Judgement { best, remark: Some(remark), .. }) = judgement {
-            text += &format!(
-                "  {}; {} was better ({})",
-                remark.names().1,
-                best.best,
-                standing(best.assessment)
-            );
-        }
-        text.push('\n');
+/// Reviews games under one progress bar, which goes with it.
+pub struct Reviewer<'a> {
+    options: &'a Options,
+    pub bar: ProgressBar,
+}
+
+impl<'a> Reviewer<'a> {
+    /// For this many `moves` in all.
+    pub fn new(options: &'a Options, moves: usize) -> Result<Self> {
+        let style = ProgressStyle::with_template("{prefix}{bar:20} {pos}/{len} moves, {eta} left")?;
+        let bar = ProgressBar::new(moves as u64).with_style(style);
+        Ok(Self { options, bar: bar.with_finish(ProgressFinish::AndClear) })
     }
-    text + &review.ending.as_ref().map_or(String::new(), |ending| format!("{ending}\n"))
+
+    /// Each game gets searchers of its own, so that its figures do not depend on the others.
+    pub fn review(&self, record: Record, stop: &Stop) -> Result<Review> {
+        let limits = &self.options.limits;
+        let memory = limits.memory() / 2;
+        let mut solver = Solver::new(limits.threads, Some(memory))
+            .context("a review gives each of its two searches half of the memory")?;
+        let searchers = (&mut engine(limits, memory), &mut solver);
+        let before = self.bar.position();
+        let progress = |done, _| self.bar.set_position(before + done as u64);
+        let mut scope = Scope::of(&record);
+        scope.skipped = self.options.skipped();
+        Review::within(record, scope, searchers, &search_limits(self.options, true), stop, progress)
+    }
 }

@@ -6,7 +6,6 @@ use std::{
 };
 
 use anyhow::Result;
-use comfy_table::{Table, presets};
 use shisan::internals::arena::{
     BrainSummary, Colours, Hypothesis, Meeting, Sprt, SprtSummary, Standing, Summary, Tally,
 };
@@ -128,8 +127,5 @@ fn with_interval(elo: f64, [low, high]: [f64; 2]) -> String {
 }
 
 fn table(rows: Vec<Vec<String>>) -> String {
-    let mut table = Table::new();
-    table.load_style(presets::NOTHING).add_rows(rows);
-    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 3)));
-    format!("\n{}\n", table.trim_fmt())
+    format!("\n{}\n", crate::table::table(rows))
 }

@@ -1,5 +1,7 @@
 //! `shisan solve`, `verify`, `analyze` and `convert`, as users run them.
 
+mod reviews;
+
 use std::{fs, process::Command};
 
 use serde_json::{Value, json};
@@ -143,8 +145,8 @@ fn an_encoding_can_be_given_for_each_kind_of_file() {
     assert_has(&folder.run("analyze game.sgf --encoding x").unwrap_err(), "is not an encoding");
 
     for (text, arguments, told) in [
-        (include_str!("data/proof-v1.sgf"), "verify wide", "The proof holds"),
-        (include_str!("data/release-0.1/suite.tsv"), "solve --suite wide", "open\twin"),
+        (include_str!("../data/proof-v1.sgf"), "verify wide", "The proof holds"),
+        (include_str!("../data/release-0.1/suite.tsv"), "solve --suite wide", "open\twin"),
     ] {
         let bytes = Vec::from_iter(text.encode_utf16().flat_map(u16::to_be_bytes));
         fs::write(folder.0.path().join("wide"), bytes).unwrap();
@@ -244,8 +246,8 @@ fn closed_outputs_cost_neither_the_proof_nor_a_true_exit_status() {
 fn control_characters_in_a_match_folder_do_not_reach_the_terminal() {
     let folder = Folder::new();
     let coloured = |text: &str| text.replace("Strong", r"Str\u001b[31mong");
-    folder.write("match.json", &coloured(include_str!("data/match-v1/match.json")));
-    folder.write("games.jsonl", &coloured(include_str!("data/match-v1/games.jsonl")));
+    folder.write("match.json", &coloured(include_str!("../data/match-v1/match.json")));
+    folder.write("games.jsonl", &coloured(include_str!("../data/match-v1/games.jsonl")));
     let told = folder.run("report .").unwrap();
     assert!(told.contains("Str [31mong") && !told.contains('\u{1b}'), "{told}");
 }

@@ -1,0 +1,170 @@
+//! The games that files, folders and match folders hold.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, ensure};
+use shisan::internals::{
+    analysis::is_annotation,
+    arena::{Header, Tally, read_games, record_of},
+    formats::{Collection, Record},
+};
+
+use crate::{arguments::FileOptions, source::mention_notes, tell::tell};
+
+/// What is tried in a folder. A library is left out, since its first line is nobody's game.
+const ENDINGS: [&str; 9] = ["sgf", "psq", "rec", "rif", "sav", "pos", "pgn", "txt", "json"];
+
+pub struct Game<'a> {
+    /// Its file or match folder, and its number there.
+    pub path: &'a Path,
+    pub number: u64,
+    pub record: Record,
+}
+
+/// What was opened, in the order in which it was named.
+#[derive(Default)]
+pub struct Games {
+    shelves: Vec<(PathBuf, Shelf)>,
+    /// The files that could not be opened. Each has been named to the user.
+    pub unread: Vec<PathBuf>,
+}
+
+enum Shelf {
+    File(Collection),
+    /// Each with its number.
+    Lines(Vec<(u64, Record)>),
+}
+
+impl Games {
+    pub fn of_collection(path: &Path, collection: Collection) -> Self {
+        mention_notes(&collection.tree().notes, Some(path));
+        Self { shelves: vec![(path.to_owned(), Shelf::File(collection))], unread: Vec::new() }
+    }
+
+    /// A name that is wrong is an error. A file that is damaged does not keep the others shut.
+    pub fn open(paths: &[&Path], reading: &FileOptions) -> Result<Self> {
+        let mut games = Self::default();
+        for path in paths {
+            ensure!(path.try_exists()?, "there is no file or folder {}", path.display());
+        }
+        for &path in paths {
+            if !path.is_dir() {
+                games.add(path, open_file(path, reading));
+            } else if let Some(header) = Header::read_if_any(path)? {
+                games.add(path, open_match(path, &header, reading));
+            } else {
+                games.add_folder(path, reading)?;
+            }
+        }
+        Ok(games)
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.shelves.iter().map(|(path, _)| path).chain(&self.unread).map(PathBuf::as_path)
+    }
+
+    /// Each error names its game.
+    pub fn iter(&self) -> impl Iterator<Item = Result<Game<'_>>> {
+        self.shelves.iter().flat_map(|(path, shelf)| {
+            shelf.games().map(move |(number, read)| {
+                let game =
+                    read.and_then(|record| record.game().map(|_| Game { path, number, record }));
+                game.with_context(|| format!("cannot read game {number} of {}", path.display()))
+            })
+        })
+    }
+
+    fn add(&mut self, path: &Path, shelf: Result<Shelf>) {
+        match shelf {
+            Ok(shelf) => {
+                if let Shelf::File(collection) = &shelf
+                    && collection.has_several()
+                {
+                    mention_notes(&collection.tree().notes, Some(path));
+                }
+                self.shelves.push((path.to_owned(), shelf));
+            }
+            Err(error) => {
+                tell(format_args!("warning: {error:#}"));
+                self.unread.push(path.to_owned());
+            }
+        }
+    }
+
+    fn add_folder(&mut self, folder: &Path, reading: &FileOptions) -> Result<()> {
+        let entries = fs::read_dir(folder)
+            .and_then(|entries| Result::from_iter(entries.map(|entry| Ok(entry?.path()))));
+        let mut paths: Vec<_> =
+            entries.with_context(|| format!("cannot read {}", folder.display()))?;
+        paths.sort();
+        let mut left_out = 0;
+        for path in paths {
+            let shelf = is_game_file(&path).then(|| open_file(&path, reading));
+            match shelf {
+                // The review of a folder may be kept in it, and its games must not count twice.
+                Some(Ok(Shelf::File(games))) if is_annotation(games.tree()) => left_out += 1,
+                Some(shelf) => self.add(&path, shelf),
+                None => left_out += 1,
+            }
+        }
+        if left_out > 0 {
+            tell(format_args!(
+                "Left out of {}, as folders, libraries, reviews or other files: {left_out}.",
+                folder.display()
+            ));
+        }
+        Ok(())
+    }
+}
+
+impl Shelf {
+    fn games(&self) -> Box<dyn Iterator<Item = (u64, Result<Record>)> + '_> {
+        match self {
+            Self::File(collection) => Box::new(collection.games()),
+            Self::Lines(lines) => {
+                Box::new(lines.iter().map(|(number, it)| (*number, Ok(it.clone()))))
+            }
+        }
+    }
+}
+
+fn is_game_file(path: &Path) -> bool {
+    let is_hidden = path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
+    let ending = path.extension().unwrap_or_default();
+    path.is_file() && !is_hidden && ENDINGS.iter().any(|it| ending.eq_ignore_ascii_case(it))
+}
+
+fn open_file(path: &Path, reading: &FileOptions) -> Result<Shelf> {
+    let options = reading.options();
+    if reading.through.is_none() {
+        return Ok(Shelf::File(Collection::read(path, options)?));
+    }
+    let line = reading.read(path).with_context(|| path.display().to_string())?;
+    Ok(Shelf::Lines(vec![(options.game.unwrap_or(1).into(), line)]))
+}
+
+fn open_match(folder: &Path, Header { plan, .. }: &Header, reading: &FileOptions) -> Result<Shelf> {
+    let options = reading.options();
+    let is_one_line = options.variation.is_some() || reading.through.is_some();
+    ensure!(!is_one_line, "{} is a match, whose games have no variations", folder.display());
+    let mut variant = plan.variant;
+    variant.rule = options.rule.unwrap_or(variant.rule);
+    variant.size = options.size.unwrap_or(variant.size);
+    let mut lines = Vec::new();
+    read_games(folder, &mut Tally::new(plan), |played, _| {
+        if options.game.is_none_or(|game| played.game == u64::from(game)) {
+            lines.push(record_of(played, variant).map(|record| {
+                let mut record = record.counted_from(options.rows);
+                // The brains' own lines count rows from the top, and the review has its own.
+                record.moves.iter_mut().for_each(|it| it.comment.clear());
+                (played.game, record)
+            }));
+        }
+    })?;
+    let mut lines = Result::<Vec<_>>::from_iter(lines)?;
+    lines.sort_by_key(|&(number, _)| number);
+    Ok(Shelf::Lines(lines))
+}
