@@ -5,7 +5,10 @@ use std::ops::RangeInclusive;
 use crate::{engine::Level, game::Rule};
 pub use crate::{
     engine::{custom_engine, harvest},
-    game::{CanonicalKey, Rows, SIZES, Symmetry, Variant, casual, written},
+    game::{
+        Action, CanonicalKey, MAX_OFFERS, OpeningRule, Rows, SIZES, Seat, SeatedGame,
+        StandardOpening, Step, Symmetry, Variant, Zone, casual, written,
+    },
     nnue::{Evaluator, HotCells, Network, Weights, features},
     openings::{imbalance, scatter},
     patterns::{Board, Cell, CellSet, Pattern, View, views},

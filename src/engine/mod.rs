@@ -90,11 +90,16 @@ impl Engine {
     /// # Errors
     /// [`Error::UnsupportedLevel`].
     pub fn set_level(&mut self, level: u8) -> Result<(), Error> {
-        let level = Level::new(level)?;
-        if std::mem::replace(&mut self.level, level) != level {
+        self.replace_level(Level::new(level)?);
+        Ok(())
+    }
+
+    /// Returns the level before.
+    pub(crate) fn replace_level(&mut self, level: Level) -> Level {
+        if self.level != level {
             self.clear();
         }
-        Ok(())
+        std::mem::replace(&mut self.level, level)
     }
 
     /// Makes the engine choose by lot among moves that are about as good, so that one winning line

@@ -51,7 +51,9 @@ pub use encoding::{Encoding, decode};
 pub use game_file::{FileError, GameFile};
 pub use names::rule_named;
 #[cfg(feature = "internals")]
-pub use names::{colour_named, rule_aliases, rule_by_keyword, rule_keyword};
+pub use names::{
+    colour_named, opening_rule_named, rule_aliases, rule_by_keyword, rule_keyword, rule_name,
+};
 pub use record::Record;
 #[cfg(feature = "internals")]
 pub use {

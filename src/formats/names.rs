@@ -1,5 +1,7 @@
 //! What people and files call the rules and the colours.
 
+#[cfg(feature = "internals")]
+use crate::game::OpeningRule;
 use crate::game::Rule;
 
 /// How the names of Renju's opening rules start, in all their spellings.
@@ -59,6 +61,38 @@ pub fn rule_named(text: &str) -> Option<Rule> {
     guesses.into_iter().find(|(fits, _)| *fits).map(|(_, rule)| rule)
 }
 
+/// The opening rule that a game file's name for its rule mentions. Soosõrv and Taraguchi without a
+/// number are the first of their kind, with 4 and 5 offers.
+#[cfg(feature = "internals")]
+pub fn opening_rule_named(text: &str) -> Option<OpeningRule> {
+    let text = text.to_lowercase();
+    let words =
+        Vec::from_iter(text.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()));
+    let holds = |parts: &str| parts.split(' ').any(|part| words.concat().contains(part));
+    let number = text.split(|c: char| !c.is_ascii_digit()).find_map(|digits| digits.parse().ok());
+    let offers = number.filter(|count| (1..=crate::game::MAX_OFFERS).contains(count));
+    let guesses = [
+        (holds("taragu 塔拉山口"), OpeningRule::Taraguchi(offers.unwrap_or(5))),
+        (holds("taran 塔拉"), OpeningRule::Tarannikov),
+        (holds("soos sosyrv sosorv 索索夫"), OpeningRule::Soosorv(offers.unwrap_or(4))),
+        (holds("yamagu 山口"), OpeningRule::Yamaguchi),
+        (holds("swap2"), OpeningRule::Swap2),
+        (holds("longpro"), OpeningRule::LongPro),
+        (words.contains(&"swap"), OpeningRule::Swap),
+        (words.contains(&"pro"), OpeningRule::Pro),
+        (words.contains(&"rif"), OpeningRule::Rif),
+    ];
+    guesses.into_iter().find(|(fits, _)| *fits).map(|(_, rule)| rule)
+}
+
+/// What a game file is to call a game under an opening rule. It is the rule's number, if no name
+/// would be read back as that rule.
+#[cfg(feature = "internals")]
+pub fn rule_name(rule: Rule, opening: OpeningRule) -> String {
+    let mut names = [opening.to_string(), format!("{rule}, {opening}")].into_iter();
+    names.find(|name| rule_named(name) == Some(rule)).unwrap_or_else(|| rule.number().to_string())
+}
+
 /// By its name or its initial, in either letter case.
 #[cfg(feature = "internals")]
 pub fn colour_named(text: &str) -> Option<crate::game::Colour> {
@@ -66,5 +100,34 @@ pub fn colour_named(text: &str) -> Option<crate::game::Colour> {
         "black" | "b" => Some(crate::game::Colour::Black),
         "white" | "w" => Some(crate::game::Colour::White),
         _ => None,
+    }
+}
+
+#[cfg(all(test, feature = "internals"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn opening_rules_are_known_as_files_spell_them() {
+        for (name, keyword) in [
+            ("Renju - Soosyrv-8", "soosorv-8"),
+            ("Soosõrv", "soosorv-4"),
+            ("Super Taraguchi-10", "taraguchi-10"),
+            ("Gomoku - Pro", "pro"),
+            ("Gomoku - Swap 2", "swap2"),
+            ("Renju", ""),
+            ("4", ""),
+        ] {
+            assert_eq!(opening_rule_named(name), keyword.parse().ok(), "{name}");
+        }
+        for opening in OpeningRule::USUAL {
+            for rule in [Rule::Freestyle, Rule::ExactFive, Rule::Renju] {
+                let name = rule_name(rule, opening);
+                assert_eq!(
+                    (rule_named(&name), opening_rule_named(&name)),
+                    (Some(rule), Some(opening))
+                );
+            }
+        }
     }
 }

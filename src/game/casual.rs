@@ -1,18 +1,36 @@
 //! A game with a person, where a move that the rules would punish is refused instead.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
-use super::{Error, Game, Point, Rule, Verdict};
+use super::{Action, Error, Game, OpeningRule, Point, Position, Rule, SeatedGame, Step, Verdict};
+
+const OVER: &str = "The game is over. Try new or undo.";
 
 pub fn require_going_on(game: &Game) -> Result<()> {
-    ensure!(game.outcome().is_none(), "The game is over. Try new or undo.");
+    ensure!(game.outcome().is_none(), OVER);
     Ok(())
 }
 
 /// A refused move costs no turn.
 pub fn play(game: &mut Game, point: Point) -> Result<()> {
     require_going_on(game)?;
-    let position = game.position();
+    require_fair(game.position(), point, None)?;
+    game.play(point)?;
+    Ok(())
+}
+
+/// The same for any action, with or without an opening rule.
+pub fn act(game: &mut SeatedGame, action: Action) -> Result<()> {
+    ensure!(!game.is_over(), OVER);
+    match action {
+        Action::Point(point) => require_fair(game.position(), point, game.opening())?,
+        Action::Pass => ensure!(game.opening().is_some(), "Passing needs an opening rule."),
+        _ => {}
+    }
+    game.act(action).map_err(|error| anyhow!("{error}."))
+}
+
+fn require_fair(position: &Position, point: Point, opening: Option<OpeningRule>) -> Result<()> {
     match position.judge(point) {
         Ok(Verdict::Forbidden(foul)) => bail!("{point} is forbidden: {foul}."),
         Err(Error::Occupied(_)) => bail!("{point} is occupied."),
@@ -20,11 +38,66 @@ pub fn play(game: &mut Game, point: Point) -> Result<()> {
         Ok(_) => {}
     }
     let centre = position.centre();
-    let must_centre = position.rule() == Rule::Renju && position.occupied().is_empty();
+    let must_centre =
+        position.rule() == Rule::Renju && position.occupied().is_empty() && opening.is_none();
     ensure!(
         !must_centre || point == centre,
         "In Renju the first stone goes on the centre, {centre}."
     );
-    game.play(point)?;
     Ok(())
+}
+
+/// What is to be done, in words that follow "Black to".
+pub fn task(game: &SeatedGame) -> String {
+    let (position, most) = (game.position(), game.opening().map_or(0, OpeningRule::most_offers));
+    let due = game.announced().unwrap_or(1);
+    let offers = match game.announced().filter(|_| position.occupied().len() < 5) {
+        None => String::new(),
+        Some(1) => ", with 1 offer due".into(),
+        Some(count) => format!(", with {count} offers due"),
+    };
+    match game.step() {
+        Step::Place(zone) => {
+            let (number, colour) = (position.occupied().len() + 1, position.to_move());
+            format!("lay stone {number}, {colour}'s, {zone}{offers}")
+        }
+        Step::Announce => format!("announce how many fifth moves are due, 1 to {most}"),
+        Step::Choose => format!("swap or stay{offers}"),
+        Step::ChooseOrAdd => "swap, stay, or add two stones".into(),
+        Step::ChooseOrOffer => format!("swap, stay, or offer {most} fifth moves"),
+        Step::Offer => format!("offer fifth move {} of {due}", game.offers().len() + 1),
+        Step::Keep => format!("keep one of {}", listed(game.offers())),
+        Step::Move => "move".into(),
+    }
+}
+
+/// What the seat whose turn it is does by `actions`, in words that follow its name.
+pub fn account(game: &SeatedGame, actions: &[Action]) -> String {
+    let (held, mut step) = (game.colour_of(game.seat()), game.step());
+    let runs = actions.chunk_by(|a, b| a.point().and(b.point()).is_some());
+    let phrases = runs.map(|run| match run[0] {
+        Action::Point(_) => {
+            let verb = match step {
+                Step::Offer => "offers",
+                Step::Keep => "keeps",
+                _ => "plays",
+            };
+            format!("{verb} {}", listed(&Vec::from_iter(run.iter().filter_map(|it| it.point()))))
+        }
+        Action::Pass => "passes".into(),
+        Action::Swap => format!("swaps, and takes {}", !held),
+        Action::Stay => format!("stays {held}"),
+        Action::AddTwo => "adds two stones".into(),
+        Action::Announce(_) if step == Step::ChooseOrOffer => {
+            step = Step::Offer;
+            format!("stays {held} for good")
+        }
+        Action::Announce(1) => "announces 1 offer".into(),
+        Action::Announce(count) => format!("announces {count} offers"),
+    });
+    Vec::from_iter(phrases).join(", then ")
+}
+
+fn listed(points: &[Point]) -> String {
+    Vec::from_iter(points.iter().map(Point::to_string)).join(" ")
 }

@@ -62,6 +62,24 @@ impl Symmetry {
     }
 }
 
+/// Equal for two offers if a turn or a mirroring, with any shift, keeps the stones and takes one to
+/// the other. Some referees ignore the edges like this, and offers that differ for them differ for all.
+pub fn offer_shape(position: &Position, offer: Point) -> Vec<(u8, u8, Option<u8>)> {
+    let size = position.dimensions().0.max(position.dimensions().1);
+    let image = |symmetry: Symmetry| {
+        let points =
+            || position.occupied().iter().chain([&offer]).map(|&p| (p, symmetry.apply(p, size)));
+        let corner = |at: fn(Point) -> u8| points().map(|(_, to)| at(to)).min().unwrap_or(0);
+        let (left, top) = (corner(|point| point.x), corner(|point| point.y));
+        let colour = |point| position.colour_at(point).map(|colour| colour as u8);
+        let mut stones =
+            Vec::from_iter(points().map(|(from, to)| (to.x - left, to.y - top, colour(from))));
+        stones.sort();
+        stones
+    };
+    Symmetry::ALL.into_iter().map(image).min().unwrap_or_default()
+}
+
 /// Equal exactly for positions that differ only by a symmetry or by the order of their moves.
 #[cfg(feature = "internals")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,21 +1,18 @@
 //! One move's limits, shared out among the many searches that an opening takes.
 
-use super::imbalance;
 use crate::{
-    engine::{Engine, Limits, Report, seed},
-    game::{Error, Position},
+    engine::{Engine, Level, Limits, Report, seed},
+    game::{Error, Point, Position},
     platform::Instant,
     search::{Budget, Focus, Stop},
 };
-
-/// How many openings are searched in each round. The most level ones go on to the next.
-pub const ROUNDS: [usize; 3] = [48, 12, 3];
 
 pub struct Allowance<'a> {
     engine: &'a mut Engine,
     stop: &'a Stop,
     whole: Budget,
     nodes_spent: u64,
+    seed: u64,
 }
 
 impl<'a> Allowance<'a> {
@@ -33,11 +30,17 @@ impl<'a> Allowance<'a> {
             stop,
             whole: Budget { max_time, usual_time: None, ..budget },
             nodes_spent: 0,
+            seed: seed(&budget),
         }
     }
 
+    /// With the caller's seed for the lots, if it has one.
+    pub fn seeded(self, seed: Option<u64>) -> Self {
+        Self { seed: seed.unwrap_or(self.seed), ..self }
+    }
+
     pub fn seed(&self) -> u64 {
-        seed(&self.whole)
+        self.seed
     }
 
     pub fn is_spent(&self) -> bool {
@@ -57,38 +60,56 @@ impl<'a> Allowance<'a> {
         Budget { started: Instant::now(), max_time, nodes, ..self.whole }
     }
 
-    pub fn search(&mut self, position: &Position, budget: Budget) -> Result<Report, Error> {
-        Ok(self.analyse(position, 0, budget)?.swap_remove(0))
+    /// Gives `work` the first of `parts` equal shares. What it leaves is there for the others.
+    pub fn part<T>(&mut self, parts: usize, work: impl FnOnce(&mut Allowance) -> T) -> T {
+        let (whole, stop, seed) = (self.share(parts), self.stop, self.seed);
+        let mut part = Allowance { engine: self.engine, stop, whole, nodes_spent: 0, seed };
+        let result = work(&mut part);
+        self.nodes_spent += part.nodes_spent;
+        result
     }
 
-    pub fn analyse(
+    pub fn at_full_strength<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let level = self.engine.replace_level(Level::FULL);
+        let result = work(self);
+        self.engine.replace_level(level);
+        result
+    }
+
+    pub fn search(&mut self, position: &Position, budget: Budget) -> Result<Report, Error> {
+        Ok(self.run(position, Focus::new(position, 0, &[]), budget, self.stop)?.swap_remove(0))
+    }
+
+    /// The best `count` moves that are not `blocked`, by a search with all that is left. If that ends
+    /// with fewer, the rest come from one more iteration, past the limits: offers are due in any case.
+    pub fn lines(
         &mut self,
         position: &Position,
-        lines: usize,
-        budget: Budget,
+        count: usize,
+        blocked: &[Point],
     ) -> Result<Vec<Report>, Error> {
-        let focus = Focus::new(position, lines, &[]);
-        let reports = self.engine.run(position, focus, budget, self.stop, |_| {})?.lines;
-        self.nodes_spent += reports[0].nodes;
+        let (focus, left) = (Focus::new(position, count, blocked), self.share(1));
+        let mut reports = self.run(position, focus.clone(), left, self.stop)?;
+        if reports.len() < count {
+            let glance = Budget { max_time: None, nodes: u64::MAX, depth: 1, ..left };
+            let mut more = self.run(position, focus, glance, &Stop::new())?;
+            more.retain(|line| reports.iter().all(|known| known.best != line.best));
+            reports.extend(more);
+            reports.truncate(count);
+        }
         Ok(reports)
     }
 
-    /// Of `openings`, which must not be empty, the one whose score is closest to 0.
-    pub fn most_level(&mut self, openings: Vec<Position>) -> Result<Position, Error> {
-        let mut openings = Vec::from_iter(openings.into_iter().map(|opening| (u32::MAX, opening)));
-        for (round, &most) in ROUNDS.iter().enumerate() {
-            openings.truncate(most);
-            let width = openings.len();
-            for (index, (tilt, opening)) in openings.iter_mut().enumerate() {
-                if self.is_spent() {
-                    break;
-                }
-                let share = self.share((ROUNDS.len() - round) * width - index);
-                *tilt = imbalance(self.search(opening, share)?.assessment, 0);
-            }
-            openings.sort_by_key(|&(tilt, _)| tilt);
-        }
-        Ok(openings.swap_remove(0).1)
+    fn run(
+        &mut self,
+        position: &Position,
+        focus: Focus,
+        budget: Budget,
+        stop: &Stop,
+    ) -> Result<Vec<Report>, Error> {
+        let reports = self.engine.run(position, focus, budget, stop, |_| {})?.lines;
+        self.nodes_spent += reports[0].nodes;
+        Ok(reports)
     }
 }
 
@@ -96,24 +117,28 @@ impl<'a> Allowance<'a> {
 mod tests {
     use super::*;
     use crate::{
-        game::Rule,
-        openings::{balance, soosorv, swap2},
+        game::{OpeningRule, Rule, SeatedGame},
+        openings::{balance, open},
     };
+
+    fn first_step(empty: &Position, rule: OpeningRule, allowance: &mut Allowance) {
+        open(&SeatedGame::new(empty, rule).unwrap(), allowance).unwrap();
+    }
 
     #[test]
     fn the_searches_of_one_answer_share_its_node_limit() {
         let empty = Position::new(Rule::Renju, 15).unwrap();
         let limits = Limits { nodes: Some(30_000), ..Limits::default() };
         let answers: [fn(&Position, &mut Allowance); 3] = [
-            |empty, allowance| drop(swap2(empty, allowance).unwrap()),
-            |empty, allowance| drop(soosorv::open(empty, allowance).unwrap()),
+            |empty, allowance| first_step(empty, OpeningRule::Swap2, allowance),
+            |empty, allowance| first_step(empty, OpeningRule::Soosorv(8), allowance),
             |empty, allowance| drop(balance(empty, &[], (2, 0), allowance).unwrap()),
         ];
         for answer in answers {
             let (engine, stop) = (&mut Engine::new(), &Stop::new());
             let mut allowance = Allowance::new(engine, &empty, &limits, stop);
             answer(&empty, &mut allowance);
-            assert!((25_000..30_500).contains(&allowance.nodes_spent), "{}", allowance.nodes_spent);
+            assert!((25_000..31_000).contains(&allowance.nodes_spent), "{}", allowance.nodes_spent);
         }
     }
 }

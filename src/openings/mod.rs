@@ -1,25 +1,31 @@
-//! How games begin: random and level openings, moves that balance a position, Swap2 and Soosõrv.
+//! How games begin: random and level openings, moves that balance a position, and the decisions
+//! under an opening rule.
 
 mod allowance;
+mod appraisal;
 mod balance;
 #[cfg(feature = "internals")]
 mod built_in;
+mod decision;
+mod laying;
 #[cfg(feature = "internals")]
 mod maker;
+mod offers;
 #[cfg(feature = "internals")]
 mod scatter;
-pub mod soosorv;
-mod swap2;
+#[cfg(all(test, feature = "internals"))]
+mod tests;
 #[cfg(feature = "internals")]
 mod trial;
 
 pub use allowance::Allowance;
 pub use balance::balance;
-pub use swap2::{Swap2, swap2};
+pub use decision::{decide, open};
 #[cfg(feature = "internals")]
 pub use {
     built_in::built_in,
     maker::{Maker, Sifted},
+    offers::{distinct_offers, lines_for_offers},
     scatter::scatter,
     trial::Trial,
 };
@@ -31,5 +37,15 @@ pub fn imbalance(assessment: Assessment, target: i32) -> u32 {
     match assessment {
         Assessment::Estimate(score) => score.abs_diff(target),
         Assessment::Win(_) | Assessment::Loss(_) => u32::MAX,
+    }
+}
+
+/// An assessment as one number, in which a decided game counts for more than any estimate.
+fn score(assessment: Assessment) -> i32 {
+    const DECIDED: i32 = 10_000;
+    match assessment {
+        Assessment::Estimate(score) => score,
+        Assessment::Win(_) => DECIDED,
+        Assessment::Loss(_) => -DECIDED,
     }
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::settings::Setting;
-use crate::game::Point;
+use crate::game::{Action, OpeningRule, Point};
 
 /// The most of a user's text that an error repeats.
 const MAX_QUOTED: usize = 24;
@@ -42,7 +42,9 @@ pub enum Command {
     /// `yxnbest`: report on this many moves, then play the best.
     Analyse(usize),
     /// A step of an opening rule under Yixin-Board, with the stones that came with it.
-    Opening(Step, Vec<Point>),
+    Yixin(YixinStep, Vec<Point>),
+    /// `OPENING`: a decision under this rule, after all that has been done in the game.
+    Opening(OpeningRule, Vec<Action>),
     /// So many moves, which bring the score close to this one.
     Balance(usize, i32),
     Block(Vec<Point>),
@@ -66,7 +68,7 @@ pub enum Command {
 
 /// What Yixin-Board asks for. The numbers count the fifth moves on offer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
+pub enum YixinStep {
     Swap2Open,
     Swap2FirstChoice,
     Swap2SecondChoice,
@@ -87,6 +89,7 @@ impl Command {
                 | Self::Board(_)
                 | Self::Swap2(_)
                 | Self::Analyse(_)
+                | Self::Yixin(..)
                 | Self::Opening(..)
                 | Self::Balance(..)
         )

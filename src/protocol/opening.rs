@@ -1,81 +1,127 @@
-//! Swap2 and Soosõrv as Yixin-Board plays them. Its replies are `MESSAGE` lines, with no move line.
+//! The opening steps of Gomocup's Swap2 and of Yixin-Board, told in terms of the library's model.
 
 use anyhow::{Result, ensure};
 
-use super::command::Step;
+use super::command::YixinStep;
 use crate::{
-    game::{Point, Position},
-    openings::{Allowance, Swap2, soosorv, swap2},
+    game::{Action, Colour, MAX_OFFERS, OpeningRule, Point, Position, SeatedGame, Step},
+    openings::{Allowance, open},
 };
+
+const SOOSORV: OpeningRule = OpeningRule::Soosorv(8);
+
+/// The game after these actions.
+pub fn replay(board: &Position, rule: OpeningRule, actions: &[Action]) -> Result<SeatedGame> {
+    let mut game = SeatedGame::new(board, rule)?;
+    actions.iter().try_for_each(|&action| game.act(action))?;
+    Ok(game)
+}
+
+/// The game after these points. Managers leave the swaps out, which change no decision. They may
+/// also let stones lie where the rule does not.
+fn after_points(
+    board: &Position,
+    rule: OpeningRule,
+    points: &[Point],
+    offers: usize,
+) -> Result<SeatedGame> {
+    ensure!(
+        (1..=MAX_OFFERS.into()).contains(&offers),
+        "there are 1 to {MAX_OFFERS} offers, not {offers}"
+    );
+    let mut game = SeatedGame::new(board, rule)?;
+    for &point in points {
+        match game.step() {
+            Step::ChooseOrAdd => game.push(Action::AddTwo)?,
+            Step::Choose => game.push(Action::Stay)?,
+            _ => {}
+        }
+        game.push(Action::Point(point))?;
+        if game.step() == Step::Announce {
+            game.push(Action::Announce(offers as u8))?;
+        }
+    }
+    Ok(game)
+}
+
+/// The stones that answer `SWAP2BOARD`. None take Black, and one takes White.
+pub fn swap2(board: &Position, allowance: &mut Allowance) -> Result<Vec<Point>> {
+    let stones = board.occupied().len();
+    ensure!([0, 3, 5].contains(&stones), "Swap2 has 0, 3 or 5 stones, not {stones}");
+    let game = after_points(board, OpeningRule::Swap2, board.occupied(), 1)?;
+    // At five stones the choice would leave nothing for White's move.
+    let actions = allowance.part(if stones == 5 { 2 } else { 1 }, |part| open(&game, part))?;
+    Ok(match chosen_colour(&game, &actions) {
+        Some(Colour::White) => vec![allowance.search(board, allowance.share(1))?.best],
+        _ => points(&actions),
+    })
+}
 
 /// The lines that answer `step`, each to follow `MESSAGE `. Swap2's stones are on the `board`, and
 /// Soosõrv's are the `moves`.
 pub fn replies(
-    step: Step,
+    step: YixinStep,
     board: &Position,
     moves: &[Point],
     allowance: &mut Allowance,
 ) -> Result<Vec<String>> {
-    let after = |count: usize, moves: &[Point]| {
-        ensure!(moves.len() == count, "this step needs {count} stones, not {}", moves.len());
-        let mut position = board.cleared();
-        position.play_all(moves)?;
-        Ok(position)
+    let (rule, moves, stones, offers) = match step {
+        YixinStep::Swap2Open => (OpeningRule::Swap2, moves, 0, 1),
+        YixinStep::Swap2FirstChoice => (OpeningRule::Swap2, board.occupied(), 3, 1),
+        YixinStep::Swap2SecondChoice => (OpeningRule::Swap2, board.occupied(), 5, 1),
+        YixinStep::SoosorvOpen => (SOOSORV, moves, 0, 1),
+        YixinStep::SoosorvFirstChoice | YixinStep::SoosorvFourth => (SOOSORV, moves, 3, 1),
+        YixinStep::SoosorvSecondChoice(count) | YixinStep::SoosorvOffer(count) => {
+            (SOOSORV, moves, 4, count)
+        }
+        YixinStep::SoosorvKeep => (SOOSORV, moves, moves.len().max(5), moves.len().max(5) - 4),
     };
-    let lines = match step {
-        Step::Swap2Open => swap2_lines(swap2(&board.cleared(), allowance)?, 0),
-        Step::Swap2FirstChoice | Step::Swap2SecondChoice => {
-            let stones = if step == Step::Swap2FirstChoice { 3 } else { 5 };
-            after(stones, board.occupied())?;
-            swap2_lines(swap2(board, allowance)?, stones)
+    ensure!(moves.len() == stones, "this step needs {stones} stones, not {}", moves.len());
+    let mut game = after_points(board, rule, moves, offers)?;
+    if matches!(step, YixinStep::SoosorvFourth | YixinStep::SoosorvOffer(_)) {
+        game.push(Action::Stay)?;
+    }
+    let actions = match game.step() {
+        // The GUI has even a single offer kept.
+        Step::Move => vec![Action::Point(moves[4])],
+        _ => open(&game, allowance)?,
+    };
+    let stone = |number: &str, Point { x, y }| format!("MOVE{number} {x} {y}");
+    let lines = match (step, chosen_colour(&game, &actions), &actions[..]) {
+        (_, Some(colour), _) => {
+            // `YES` takes Black, except in Soosõrv's second choice. The GUI asks for the next stone itself.
+            let agrees = (colour == Colour::Black) != (stones == 4);
+            vec![format!("SWAP{} {}", stones / 2, if agrees { "YES" } else { "NO" })]
         }
-        Step::SoosorvOpen => numbered(&soosorv::open(&board.cleared(), allowance)?, 1),
-        // Whoever holds Black chooses again once White has moved, and so is never worse off.
-        Step::SoosorvFirstChoice => after(3, moves).map(|_| vec![choice(1, true)])?,
-        Step::SoosorvFourth => {
-            let (fourth, offers) = soosorv::fourth(&after(3, moves)?, allowance)?;
-            vec![format!("{} {offers}", stone("4", fourth))]
+        (_, _, &[Action::Point(fourth), Action::Announce(count)]) => {
+            vec![format!("{} {count}", stone("4", fourth))]
         }
-        Step::SoosorvSecondChoice(offers) => {
-            vec![choice(2, soosorv::prefers_white(&after(4, moves)?, offers, allowance)?)]
-        }
-        Step::SoosorvOffer(count) => {
-            let offers = soosorv::offer(&after(4, moves)?, count, allowance)?;
-            let stones = offers.into_iter().map(|(point, _)| stone("5", point));
+        (YixinStep::SoosorvKeep, ..) => vec![stone("5C", points(&actions)[0])],
+        (YixinStep::SoosorvOffer(_), ..) => {
+            let offers = points(&actions).into_iter().map(|offer| stone("5", offer));
             ["MOVE5 REFRESH".into()]
                 .into_iter()
-                .chain(stones)
+                .chain(offers)
                 .chain(["MOVE5 DONE".into()])
                 .collect()
         }
-        Step::SoosorvKeep => {
-            let (four, offers) = moves.split_at(moves.len().min(4));
-            vec![stone("5C", soosorv::keep(&after(4, four)?, offers, allowance)?)]
+        _ => {
+            (stones + 1..).zip(points(&actions)).map(|(n, it)| stone(&n.to_string(), it)).collect()
         }
     };
-    let rule = match step {
-        Step::Swap2Open | Step::Swap2FirstChoice | Step::Swap2SecondChoice => "SWAP2",
-        _ => "SOOSORV",
-    };
-    Ok(lines.iter().map(|line| format!("{rule} {line}")).collect())
+    let name = if rule == SOOSORV { "SOOSORV" } else { "SWAP2" };
+    Ok(lines.iter().map(|line| format!("{name} {line}")).collect())
 }
 
-/// The GUI asks for White's move itself, so only the choice of that colour is sent.
-fn swap2_lines(answer: Swap2, stones: usize) -> Vec<String> {
-    match answer {
-        Swap2::Place(points) if points.len() > 1 => numbered(&points, stones + 1),
-        answer => vec![choice(stones / 2, answer == Swap2::Swap)],
+fn chosen_colour(game: &SeatedGame, actions: &[Action]) -> Option<Colour> {
+    let held = game.colour_of(game.seat());
+    match actions.first()? {
+        Action::Stay => Some(held),
+        Action::Swap => Some(!held),
+        _ => None,
     }
 }
 
-fn numbered(points: &[Point], first: usize) -> Vec<String> {
-    (first..).zip(points).map(|(number, &point)| stone(&number.to_string(), point)).collect()
-}
-
-fn stone(number: &str, point: Point) -> String {
-    format!("MOVE{number} {} {}", point.x, point.y)
-}
-
-fn choice(number: usize, swaps: bool) -> String {
-    format!("SWAP{number} {}", if swaps { "YES" } else { "NO" })
+fn points(actions: &[Action]) -> Vec<Point> {
+    actions.iter().filter_map(|action| action.point()).collect()
 }

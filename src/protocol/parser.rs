@@ -3,11 +3,11 @@
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{
-    command::{Command, Owner, Step, quote, split_word},
+    command::{Command, Owner, YixinStep, quote, split_word},
     settings::Setting,
 };
 use crate::{
-    game::{MAX_SIZE, Point},
+    game::{Action, MAX_SIZE, Point},
     search::EVERY_MOVE,
 };
 
@@ -171,15 +171,22 @@ impl Block {
         self.lines += 1;
         let mut add = || {
             ensure!(whole, "the line is too long");
-            ensure!(self.lines <= MAX_SIZE * MAX_SIZE, "more stones than any board has points");
+            // A pass may come between any two stones, and an opening has fewer steps than that.
+            let lines_per_point = if matches!(command, Command::Opening(..)) { 3 } else { 1 };
+            let most = lines_per_point * MAX_SIZE * MAX_SIZE;
+            ensure!(self.lines <= most, "more stones than any board has points");
             match command {
                 Command::Board(stones) | Command::SetUp(stones) => stones.push(stone(line)?),
                 Command::Swap2(points)
-                | Command::Opening(_, points)
+                | Command::Yixin(_, points)
                 | Command::Block(points)
                 | Command::Unblock(points)
                 | Command::BlockPath(points)
                 | Command::UnblockPath(points) => points.push(point(line)?),
+                Command::Opening(_, actions) => actions.push(match Action::by_word(line) {
+                    Some(action) => action,
+                    None => Action::Point(point(line)?),
+                }),
                 Command::Query | Command::Unsupported(_) => {}
                 _ => unreachable!("only these commands open a block"),
             }
@@ -193,23 +200,24 @@ impl Block {
 
 /// The command with no points yet, if it is one that lines up to `DONE` follow.
 fn block_opened_by(word: &str, rest: &str) -> Option<Result<Command>> {
-    let opening = |step| Command::Opening(step, Vec::new());
-    let offers = |step: fn(usize) -> Step| {
+    let opening = |step| Command::Yixin(step, Vec::new());
+    let offers = |step: fn(usize) -> YixinStep| {
         Some(numbers(rest, "a number of offers").map(|[count]| opening(step(count))))
     };
     let command = match word {
         "BOARD" => Command::Board(Vec::new()),
         "YXBOARD" => Command::SetUp(Vec::new()),
         "SWAP2BOARD" => Command::Swap2(Vec::new()),
+        "OPENING" => return Some(rest.parse().map(|rule| Command::Opening(rule, Vec::new()))),
         "YXBLOCK" => Command::Block(Vec::new()),
         "YXBLOCKUNDO" => Command::Unblock(Vec::new()),
         "YXBLOCKPATH" => Command::BlockPath(Vec::new()),
         "YXBLOCKPATHUNDO" => Command::UnblockPath(Vec::new()),
-        "YXSOOSORVSTEP2" => opening(Step::SoosorvFirstChoice),
-        "YXSOOSORVSTEP3" => opening(Step::SoosorvFourth),
-        "YXSOOSORVSTEP4" => return offers(Step::SoosorvSecondChoice),
-        "YXSOOSORVSTEP5" => return offers(Step::SoosorvOffer),
-        "YXSOOSORVSTEP6" => opening(Step::SoosorvKeep),
+        "YXSOOSORVSTEP2" => opening(YixinStep::SoosorvFirstChoice),
+        "YXSOOSORVSTEP3" => opening(YixinStep::SoosorvFourth),
+        "YXSOOSORVSTEP4" => return offers(YixinStep::SoosorvSecondChoice),
+        "YXSOOSORVSTEP5" => return offers(YixinStep::SoosorvOffer),
+        "YXSOOSORVSTEP6" => opening(YixinStep::SoosorvKeep),
         _ if word.starts_with("YXQUERYDATABASE") => Command::Query,
         _ => return None,
     };
@@ -238,10 +246,10 @@ fn single_line(word: &str, rest: &str) -> Result<Command> {
         "YXBLOCKRESET" => bare(Command::UnblockAll),
         "YXBLOCKPATHRESET" => bare(Command::UnblockAllPaths),
         "YXSEARCHDEFEND" => bare(Command::Analyse(EVERY_MOVE)),
-        "YXSWAP2STEP1" => bare(Command::Opening(Step::Swap2Open, Vec::new())),
-        "YXSWAP2STEP2" => bare(Command::Opening(Step::Swap2FirstChoice, Vec::new())),
-        "YXSWAP2STEP3" => bare(Command::Opening(Step::Swap2SecondChoice, Vec::new())),
-        "YXSOOSORVSTEP1" => bare(Command::Opening(Step::SoosorvOpen, Vec::new())),
+        "YXSWAP2STEP1" => bare(Command::Yixin(YixinStep::Swap2Open, Vec::new())),
+        "YXSWAP2STEP2" => bare(Command::Yixin(YixinStep::Swap2FirstChoice, Vec::new())),
+        "YXSWAP2STEP3" => bare(Command::Yixin(YixinStep::Swap2SecondChoice, Vec::new())),
+        "YXSOOSORVSTEP1" => bare(Command::Yixin(YixinStep::SoosorvOpen, Vec::new())),
         "YXNBEST" => numbers(rest, "a number of moves").map(|[count]| Command::Analyse(count)),
         "YXBALANCEONE" => numbers(rest, "a score").map(|[score]| Command::Balance(1, score)),
         "YXBALANCETWO" => numbers(rest, "a score").map(|[score]| Command::Balance(2, score)),

@@ -6,15 +6,15 @@ use anyhow::{Context, Result};
 
 use super::{
     blocked::Blocked,
-    command::{Command, Owner, Step, Stones},
+    command::{Command, Owner, Stones, YixinStep},
     display, opening, output,
     reader::{Interrupts, Request},
     settings::Settings,
 };
 use crate::{
     engine::{Analysis, Engine, Level, Limits, threads_for},
-    game::{Colour, Point, Position, Stone, Verdict},
-    openings::{Allowance, Swap2, balance, swap2},
+    game::{Action, Colour, OpeningRule, Point, Position, Stone, Verdict},
+    openings::{Allowance, balance, decide},
 };
 
 /// Iterations that end sooner are not reported, since they would flood a manager's log.
@@ -103,7 +103,8 @@ impl Session {
             }
             Command::ClearHash => self.engine.clear(),
             Command::Analyse(lines) => self.think(self.position()?, lines.max(1), interrupts)?,
-            Command::Opening(step, moves) => self.opening(step, &moves, interrupts)?,
+            Command::Yixin(step, moves) => self.yixin_step(step, &moves, interrupts)?,
+            Command::Opening(rule, actions) => self.opening(rule, &actions, interrupts)?,
             Command::Balance(count, score) => self.balance((count, score), interrupts)?,
             Command::Block(points) => {
                 let position = self.position()?.cleared();
@@ -219,10 +220,10 @@ impl Session {
     }
 
     fn balance(&mut self, aim: (usize, i32), interrupts: &Interrupts) -> Result<()> {
-        let (mut position, limits) = (self.position()?, self.prepare()?);
-        let allowance =
-            &mut Allowance::new(&mut self.engine, &position, &limits, &interrupts.move_now);
-        let points = balance(&position, &self.blocked.at(&position), aim, allowance)?;
+        let mut position = self.position()?;
+        let blocked = self.blocked.at(&position);
+        let points =
+            balance(&position, &blocked, aim, &mut self.allowance(&position, interrupts)?)?;
         if !interrupts.abandon.is_set() {
             position.play_all(&points)?;
             output::points(&points);
@@ -231,11 +232,32 @@ impl Session {
         Ok(())
     }
 
-    fn opening(&mut self, step: Step, moves: &[Point], interrupts: &Interrupts) -> Result<()> {
-        let (board, limits) = (self.position()?, self.prepare()?);
-        let allowance =
-            &mut Allowance::new(&mut self.engine, &board, &limits, &interrupts.move_now);
-        let replies = opening::replies(step, &board, moves, allowance)?;
+    fn opening(
+        &mut self,
+        rule: OpeningRule,
+        actions: &[Action],
+        interrupts: &Interrupts,
+    ) -> Result<()> {
+        let (game, limits) = (opening::replay(&self.position()?, rule, actions)?, self.prepare()?);
+        let actions =
+            decide(&game, &mut self.engine, &limits, &interrupts.move_now, self.settings.seed)?;
+        if !interrupts.abandon.is_set() {
+            output::line(
+                Vec::from_iter(actions.iter().map(|action| action.for_brains())).join(" "),
+            );
+        }
+        Ok(())
+    }
+
+    fn yixin_step(
+        &mut self,
+        step: YixinStep,
+        moves: &[Point],
+        interrupts: &Interrupts,
+    ) -> Result<()> {
+        let board = self.position()?;
+        let replies =
+            opening::replies(step, &board, moves, &mut self.allowance(&board, interrupts)?)?;
         if !interrupts.abandon.is_set() {
             replies.iter().for_each(|reply| output::line(format_args!("MESSAGE {reply}")));
         }
@@ -245,19 +267,25 @@ impl Session {
     fn swap2(&mut self, points: &[Point], interrupts: &Interrupts) -> Result<()> {
         let mut position = self.position()?.cleared();
         position.play_all(points)?;
-        let limits = self.prepare()?;
-        let allowance =
-            &mut Allowance::new(&mut self.engine, &position, &limits, &interrupts.move_now);
-        match swap2(&position, allowance)? {
+        let stones = opening::swap2(&position, &mut self.allowance(&position, interrupts)?)?;
+        position.play_all(&stones)?;
+        match stones[..] {
             _ if interrupts.abandon.is_set() => {}
-            Swap2::Swap => output::line("SWAP"),
-            Swap2::Place(points) => {
-                position.play_all(&points)?;
-                output::points(&points);
-            }
+            [] => output::line("SWAP"),
+            _ => output::points(&stones),
         }
         self.position = Some(position);
         Ok(())
+    }
+
+    /// Readies the engine for a request that takes many searches.
+    fn allowance<'a>(
+        &'a mut self,
+        position: &Position,
+        interrupts: &'a Interrupts,
+    ) -> Result<Allowance<'a>> {
+        let (limits, stop) = (self.prepare()?, &interrupts.move_now);
+        Ok(Allowance::new(&mut self.engine, position, &limits, stop).seeded(self.settings.seed))
     }
 }
 

@@ -36,11 +36,12 @@ pub enum Setting {
     Level(u8),
     MaxDepth(Option<u32>),
     MaxNodes(Option<u64>),
+    Seed(Option<u64>),
 }
 
 type ParseValue = fn(i64) -> Result<Setting>;
 
-const KEYS: [(&str, ParseValue); 13] = [
+const KEYS: [(&str, ParseValue); 14] = [
     ("timeout_turn", |ms| Ok(Setting::TurnTime(duration(ms)))),
     ("timeout_match", |ms| Ok(Setting::MatchTime(zero_is_none(ms)?.map(Duration::from_millis)))),
     ("time_left", |ms| Ok(Setting::TimeLeft((ms < ENDLESS_MS).then(|| duration(ms))))),
@@ -58,6 +59,7 @@ const KEYS: [(&str, ParseValue); 13] = [
         Ok(Setting::MaxDepth(optional_limit(plies)?.map(u32::try_from).transpose()?))
     }),
     ("max_node", |nodes| Ok(Setting::MaxNodes(optional_limit(nodes)?))),
+    ("seed", |seed| Ok(Setting::Seed(zero_is_none(seed)?))),
 ];
 
 impl Setting {
@@ -117,6 +119,8 @@ pub struct Settings {
     pub in_yixin_board: bool,
     /// How much of a running search Yixin-Board wants to see.
     pub detail: u64,
+    /// For the lots among openings that are about as good.
+    pub seed: Option<u64>,
     rule: Rule,
     rule_two: bool,
     max_memory: Option<u64>,
@@ -164,6 +168,7 @@ impl Settings {
             Ok(Setting::Threads(threads)) => self.threads = Some(threads),
             Ok(Setting::MaxDepth(plies)) => self.max_depth = plies,
             Ok(Setting::MaxNodes(nodes)) => self.max_nodes = nodes,
+            Ok(Setting::Seed(seed)) => self.seed = seed,
         }
     }
 

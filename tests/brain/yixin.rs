@@ -219,7 +219,8 @@ fn soosorv_is_answered_in_messages_also_with_no_time() {
 
         let mut step =
             |step, moves| messages(&mut brain, &format!("yxsoosorvstep{step}\n{}", points(moves)));
-        assert_eq!(step("2", "h8h9j10"), ["SOOSORV SWAP1 YES"]);
+        // Against two black stones side by side, a white one in the corner cannot be made up for.
+        assert_eq!(step("2", "h8a1i8"), ["SOOSORV SWAP1 YES"]);
         let fourth = step("3", "h8h9j10");
         let (fourth, offers) = fourth[0].rsplit_once(' ').unwrap();
         stones(&[fourth.into()], &["SOOSORV MOVE4"]);
