@@ -9,7 +9,7 @@ fn the_page_holds_every_game_and_names_stay_text() {
     let scratch = Scratch::new();
     let name = "</script><img/src=x>{{board}}";
     scratch.play(&["says:35", "traceback"], &format!("--games 4 --out out --name 1:{name}")).json();
-    scratch.shisan("report out --json --html page.html").json();
+    scratch.shisan("report out --json --html page.html --rows bottom").json();
     let page = scratch.read("page.html");
     assert!(!page.contains("<img") && page.matches("</script>").count() == 2);
 
@@ -18,6 +18,7 @@ fn the_page_holds_every_game_and_names_stay_text() {
     let lines =
         Vec::from_iter(data.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()));
     assert_eq!((lines.len(), &lines[0]["plan"]["brains"][0]["name"]), (5, &json!(name)));
+    assert_eq!(lines[0]["rows"], "bottom");
     assert_eq!(lines[0]["games"][3], json!([4, [1, 0], "white", "crash", true, 6, 1, 4]));
     assert_eq!(lines[0]["trends"][0][1]["elo"][1], lines[0]["summary"]["elo"]);
     assert_eq!(lines[4]["moves"][3][2], json!({"score": 35}));

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Pentanomial, Plan, PlayedGame, SearchInfo, Sprt, Summary, Tally};
-use crate::{analysis::page, formats::Kind, nnue::features::SCORE_PER_LOGIT};
+use crate::{analysis::page, formats::Kind, game::Rows, nnue::features::SCORE_PER_LOGIT};
 
 /// Later games are listed without their moves, unless they were forfeited.
 const MAX_REPLAY_BYTES: usize = 64 << 20;
@@ -106,9 +106,10 @@ impl<'a> Page<'a> {
         ]));
     }
 
-    pub fn html(&self, summary: &Summary) -> String {
+    pub fn html(&self, summary: &Summary, rows: Rows) -> String {
         let overview = json!({
             "plan": self.plan,
+            "rows": rows,
             "summary": summary,
             "llr_bound": Sprt::bound(),
             "trends": Vec::from_iter(self.trends.iter().map(|trend| self.thinned(trend))),

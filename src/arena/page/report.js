@@ -1,5 +1,5 @@
 const dataLines = byId("data").textContent.split("\n");
-const { plan, summary, llr_bound, trends, efforts, games: gameRows } = JSON.parse(dataLines[0]);
+const { plan, summary, llr_bound, trends, efforts, rows: counting, games: gameRows } = JSON.parse(dataLines[0]);
 const games = gameRows
   .map(([number, seats, winner, reason, forfeited, length, opening, line]) => ({ number, seats, winner, reason, forfeited, length, opening, line }))
   .sort((a, b) => a.number - b.number);
@@ -11,6 +11,9 @@ const signed = (number) => (Math.round(number) < 0 ? "" : "+") + Math.round(numb
 const withInterval = (elo, [low, high]) => `${signed(elo)} [${signed(low)}, ${signed(high)}]`;
 const record = ({ wins, draws, losses }) => `+${wins} =${draws} -${losses}`;
 const shown = (number, digits = 0) => (Number.isFinite(number) ? number.toLocaleString("en", { maximumFractionDigits: digits }) : "-");
+// A folder counts rows from the top. This names its points as the reader counts.
+const counted = (points) => points?.replace(/\d+/g, (row) => height(Number(row), plan.size, counting));
+const detailOf = ({ detail }) => detail.replace(/(?<= (?:played|won with) )[a-z]\d+/g, counted);
 const loser = ({ seats, winner }) => seats[1 - COLOURS.indexOf(winner)];
 const replayOf = ({ line }) => (line === null ? null : JSON.parse(dataLines[line]));
 const gameColumn = ["Game", (game) => game.number, (game) => button(game.number, () => {
@@ -22,7 +25,7 @@ function showResult() {
   const clocks = [`${plan.turn_ms} ms a move`, plan.match_ms && `${plan.match_ms} ms a game`, plan.increment_ms && `plus ${plan.increment_ms} ms`];
   document.title = byId("title").textContent = names.join(names.length > 2 ? ", " : " against ");
   byId("about").textContent = `${capital(plan.rule).replace("-", " ")}, ${plan.size}×${plan.size}, ${clocks.filter(Boolean).join(", ")}. ` +
-    `${summary.games} of ${summary.planned_games} games.`;
+    `${summary.games} of ${summary.planned_games} games. Rows count from the ${counting}.`;
 
   const against = (row, column) => {
     const find = (a, b) => summary.pairings.find(({ brain, opponent }) => brain === a.name && opponent === b.name);
@@ -78,7 +81,7 @@ function showConduct() {
 
   const forfeits = games.filter((game) => game.forfeited);
   byId("forfeits").hidden = !forfeits.length;
-  table("forfeits", [gameColumn, ["Forfeited by", (game) => names[loser(game)]], ["Reason", (game) => game.reason, (game) => replayOf(game).detail]], forfeits);
+  table("forfeits", [gameColumn, ["Forfeited by", (game) => names[loser(game)]], ["Reason", (game) => game.reason, (game) => detailOf(replayOf(game))]], forfeits);
 }
 
 function showOpenings() {
@@ -94,7 +97,7 @@ function showOpenings() {
   });
   byId("by-opening").hidden = !rows.size;
   table("openings", [
-    ["Opening", (row) => row.index, (row) => button(`${row.index + 1}. ${plan.openings[row.index]}`, () => {
+    ["Opening", (row) => row.index, (row) => button(`${row.index + 1}. ${counted(plan.openings[row.index])}`, () => {
       listGames(row.index);
       byId("games-title").scrollIntoView();
     })],
@@ -139,7 +142,7 @@ function openGame(game) {
   byId("replay").hidden = !replay;
   if (!replay) return;
   const moves = replay.moves.map(([move, ms, evaluation, depth, nodes, line], at) =>
-    ({ number: at + 1, colour: COLOURS[at % 2], brain: [black, white][at % 2], move, ms, evaluation, depth, nodes, line }));
+    ({ number: at + 1, colour: COLOURS[at % 2], brain: [black, white][at % 2], move: counted(move), ms, evaluation, depth, nodes, line: counted(line) }));
   const told = ({ number, brain, move, ms, evaluation, depth, nodes, line }) => number <= replay.opening_moves ? `${number}. ${move}, from the opening` :
     [`${number}. ${move} by ${brain}: ${ms} ms`, evaluation && standing(evaluation), depth && `depth ${depth}`, nodes && `${shown(nodes)} nodes`].filter(Boolean).join(", ") +
     (line ? `\n${line.replace(/(\d)([a-z])/g, "$1 $2")}` : "");
@@ -148,12 +151,12 @@ function openGame(game) {
     points: moves.filter(({ colour, evaluation }) => colour === own && evaluation).map(({ number, evaluation }) => [number, 100 * Math.abs(seat - winRate(evaluation))]),
   }));
   const go = connectControls((count) => {
-    drawBoard(plan.size, moves.slice(0, count), count);
+    drawBoard(plan.size, moves.slice(0, count), count, counting);
     chart("scores", scores, { end: Math.max(moves.length, 1), low: 0, high: 100, levels: [50], cursor: count, onpick: go });
     byId("move").textContent = count > 0 ? told(moves[count - 1]) : "The start.";
     byId("previous").textContent = count > 1 ? told(moves[count - 2]) : "";
   });
-  byId("detail").textContent = replay.detail;
+  byId("detail").textContent = detailOf(replay);
   Object.assign(byId("stderr"), { hidden: !replay.stderr, textContent: replay.stderr });
   byId("stderr").scrollTop = byId("stderr").scrollHeight;
   byId("slider").max = moves.length;

@@ -9,7 +9,7 @@ use shisan::internals::{
 };
 
 use super::tables;
-use crate::tell;
+use crate::{rows::RowsOption, tell};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -25,6 +25,8 @@ pub struct Options {
     /// Replace FILE even if it is not a report of Shisan's
     #[arg(long, requires = "html")]
     force: bool,
+    #[command(flatten)]
+    rows: RowsOption,
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -39,7 +41,7 @@ pub fn run(options: &Options) -> Result<()> {
     }
     let summary = Summary::new(&tally, plan.total_games());
     if let Some((page, target)) = page {
-        target.write(page.html(&summary))?;
+        target.write(page.html(&summary, options.rows.get()))?;
     }
     tables::print(&summary, options.json)
 }
