@@ -2,14 +2,14 @@
 
 use std::iter;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::{
     ReadOptions, Record,
     properties::{self, letters, moves_of},
     tree::{GameTree, NodeId, TreeNode},
 };
-use crate::game::{Move, Point, parse_points};
+use crate::game::{Move, Point, Symmetry, parse_points};
 
 /// A way on from the given moves. Games that take the same one are counted together.
 pub struct Branch<'a> {
@@ -45,13 +45,31 @@ pub fn branches<'a>(
     path: &[Option<Point>],
     options: ReadOptions,
 ) -> Result<Vec<Branch<'a>>> {
-    let (mut found, mut most) = (Vec::<Branch>::new(), 0);
-    let count = tree.among[0];
-    let number = options.game.unwrap_or(0) as usize;
+    let (number, count) = (options.game.unwrap_or(0) as usize, tree.among[0]);
     ensure!(number <= count, "there is no game {number}, only {count}");
+    let (found, most) = follow(tree, path, options);
+    if !found.is_empty() {
+        return Ok(found);
+    }
+    let name = |point: Option<Point>| point.map_or("pass".into(), |it| it.to_string());
+    let hint = image(tree, path, options).map_or(String::new(), |image| {
+        let moves = Vec::from_iter(image.into_iter().map(name)).join(" ");
+        format!("; turned or mirrored, the file has these moves as {moves}")
+    });
+    let (name, number, rows) = (name(path.get(most).copied().flatten()), most + 1, options.rows);
+    bail!("no line goes on with {name} as move {number}; rows count from the {rows}{hint}")
+}
+
+/// The branches, and the most moves of `path` that any line has.
+fn follow<'a>(
+    tree: &'a GameTree,
+    path: &[Option<Point>],
+    options: ReadOptions,
+) -> (Vec<Branch<'a>>, usize) {
+    let (mut found, mut most) = (Vec::<Branch>::new(), 0);
+    let number = options.game.unwrap_or(0) as usize;
     for (_, root) in (1..).zip(games(tree)).filter(|&(game, _)| number == 0 || game == number) {
-        let size = tree.node(root).get("SZ").and_then(|it| properties::read_size(it).ok());
-        let size = options.variant(None, size).size;
+        let size = size(tree.node(root), options);
         // The nodes still to visit, each with its parent and how many moves have led to it.
         let mut pending = vec![(root, root, 0)];
         while let Some((id, parent, before)) = pending.pop() {
@@ -79,13 +97,25 @@ pub fn branches<'a>(
             }
         }
     }
-    let name = path.get(most).copied().flatten().map_or("pass".into(), |it| it.to_string());
-    let (number, rows) = (most + 1, options.rows);
-    ensure!(
-        !found.is_empty(),
-        "no line goes on with {name} as move {number}; rows count from the {rows}"
-    );
-    Ok(found)
+    (found, most)
+}
+
+/// A turn or a mirror image of `path` that the tree has. A library keeps one of the eight.
+fn image(
+    tree: &GameTree,
+    path: &[Option<Point>],
+    options: ReadOptions,
+) -> Option<Vec<Option<Point>>> {
+    let size = size(tree.nodes().next()?, options);
+    path.iter().flatten().all(|point| point.x.max(point.y) < size).then_some(())?;
+    let turned = |symmetry: Symmetry| {
+        Vec::from_iter(path.iter().map(|point| point.map(|it| symmetry.apply(it, size))))
+    };
+    Symmetry::ALL.into_iter().map(turned).find(|image| !follow(tree, image, options).0.is_empty())
+}
+
+fn size(root: TreeNode, options: ReadOptions) -> u8 {
+    options.variant(None, root.get("SZ").and_then(|it| properties::read_size(it).ok())).size
 }
 
 /// The first line that starts with `path`, to its end.

@@ -211,6 +211,8 @@ fn branches_are_counted_over_all_games_and_a_line_is_found_by_its_moves() {
     assert_eq!(line(&through("h8i9c13").unwrap()), "h8 i9 c13");
     assert_eq!(
         through("h8i7").unwrap_err().to_string(),
-        "no line goes on with i7 as move 2; rows count from the bottom"
+        "no line goes on with i7 as move 2; rows count from the bottom; \
+        turned or mirrored, the file has these moves as h8 i9"
     );
+    assert!(through("h8v9").unwrap_err().to_string().ends_with("from the bottom"));
 }

@@ -41,7 +41,8 @@ pub fn run(options: &Options) -> Result<()> {
     let tree = formats::read_tree(&options.file, read)?;
     source::mention_notes(&tree.notes, Some(&options.file));
     let ([games, lines], nodes) = (tree.among, tree.ids().len());
-    tell(format_args!("Games: {games}, lines: {lines}, nodes: {nodes}."));
+    let moves = tree.nodes().filter(|node| node.played.is_some()).count();
+    tell(format_args!("Games: {games}, lines: {lines}, moves: {moves}, nodes: {nodes}."));
     tell(source::direction(read.rows));
     let mut output = BufWriter::new(io::stdout().lock());
     match games > 1 && path.is_empty() && read.game.is_none() {
