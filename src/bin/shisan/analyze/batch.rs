@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use shisan::{
     Stop,
     internals::{
+        Variant,
         analysis::{Players, Review, annotated_sgf, players_json, review_json},
         plain,
     },
@@ -87,9 +88,7 @@ fn survey(games: &Games, options: &Options) -> Result<Survey> {
         match game {
             Ok(game) if is_chosen(&game, options) => {
                 mention_notes(&game.record.notes, Some(game.path));
-                if game.record.rule_name.is_none() && assumed.insert(game.path) {
-                    mention_assumed_rule(game.path, game.record.variant.rule);
-                }
+                assumed.extend(game.record.rule_name.is_none().then_some(game.path));
                 survey.games += 1;
                 survey.moves += options.moves_to_judge(&game.record)?;
             }
@@ -99,6 +98,12 @@ fn survey(games: &Games, options: &Options) -> Result<Survey> {
                 survey.damaged += 1;
             }
         }
+    }
+    if let Some(first) = assumed.pop_first() {
+        mention_assumed_rule(first, Variant::DEFAULT.rule);
+    }
+    if !assumed.is_empty() {
+        tell(format_args!("Further files that name no rule: {}.", assumed.len()));
     }
     let whose = options.player.as_ref().map_or(String::new(), |name| format!(" of {name}"));
     ensure!(survey.games > 0, "there is no game{whose} to review");

@@ -7,6 +7,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use shisan::internals::{
+    OpeningRule, Rows,
     analysis::is_annotation,
     arena::{Header, Tally, read_games, record_of},
     formats::{Collection, Record},
@@ -158,8 +159,14 @@ fn open_match(folder: &Path, Header { plan, .. }: &Header, reading: &FileOptions
         if options.game.is_none_or(|game| played.game == u64::from(game)) {
             lines.push(record_of(played, variant).map(|record| {
                 let mut record = record.counted_from(options.rows);
-                // The brains' own lines count rows from the top, and the review has its own.
-                record.moves.iter_mut().for_each(|it| it.comment.clear());
+                if options.rows != Rows::Top {
+                    // They name points as the folder counts them.
+                    record.moves.iter_mut().for_each(|it| it.comment.clear());
+                    record.facts.retain(|(key, _)| key != "GC" && key != "C");
+                }
+                if plan.swap2 {
+                    record.negotiated = OpeningRule::Swap2.opening_moves();
+                }
                 (played.game, record)
             }));
         }
