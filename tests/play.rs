@@ -288,3 +288,57 @@ fn a_review_names_a_missed_five() {
     let output = two_players("--size 7", "a1,a3,b1,b3,c1,c3,d1,d3,g7,e3,review");
     assert_has(&output, "9. Black g7: misses a forced win; e1 was better.");
 }
+
+#[test]
+fn an_opening_rule_is_played_step_by_step_and_two_passes_draw() {
+    let steps = "h8,swap,h9,stay,k8,h10,stay,j9,offer,i8,i10,g8,pass,k1,k2,pass,pass";
+    let output = two_players("--opening taraguchi-3", &format!("{steps},k1,pass,pass"));
+    for text in [
+        "Black to lay stone 1, Black's, on the centre.",
+        "White to swap or stay.",
+        "k8 is not within the central 5x5 square.",
+        "Renju, two players, Taraguchi-3, D1 Kansei (Cold Star)",
+        "Black to swap, stay, or offer 3 fifth moves.",
+        "i10 is symmetrical to i8.\nBlack to offer fifth move 2 of 3.",
+        " 8  . . . . . . * X * .",
+        "k2 is not on offer.\nWhite to keep one of i8 g8 k1.",
+        "pass is not possible now.",
+    ] {
+        assert_has(&output, text);
+    }
+    assert!(output.ends_with("A draw: both have passed.\n") && !last(&output).contains('*'));
+    assert_has(&two_players("", "pass"), "Passing needs an opening rule.");
+}
+
+#[test]
+fn shisan_takes_either_seat_and_undo_returns_to_the_persons_decision() {
+    let home = Home::new();
+    let output = home.play("--opening swap --level 1", "h8,a1,i8");
+    assert!(output.ends_with("Shisan swaps, and takes Black.\nWhite (you) to move.\n"), "{output}");
+    let output = home.play("--opening swap --level 1", "h8,a1,i8,undo");
+    assert!(output.ends_with("Black (you) to lay stone 3, Black's, anywhere.\n"), "{output}");
+
+    let output = home.play("--opening rif --level 1 --colour white", "swap");
+    assert_has(&output, "White (you) to swap or stay, with 2 offers due.");
+    assert!(output.ends_with("Black (you) to offer fifth move 1 of 2.\n"), "{output}");
+}
+
+#[test]
+fn a_game_saved_within_its_opening_goes_on_there() {
+    let (home, sample) = (Home::new(), include_str!("data/saved-game-v2.json"));
+    fs::write(home.path("sample"), sample).unwrap();
+    let output = home.play("--rows bottom", "load sample,save same");
+    assert!(output.ends_with("Black to offer fifth move 3 of 3.\n"), "{output}");
+    assert_eq!(fs::read_to_string(home.path("same")).unwrap(), sample);
+
+    let output =
+        home.play("", "load sample,c1,b15,pass,save a.sgf,load a.sgf,save b.json,load b.json,pass");
+    assert_has(&output, "White to keep one of a15 b15 c1.");
+    assert!(output.ends_with("A draw: both have passed.\n"), "{output}");
+    let sgf = fs::read_to_string(home.path("a.sgf")).unwrap();
+    assert_has(&sgf, "RU[Soosõrv-8]");
+    assert_has(&sgf, ";B[bo]C[Rejected fifth moves: a15 c1 (rows from the top)];W[])");
+
+    fs::write(home.path("wrong"), sample.replace(" 3 ", " 9 ")).unwrap();
+    assert_has(&home.play("", "load wrong"), "9 offers are not from 1 to 8");
+}

@@ -6,7 +6,7 @@ use super::{Player, Players, Remark, Review};
 use crate::{
     engine::{Assessment, Report},
     formats::RecordedMove,
-    game::Point,
+    game::{Point, StandardOpening},
 };
 
 pub fn review_json(review: &Review) -> Value {
@@ -30,6 +30,7 @@ pub fn review_json(review: &Review) -> Value {
         "rule": record.variant.rule,
         "size": record.variant.size,
         "rows": record.rows,
+        "opening": opening_json(review.opening()),
         "black": record.fact("PB"),
         "white": record.fact("PW"),
         "comment": record.fact("C").or(record.fact("GC")),
@@ -53,6 +54,10 @@ pub fn players_json(players: &Players) -> Value {
         })
     };
     players.all().iter().map(one).collect()
+}
+
+pub fn opening_json(opening: Option<StandardOpening>) -> Value {
+    json!(opening.map(|it| json!({ "number": it.number(), "name": it.name() })))
 }
 
 /// A move, its line, and how the side to move stands with it.

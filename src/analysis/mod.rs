@@ -11,7 +11,7 @@ mod threats;
 
 pub use annotation::{ANNOTATED_SGF, annotated_sgf, is_annotation};
 pub use hint::explain;
-pub use json::{line_json, players_json, review_json};
+pub use json::{line_json, opening_json, players_json, review_json};
 pub use page::{REVIEW_PAGE, page, review_page};
 pub use players::{Player, Players};
 pub use review::{Judgement, Remark, Review, ending, standing};

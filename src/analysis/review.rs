@@ -6,7 +6,9 @@ use super::{Excuse, Scope};
 use crate::{
     engine::{Answer, Assessment, Engine, Limits, Question, Report, Solver},
     formats::Record,
-    game::{Colour, Error, Game, Move, Outcome, Point, Position, Symmetry, Verdict},
+    game::{
+        Colour, Error, Game, Move, Outcome, Point, Position, StandardOpening, Symmetry, Verdict,
+    },
     search::Stop,
 };
 
@@ -43,6 +45,10 @@ pub enum Remark {
 }
 
 impl Review {
+    pub fn opening(&self) -> Option<StandardOpening> {
+        StandardOpening::of(&self.record.game().ok()?)
+    }
+
     /// Of the whole game, with the excuses that its record shows.
     pub fn new(
         record: Record,

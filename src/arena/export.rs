@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::{Ending, PlayedGame, Winner};
 use crate::{
     formats::Record,
-    game::{Colour, Move, Variant},
+    game::{Action, Colour, Move, SeatedGame, Variant},
 };
 
 pub fn record(played: &PlayedGame, variant: Variant) -> Result<Record> {
@@ -30,10 +30,15 @@ pub fn record(played: &PlayedGame, variant: Variant) -> Result<Record> {
     );
     let turns = Colour::BOTH.into_iter().cycle();
     for ((point, &ms), colour) in played.moves.iter().zip(&played.times_ms).zip(turns) {
-        record.push(Move { colour, point: Some(point.parse()?) }, ms);
+        record.push(Move { colour, point: point.parse::<Action>()?.point() }, ms);
     }
     for (recorded, search) in record.moves.iter_mut().zip(&played.searches) {
         recorded.comment = search.as_ref().map(ToString::to_string).unwrap_or_default();
+    }
+    if let Some(opening) = &played.opening {
+        let mut game = SeatedGame::new(&variant.empty()?, opening.rule)?;
+        opening.steps.iter().try_for_each(|step| game.act(step.parse()?))?;
+        record.note_opening(&game);
     }
     Ok(record)
 }

@@ -18,8 +18,8 @@ use crate::{
     game::Variant,
 };
 
-/// Version 1 had no increment, adjudication or working folders.
-const VERSION: u64 = 2;
+/// Version 1 had no increment, adjudication or working folders, and version 2 no opening rule.
+const VERSION: u64 = 3;
 const HEADER: &str = "match.json";
 const RESULTS: &str = "games.jsonl";
 const LOCK: &str = "match.lock";
@@ -131,9 +131,12 @@ impl Folder {
     pub fn save(&mut self, played: &PlayedGame, dialogue: Option<&str>) -> Result<()> {
         let mut save = || -> Result<()> {
             let stem = self.path.join(GAMES).join(format!("{:06}", played.game));
-            let record = export::record(played, self.variant)?;
-            fs::write(stem.with_extension("psq"), formats::write(&record, Format::Psq)?)?;
+            let mut record = export::record(played, self.variant)?;
             fs::write(stem.with_extension("sgf"), formats::write(&record, Format::Sgf)?)?;
+            // Piskvork knows no pass.
+            let stones = record.moves.iter().take_while(|it| it.played.point.is_some()).count();
+            record.moves.truncate(stones);
+            fs::write(stem.with_extension("psq"), formats::write(&record, Format::Psq)?)?;
             dialogue.map(|text| fs::write(stem.with_extension("log"), text)).transpose()?;
             Ok(self.results.write_all((serde_json::to_string(played)? + "\n").as_bytes())?)
         };

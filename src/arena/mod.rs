@@ -20,10 +20,10 @@ pub use export::record as record_of;
 pub use folder::{Folder, Header, read_games};
 pub use page::Page;
 pub use plan::{Entrant, Fixture, Plan, Shard};
-pub use played_game::{Ending, PlayedGame, Winner};
+pub use played_game::{Ending, PlayedGame, PlayedOpening, Winner};
 #[cfg(feature = "cli")]
 pub use runner::{Arena, CommandLine, Event};
 pub use search_info::{Evaluation, SearchInfo};
 pub use statistics::{Hypothesis, Pentanomial, Sprt};
 pub use summary::{BrainSummary, Meeting, SprtSummary, Standing, Summary};
-pub use tally::{Colours, Tally};
+pub use tally::{Colours, Seats, Tally};

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{DeadDraw, Sprt};
-use crate::game::{Point, Symmetry, Variant, parse_points};
+use crate::game::{OpeningRule, Point, Symmetry, Variant, parse_points};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Plan {
@@ -29,10 +29,13 @@ pub struct Plan {
     #[serde(default)]
     pub adjudicate_wins: bool,
     pub adjudicate_draws: Option<DeadDraw>,
+    /// The brains open by Swap2 as in Gomocup: with its command, and without passes.
     pub swap2: bool,
+    /// The brains open by this rule, and may pass.
+    pub opening_rule: Option<OpeningRule>,
     /// Each pairing has its own test.
     pub sprt: Option<Sprt>,
-    /// As `h8i9`. There are none under Swap2.
+    /// As `h8i9`. There are none if the brains open.
     pub openings: Vec<String>,
 }
 
@@ -52,7 +55,7 @@ pub struct Entrant {
 pub struct Fixture {
     /// From 1. Games 1 and 2 are a pair, and so on.
     pub number: u64,
-    /// Who has Black, or sets up the first stones under Swap2, and the other brain.
+    /// Who has Black, or opens under an opening rule, and the other brain.
     pub seats: [usize; 2],
     pub opening: Vec<Point>,
 }
@@ -66,6 +69,11 @@ impl Plan {
             .collect()
     }
 
+    /// The rule by which the brains open, unless they are given their openings.
+    pub fn opened_by(&self) -> Option<OpeningRule> {
+        self.opening_rule.or(self.swap2.then_some(OpeningRule::Swap2))
+    }
+
     pub fn total_games(&self) -> u64 {
         self.games.saturating_mul(self.pairings().len() as u64)
     }
@@ -77,15 +85,20 @@ impl Plan {
         (pair / pairings, (pair % pairings) as usize)
     }
 
-    /// The index of a game's opening. There is none under Swap2.
+    /// The index of a game's opening. There is none if the brains open.
     pub fn opening_of(&self, number: u64) -> Option<usize> {
         (self.place_of(number).0 as usize).checked_rem(self.openings.len())
     }
 
-    pub fn fixture(&self, number: u64) -> Result<Fixture> {
-        let (round, pairing) = self.place_of(number);
-        let mut seats = self.pairings()[pairing];
+    /// As [`Fixture::seats`].
+    pub fn seats_of(&self, number: u64) -> [usize; 2] {
+        let mut seats = self.pairings()[self.place_of(number).1];
         seats.rotate_left(usize::from(number.is_multiple_of(2)));
+        seats
+    }
+
+    pub fn fixture(&self, number: u64) -> Result<Fixture> {
+        let (round, seats) = (self.place_of(number).0, self.seats_of(number));
         let mut opening = Vec::new();
         if let Some(index) = self.opening_of(number) {
             // Later passes are turned and mirrored, or brains without chance would repeat games.
@@ -104,6 +117,8 @@ impl Plan {
         };
         let rounds = match self.swap2 {
             true => self.brains.iter().all(is_fixed).then_some(1)?,
+            // Each game has a seed of its own.
+            false if self.opening_rule.is_some() => return None,
             false => (Symmetry::ALL.len() * self.openings.len()) as u64,
         };
         Some(2 * rounds * self.pairings().len() as u64 + 1)

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{
-    Colours, Ending, Hypothesis, Pentanomial, Sprt, Tally, ratings::ratings, tally::Pairing,
+    Colours, Ending, Hypothesis, Pentanomial, Seats, Sprt, Tally, ratings::ratings, tally::Pairing,
 };
 
 #[derive(Serialize)]
@@ -19,6 +19,8 @@ pub struct Summary {
     /// Of a match between two brains.
     pub sprt: Option<SprtSummary>,
     pub colours: Colours,
+    /// If the brains open.
+    pub seats: Option<Seats>,
     pub brains: Vec<BrainSummary>,
     pub pairings: Vec<Meeting>,
 }
@@ -134,6 +136,7 @@ impl Summary {
                 tally.plan.sprt.filter(|_| brains.len() == 2),
             ),
             colours: tally.colours,
+            seats: tally.seats,
             pairings: tally.pairings.iter().map(meeting).collect(),
             brains,
         }

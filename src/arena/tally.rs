@@ -15,6 +15,8 @@ pub struct Tally<'a> {
     pub pairings: Vec<Pairing>,
     pub brains: Vec<Conduct>,
     pub colours: Colours,
+    /// If the brains open.
+    pub seats: Option<Seats>,
     /// One bit for each game number, in words of 64.
     played: HashMap<u64, u64>,
     /// The first brain's half points, and the winning colour, in pairs of which one game is in.
@@ -41,6 +43,13 @@ pub struct Colours {
     pub white_won_twice: u64,
 }
 
+/// How fair the opening rule was. The JSON field names are promised.
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Seats {
+    pub opener_wins: u64,
+    pub responder_wins: u64,
+}
+
 #[derive(Clone, Default)]
 pub struct Conduct {
     pub forfeits: BTreeMap<Ending, u64>,
@@ -61,6 +70,7 @@ impl<'a> Tally<'a> {
             pairings: plan.pairings().into_iter().map(pairing).collect(),
             brains: vec![Conduct::default(); plan.brains.len()],
             colours: Colours::default(),
+            seats: plan.opened_by().map(|_| Seats::default()),
             played: HashMap::new(),
             half_played: HashMap::new(),
         }
@@ -107,6 +117,11 @@ impl<'a> Tally<'a> {
         pairing.games[halves] += 1;
         self.colours.black_wins += u64::from(played.winner == Winner::Black);
         self.colours.white_wins += u64::from(played.winner == Winner::White);
+        if let Some((seats, loser)) = self.seats.as_mut().zip(loser) {
+            let opener = self.plan.seats_of(game)[0];
+            seats.opener_wins += u64::from(loser != opener);
+            seats.responder_wins += u64::from(loser == opener);
+        }
         if let Some((earlier, winner)) = self.half_played.remove(&game.div_ceil(2)) {
             pairing.pairs.0[earlier + halves] += 1;
             pairing.verdict = pairing.verdict.or_else(|| self.plan.sprt?.verdict(pairing.pairs));

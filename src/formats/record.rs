@@ -105,6 +105,25 @@ impl Record {
         Self { rows, ..Self::from(game) }
     }
 
+    /// Adds what `game`, whose moves these are, tells of its opening.
+    #[cfg(feature = "internals")]
+    pub fn note_opening(&mut self, game: &crate::game::SeatedGame) {
+        let Some(opening) = game.opening() else { return };
+        self.rule_name = Some(super::rule_name(self.variant.rule, opening));
+        self.negotiated = self.negotiated.max(game.moves_of_opening());
+        let rejected =
+            game.offers().iter().filter(|&it| game.position().occupied().get(4) != Some(it));
+        self.note_offers(rejected.map(Point::to_string));
+    }
+
+    fn note_offers(&mut self, rejected: impl Iterator<Item = String>) {
+        let (offers, rows) = (Vec::from_iter(rejected).join(" "), self.rows);
+        if !offers.is_empty() {
+            let comment = format!("Rejected fifth moves: {offers} (rows from the {rows})");
+            self.add_comment_after(self.moves.len().min(5), &comment);
+        }
+    }
+
     /// From the nodes of a line, its root first.
     pub fn from_nodes(nodes: &[TreeNode], options: ReadOptions) -> Result<Self> {
         let mut record = properties::read_header(nodes, options)?;
@@ -130,14 +149,7 @@ impl Record {
 
         let (rows, size) = (record.rows, record.variant.size);
         let offers = nodes.iter().flat_map(|&node| properties::offers(node, rows, size));
-        let offers = Vec::from_iter(offers.take(MAX_MOVES)).join(" ");
-        if !offers.is_empty() {
-            let count = record.moves.len().min(5);
-            record.add_comment_after(
-                count,
-                &format!("Rejected fifth moves: {offers} (rows from the {rows})"),
-            );
-        }
+        record.note_offers(offers.take(MAX_MOVES));
         Ok(record)
     }
 

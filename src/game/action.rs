@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use super::{Error, Point};
+use super::{Error, Move, Point};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -38,6 +38,12 @@ impl Action {
             Self::Point(Point { x, y }) => format!("{x},{y}"),
             word => word.to_string().to_uppercase(),
         }
+    }
+}
+
+impl From<Move> for Action {
+    fn from(played: Move) -> Self {
+        played.point.map_or(Self::Pass, Self::Point)
     }
 }
 

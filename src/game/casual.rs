@@ -2,26 +2,16 @@
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use super::{Action, Error, Game, OpeningRule, Point, Position, Rule, SeatedGame, Step, Verdict};
+use super::{Action, Error, OpeningRule, Point, Position, Rule, SeatedGame, Step, Verdict};
 
-const OVER: &str = "The game is over. Try new or undo.";
-
-pub fn require_going_on(game: &Game) -> Result<()> {
-    ensure!(game.outcome().is_none(), OVER);
+pub fn require_going_on(game: &SeatedGame) -> Result<()> {
+    ensure!(!game.is_over(), "The game is over. Try new or undo.");
     Ok(())
 }
 
-/// A refused move costs no turn.
-pub fn play(game: &mut Game, point: Point) -> Result<()> {
-    require_going_on(game)?;
-    require_fair(game.position(), point, None)?;
-    game.play(point)?;
-    Ok(())
-}
-
-/// The same for any action, with or without an opening rule.
+/// A refused action costs no turn.
 pub fn act(game: &mut SeatedGame, action: Action) -> Result<()> {
-    ensure!(!game.is_over(), OVER);
+    require_going_on(game)?;
     match action {
         Action::Point(point) => require_fair(game.position(), point, game.opening())?,
         Action::Pass => ensure!(game.opening().is_some(), "Passing needs an opening rule."),

@@ -210,15 +210,34 @@ impl SeatedGame {
 
     /// Those, and then the moves and passes.
     pub fn history(&self) -> impl Iterator<Item = (Seat, Action)> {
-        let later = self.game.moves()[self.moves_of_opening()..].iter().map(|played| {
-            (self.seat_of(played.colour), played.point.map_or(Action::Pass, Action::Point))
-        });
+        let later = self.game.moves()[self.moves_of_opening()..]
+            .iter()
+            .map(|played| (self.seat_of(played.colour), Action::from(*played)));
         self.taken.iter().copied().chain(later)
     }
 
     /// How many of the game's moves the opening has made.
     pub fn moves_of_opening(&self) -> usize {
         self.taken.iter().filter(|(_, it)| it.point().is_some()).count() - self.offers.len()
+    }
+
+    /// The same game with its rows counted the other way, unless `rows` is the top.
+    pub fn turned(&self, rows: super::Rows) -> Self {
+        let (start, size) = (rows.turn_position(self.game.start()), self.position().size());
+        let mut turned = match self.opening {
+            Some(rule) if !self.script.is_empty() || !self.taken.is_empty() => {
+                Self::new(&start, rule).expect("it began on this board")
+            }
+            opening => Self::resumed(Game::starting_at(start), opening),
+        };
+        for &(_, action) in &self.taken {
+            let point = action.point().map(|point| Action::Point(rows.turn(point, size)));
+            turned.push(point.unwrap_or(action)).expect("it was taken before");
+        }
+        for &played in &self.game.moves()[self.moves_of_opening()..] {
+            turned.game.push(rows.turn_move(played, size)).expect("it was played before");
+        }
+        turned
     }
 
     /// Takes the last action back, if there is one, and says whose it was.

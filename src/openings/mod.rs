@@ -13,6 +13,8 @@ mod maker;
 mod offers;
 #[cfg(feature = "internals")]
 mod scatter;
+#[cfg(feature = "internals")]
+mod study;
 #[cfg(all(test, feature = "internals"))]
 mod tests;
 #[cfg(feature = "internals")]
@@ -25,8 +27,8 @@ pub use decision::{decide, open};
 pub use {
     built_in::built_in,
     maker::{Maker, Sifted},
-    offers::{distinct_offers, lines_for_offers},
     scatter::scatter,
+    study::{analyse_moves, analyse_offers},
     trial::Trial,
 };
 

@@ -1,5 +1,6 @@
 //! `shisan solve`, `verify`, `analyze` and `convert`, as users run them.
 
+mod openings;
 mod reviews;
 
 use std::{fs, process::Command};

@@ -76,8 +76,8 @@ fn a_version_2_folder_opens_whole() {
 #[test]
 fn a_folder_from_a_later_release_is_refused_by_its_version() {
     let scratch = Scratch::new();
-    scratch.write("match.json", r#"{"version": 3}"#);
-    assert!(scratch.shisan("report .").error().contains("it has version 3"));
+    scratch.write("match.json", r#"{"version": 4}"#);
+    assert!(scratch.shisan("report .").error().contains("it has version 4"));
 }
 
 #[test]

@@ -44,8 +44,8 @@ impl Scratch {
         for (option, default) in
             [("--tolerance-ms", "60000"), ("--games", "2"), ("--openings", "openings")]
         {
-            if !options.contains(option) && (option != "--openings" || !options.contains("--swap2"))
-            {
+            let brains_open = options.contains("--swap2") || options.contains("--opening ");
+            if !options.contains(option) && (option != "--openings" || !brains_open) {
                 command.args([option, default]);
             }
         }

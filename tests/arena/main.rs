@@ -5,6 +5,7 @@ mod forfeits;
 mod formats;
 mod harness;
 mod launching;
+mod opening_rules;
 mod page;
 mod records;
 #[cfg(target_os = "linux")]

@@ -20,6 +20,7 @@ fn brain() {
     let (habit, argument) = habit.split_once(':').unwrap_or((&habit, ""));
     let (mut size, mut requests, mut swap2) = (0, 0, false);
     let mut taken = HashSet::new();
+    let mut script = argument.split_terminator('/');
     let mut hoard = Vec::new();
     if habit == "stillborn" {
         eprint!("no such module");
@@ -40,13 +41,20 @@ fn brain() {
                 size = side;
                 println!("Old Brain 1.0, (c) 1999\nError: no opening book\nOK");
             }
+            // A script is for the first game's seat.
+            ("INFO", _) if habit == "script" && line == "INFO seed 2" => std::process::exit(3),
             ("INFO", _) => println!("UNKNOWN key"),
             ("END", _) if habit != "linger" => std::process::exit(0),
             ("BOARD" | "SWAP2BOARD", _) => swap2 = line != "BOARD",
             (_, &[x, y, ..]) => _ = taken.insert((x, y)),
             _ => {}
         }
-        if line != "DONE" && !line.starts_with("TURN") {
+        if line != "DONE" && !line.starts_with("TURN") && !line.ends_with("step1") {
+            continue;
+        } else if habit == "script" {
+            // Replies are apart by `/`, and a reply's lines by `;`.
+            let Some(reply) = script.next() else { std::process::exit(3) };
+            println!("{}", reply.replace('_', " ").replace(';', "\n"));
             continue;
         }
 

@@ -124,3 +124,15 @@ fn play_against_a_person_varies_unless_the_nodes_are_limited() {
     assert_eq!(replies("INFO game_type 0\nINFO thread_num 1"), 1);
     assert!(replies("INFO max_node 0\nINFO timeout_turn 0") > 1);
 }
+
+#[test]
+fn an_opening_is_replayed_under_its_rule_and_answered_on_one_line() {
+    let mut brain = Brain::ready(15, 4);
+    brain.expect("OPENING Taraguchi-10\nDONE", "7,7");
+    brain.expect("OPENING swap\n7,7\n0,0\n8,7\nDONE", "SWAP");
+    brain.expect("OPENING rif\n7,7\n7,8\n8,8\nswap\n6,9\n8,7\n0,0\nDONE", "0,0");
+    brain.expect("OPENING rif\n7,7\n7,9\nDONE", "ERROR h10 is not within the central 3x3 square");
+    assert!(brain.ask("OPENING sakata\n7,7\nDONE").starts_with("ERROR the opening rules are rif,"));
+    let offers = brain.ask("OPENING yamaguchi\n7,7\n7,8\n8,8\n5\nSTAY\n6,9\nDONE");
+    assert_eq!(offers.split(' ').map(point).collect::<HashSet<_>>().len(), 5);
+}

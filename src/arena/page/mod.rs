@@ -6,7 +6,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Pentanomial, Plan, PlayedGame, SearchInfo, Sprt, Summary, Tally};
+use super::{Pentanomial, Plan, PlayedGame, SearchInfo, Sprt, Summary, Tally, played_game::turned};
 use crate::{analysis::page, formats::Kind, game::Rows, nnue::features::SCORE_PER_LOGIT};
 
 /// Later games are listed without their moves, unless they were forfeited.
@@ -18,6 +18,7 @@ const MARK: &str = r#"<meta name="generator" content="shisan report">"#;
 /// Collects what the page shows as the games are read.
 pub struct Page<'a> {
     plan: &'a Plan,
+    rows: Rows,
     games: Vec<Value>,
     replays: String,
     replay_count: usize,
@@ -58,9 +59,10 @@ impl Effort {
 impl<'a> Page<'a> {
     pub const KIND: Kind = Kind { name: "a match report", is_ours: |head| head.contains(MARK) };
 
-    pub fn new(plan: &'a Plan) -> Self {
+    pub fn new(plan: &'a Plan, rows: Rows) -> Self {
         Self {
             plan,
+            rows,
             games: Vec::new(),
             replays: String::new(),
             replay_count: 0,
@@ -89,7 +91,8 @@ impl<'a> Page<'a> {
 
         let has_room = self.replays.len() < MAX_REPLAY_BYTES || played.reason.is_forfeit();
         if has_room {
-            self.replays += &format!("\n{}", replay(played));
+            self.replays +=
+                &format!("\n{}", replay(&played.counted_from(self.rows, self.plan.variant.size)));
             self.replay_count += 1;
         }
         let PlayedGame { game, winner, reason, moves, .. } = played;
@@ -106,10 +109,13 @@ impl<'a> Page<'a> {
         ]));
     }
 
-    pub fn html(&self, summary: &Summary, rows: Rows) -> String {
+    pub fn html(&self, summary: &Summary) -> String {
+        let mut plan = self.plan.clone();
+        plan.openings.iter_mut().for_each(|it| *it = turned(it, self.rows, plan.variant.size));
         let overview = json!({
-            "plan": self.plan,
-            "rows": rows,
+            "plan": plan,
+            "rows": self.rows,
+            "opening_rule": plan.opened_by().map(|rule| rule.to_string()),
             "summary": summary,
             "llr_bound": Sprt::bound(),
             "trends": Vec::from_iter(self.trends.iter().map(|trend| self.thinned(trend))),
@@ -147,6 +153,7 @@ fn replay(played: &PlayedGame) -> Value {
         "detail": played.detail,
         "stderr": played.stderr,
         "opening_moves": played.opening_moves,
+        "opening": played.opening,
         "moves": Vec::from_iter(moves),
     })
 }

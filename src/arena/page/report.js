@@ -1,5 +1,5 @@
 const dataLines = byId("data").textContent.split("\n");
-const { plan, summary, llr_bound, trends, efforts, rows: counting, games: gameRows } = JSON.parse(dataLines[0]);
+const { plan, summary, llr_bound, trends, efforts, rows: counting, opening_rule, games: gameRows } = JSON.parse(dataLines[0]);
 const games = gameRows
   .map(([number, seats, winner, reason, forfeited, length, opening, line]) => ({ number, seats, winner, reason, forfeited, length, opening, line }))
   .sort((a, b) => a.number - b.number);
@@ -11,9 +11,6 @@ const signed = (number) => (Math.round(number) < 0 ? "" : "+") + Math.round(numb
 const withInterval = (elo, [low, high]) => `${signed(elo)} [${signed(low)}, ${signed(high)}]`;
 const record = ({ wins, draws, losses }) => `+${wins} =${draws} -${losses}`;
 const shown = (number, digits = 0) => (Number.isFinite(number) ? number.toLocaleString("en", { maximumFractionDigits: digits }) : "-");
-// A folder counts rows from the top. This names its points as the reader counts.
-const counted = (points) => points?.replace(/\d+/g, (row) => height(Number(row), plan.size, counting));
-const detailOf = ({ detail }) => detail.replace(/(?<= (?:played|won with) )[a-z]\d+/g, counted);
 const loser = ({ seats, winner }) => seats[1 - COLOURS.indexOf(winner)];
 const replayOf = ({ line }) => (line === null ? null : JSON.parse(dataLines[line]));
 const gameColumn = ["Game", (game) => game.number, (game) => button(game.number, () => {
@@ -24,7 +21,7 @@ const gameColumn = ["Game", (game) => game.number, (game) => button(game.number,
 function showResult() {
   const clocks = [`${plan.turn_ms} ms a move`, plan.match_ms && `${plan.match_ms} ms a game`, plan.increment_ms && `plus ${plan.increment_ms} ms`];
   document.title = byId("title").textContent = names.join(names.length > 2 ? ", " : " against ");
-  byId("about").textContent = `${capital(plan.rule).replace("-", " ")}, ${plan.size}×${plan.size}, ${clocks.filter(Boolean).join(", ")}. ` +
+  byId("about").textContent = `${capital(plan.rule).replace("-", " ")}, ${plan.size}×${plan.size}, ${[opening_rule, ...clocks].filter(Boolean).join(", ")}. ` +
     `${summary.games} of ${summary.planned_games} games. Rows count from the ${counting}.`;
 
   const against = (row, column) => {
@@ -47,6 +44,7 @@ function showResult() {
     ...summary.pairings.filter(({ elo }) => elo !== null).map(verdict),
     `Black won ${black_wins} games and White ${white_wins}. One colour won twice in ${black_won_twice + white_won_twice} ` +
       `of ${sum(summary.pairings.flatMap(({ pairs }) => pairs))} pairs.`,
+    ...(summary.seats ? [`The opener won ${summary.seats.opener_wins} games and the responder ${summary.seats.responder_wins}.`] : []),
   ].join("\n");
 }
 
@@ -81,7 +79,7 @@ function showConduct() {
 
   const forfeits = games.filter((game) => game.forfeited);
   byId("forfeits").hidden = !forfeits.length;
-  table("forfeits", [gameColumn, ["Forfeited by", (game) => names[loser(game)]], ["Reason", (game) => game.reason, (game) => detailOf(replayOf(game))]], forfeits);
+  table("forfeits", [gameColumn, ["Forfeited by", (game) => names[loser(game)]], ["Reason", (game) => game.reason, (game) => replayOf(game).detail]], forfeits);
 }
 
 function showOpenings() {
@@ -97,7 +95,7 @@ function showOpenings() {
   });
   byId("by-opening").hidden = !rows.size;
   table("openings", [
-    ["Opening", (row) => row.index, (row) => button(`${row.index + 1}. ${counted(plan.openings[row.index])}`, () => {
+    ["Opening", (row) => row.index, (row) => button(`${row.index + 1}. ${plan.openings[row.index]}`, () => {
       listGames(row.index);
       byId("games-title").scrollIntoView();
     })],
@@ -142,7 +140,7 @@ function openGame(game) {
   byId("replay").hidden = !replay;
   if (!replay) return;
   const moves = replay.moves.map(([move, ms, evaluation, depth, nodes, line], at) =>
-    ({ number: at + 1, colour: COLOURS[at % 2], brain: [black, white][at % 2], move: counted(move), ms, evaluation, depth, nodes, line: counted(line) }));
+    ({ number: at + 1, colour: COLOURS[at % 2], brain: [black, white][at % 2], move, ms, evaluation, depth, nodes, line }));
   const told = ({ number, brain, move, ms, evaluation, depth, nodes, line }) => number <= replay.opening_moves ? `${number}. ${move}, from the opening` :
     [`${number}. ${move} by ${brain}: ${ms} ms`, evaluation && standing(evaluation), depth && `depth ${depth}`, nodes && `${shown(nodes)} nodes`].filter(Boolean).join(", ") +
     (line ? `\n${line.replace(/(\d)([a-z])/g, "$1 $2")}` : "");
@@ -151,12 +149,12 @@ function openGame(game) {
     points: moves.filter(({ colour, evaluation }) => colour === own && evaluation).map(({ number, evaluation }) => [number, 100 * Math.abs(seat - winRate(evaluation))]),
   }));
   const go = connectControls((count) => {
-    drawBoard(plan.size, moves.slice(0, count), count, counting);
+    drawBoard(plan.size, moves.slice(0, count).filter(({ move }) => move !== "pass"), count, counting);
     chart("scores", scores, { end: Math.max(moves.length, 1), low: 0, high: 100, levels: [50], cursor: count, onpick: go });
     byId("move").textContent = count > 0 ? told(moves[count - 1]) : "The start.";
     byId("previous").textContent = count > 1 ? told(moves[count - 2]) : "";
   });
-  byId("detail").textContent = detailOf(replay);
+  byId("detail").textContent = replay.detail + (replay.opening ? `. ${replay.opening.opener} opened, and the steps were: ${replay.opening.steps.join(" ")}` : "");
   Object.assign(byId("stderr"), { hidden: !replay.stderr, textContent: replay.stderr });
   byId("stderr").scrollTop = byId("stderr").scrollHeight;
   byId("slider").max = moves.length;

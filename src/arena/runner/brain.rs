@@ -13,10 +13,10 @@ use super::{
     dialogue::{Dialogue, Scribe},
     messages::Messages,
     process::{Heard, Process},
+    requests::{Answer, Said},
 };
 use crate::{
     arena::{Ending, Entrant},
-    game::Point,
     text::plain,
 };
 
@@ -45,19 +45,6 @@ pub enum Failure {
     Void,
 }
 
-/// A reply to a move request. The coordinates may be anything.
-pub enum Reply {
-    Swap,
-    Points(Vec<(i64, i64)>),
-}
-
-/// One stone that a brain has chosen. The coordinates may be anything.
-pub struct Stone {
-    pub at: (i64, i64),
-    pub time: Duration,
-    pub messages: Messages,
-}
-
 pub struct Brain<'a> {
     arena: &'a Arena<'a>,
     pub entrant: &'a Entrant,
@@ -66,7 +53,7 @@ pub struct Brain<'a> {
     /// Since the last request.
     messages: Messages,
     /// Whether it knows the position up to the opponent's last move.
-    has_board: bool,
+    pub has_board: bool,
     last_reply: Instant,
     pub slowest: Duration,
     pub memory_bytes: Option<u64>,
@@ -144,7 +131,7 @@ impl<'a> Brain<'a> {
     }
 
     /// Sends the `INFO` lines. `folder` is where the brain may keep files from game to game.
-    pub fn configure(&mut self, folder: &Path) {
+    pub fn configure(&mut self, folder: &Path, game: u64) {
         let (plan, clock) = (self.arena.plan(), &self.clock);
         let numbers = [
             ("timeout_turn", Some(clock.turn.as_millis())),
@@ -152,6 +139,8 @@ impl<'a> Brain<'a> {
             ("time_increment", (plan.increment_ms > 0).then_some(clock.increment.as_millis())),
             ("max_memory", Some(u128::from(plan.memory_mb.unwrap_or(0)) << 20)),
             ("game_type", Some(2)),
+            // Without it, a brain with a limit on nodes would open every game alike.
+            ("seed", plan.opening_rule.map(|_| game.into())),
             ("rule", Some(plan.variant.rule.number().into())),
         ];
         let own = self.entrant.info.iter().map(|(key, value)| (key.as_str(), value.clone()));
@@ -163,47 +152,20 @@ impl<'a> Brain<'a> {
         self.process.send(&String::from_iter(lines));
     }
 
-    /// Asks for one move after `moves`.
-    pub fn ask_move(&mut self, moves: &[Point]) -> Result<Stone, Failure> {
-        let request = match moves.last() {
-            Some(last) if self.has_board => format!("TURN {},{}\r\n", last.x, last.y),
-            _ => {
-                let owner = |at: usize| 1 + (moves.len() - at) % 2;
-                let stones = moves
-                    .iter()
-                    .enumerate()
-                    .map(|(at, p)| format!("{},{},{}\r\n", p.x, p.y, owner(at)));
-                format!("BOARD\r\n{}DONE\r\n", stones.collect::<String>())
-            }
-        };
-        self.has_board = true;
-        let (at, time) = self.ask_on_the_clock(&request, coordinates)?;
-        Ok(Stone { at, time, messages: std::mem::take(&mut self.messages) })
-    }
-
-    pub fn ask_swap2(&mut self, moves: &[Point]) -> Result<(Reply, Duration), Failure> {
-        let stones: String =
-            moves.iter().map(|point| format!("{},{}\r\n", point.x, point.y)).collect();
-        self.ask_on_the_clock(&format!("SWAP2BOARD\r\n{stones}DONE\r\n"), |line| match line {
-            "" => None,
-            _ if line.eq_ignore_ascii_case("SWAP") => Some(Reply::Swap),
-            _ => line.split_whitespace().map(coordinates).collect::<Option<_>>().map(Reply::Points),
-        })
-    }
-
-    fn ask_on_the_clock<T>(
+    /// Sends a request for a decision, and waits for a line with which `read` has it all.
+    pub fn ask_on_the_clock(
         &mut self,
         request: &str,
-        read: impl Fn(&str) -> Option<T>,
-    ) -> Result<(T, Duration), Failure> {
+        read: impl FnMut(&str) -> Option<Vec<Said>>,
+    ) -> Result<Answer, Failure> {
         std::thread::sleep(self.arena.rest.saturating_sub(self.last_reply.elapsed()));
         let request = format!("INFO time_left {}\r\n{request}", self.clock.left_ms());
-        let (reply, time) = self.ask(&request, self.clock.allowed(), read)?;
+        let (said, time) = self.ask(&request, self.clock.allowed(), read)?;
         self.last_reply = Instant::now();
         self.clock.charge(time);
         self.slowest = self.slowest.max(time);
         self.check_memory()?;
-        Ok((reply, time))
+        Ok(Answer { said, time, messages: std::mem::take(&mut self.messages) })
     }
 
     /// Sends `request` and waits for a line that `read` accepts. Other lines are skipped.
@@ -211,7 +173,7 @@ impl<'a> Brain<'a> {
         &mut self,
         request: &str,
         allowed: Duration,
-        read: impl Fn(&str) -> Option<T>,
+        mut read: impl FnMut(&str) -> Option<T>,
     ) -> Result<(T, Duration), Failure> {
         let forfeit = |ending, what| Err(Failure::Forfeit(ending, what));
         let asked = Instant::now();
@@ -272,11 +234,6 @@ impl<'a> Brain<'a> {
             _ => Ok(()),
         }
     }
-}
-
-fn coordinates(text: &str) -> Option<(i64, i64)> {
-    let (x, y) = text.split_once(',')?;
-    Some((x.trim().parse().ok()?, y.trim().parse().ok()?))
 }
 
 /// Lines that are no sign of trouble. Old brains answer `UNKNOWN` to `INFO` keys.

@@ -1,25 +1,26 @@
 //! Referees one game.
 
-use std::{convert::Infallible, path::PathBuf, time::Duration};
+use std::{convert::Infallible, mem::take, path::PathBuf, time::Duration};
 
 use anyhow::Result;
 
 use super::{
     Arena,
-    brain::{self, Brain, Failure, Reply, Stone},
+    brain::{self, Brain, Failure},
     dialogue::Dialogue,
     messages::{Frame, Messages},
+    requests::{self, Answer, Said},
 };
 use crate::{
-    arena::{Ending, Fixture, PlayedGame, SearchInfo, Winner, agreed_win},
-    game::{Game, Outcome, Point},
+    arena::{Ending, Fixture, PlayedGame, PlayedOpening, SearchInfo, Winner, agreed_win},
+    game::{Action, Colour, Game, Outcome, Seat, SeatedGame},
 };
 
 /// How a game ends. Every step of it can, so the steps return this as their error.
 enum End {
     /// The brain in `seat` has won, or has forfeited.
     Decided {
-        seat: usize,
+        seat: Seat,
         ending: Ending,
         what: String,
     },
@@ -29,10 +30,10 @@ enum End {
 
 struct RunningGame<'a> {
     arena: &'a Arena<'a>,
-    /// Black and White. Under Swap2 they change seats when a colour is chosen.
-    seats: [Brain<'a>; 2],
-    game: Game,
-    /// One of each for every stone.
+    /// By their seats.
+    brains: [Brain<'a>; 2],
+    game: SeatedGame,
+    /// One of each for every move.
     times: Vec<Duration>,
     messages: Vec<Messages>,
 }
@@ -45,36 +46,51 @@ pub fn play(
     dialogue: Option<&Dialogue>,
 ) -> Result<Option<PlayedGame>> {
     let launch = |seat: usize| Brain::launch(arena, fixture.seats[seat], dialogue.cloned());
+    let empty = arena.plan().variant.empty()?;
+    let mut game = match arena.plan().opened_by() {
+        Some(rule) => SeatedGame::new(&empty, rule)?,
+        None => SeatedGame::resumed(Game::starting_at(empty), None),
+    };
+    fixture.opening.iter().try_for_each(|&point| game.act(Action::Point(point)))?;
     let mut running = RunningGame {
         arena,
-        seats: [launch(0)?, launch(1)?],
-        game: Game::starting_at(arena.plan().variant.empty()?),
+        brains: [launch(0)?, launch(1)?],
+        game,
         times: vec![Duration::ZERO; fixture.opening.len()],
         messages: vec![Messages::default(); fixture.opening.len()],
     };
-    for &point in &fixture.opening {
-        running.game.play(point)?;
-    }
-    let Err(end) = running.run(fixture.seats.map(|brain| &homes[brain]));
+    let Err(end) = running.run(fixture, homes);
     Ok(running.finish(fixture, end))
 }
 
-impl<'a> RunningGame<'a> {
-    fn run(&mut self, homes: [&PathBuf; 2]) -> Result<Infallible, End> {
-        for (seat, home) in homes.into_iter().enumerate() {
-            self.ask(seat, |brain, _| brain.start())?;
-            self.seats[seat].configure(home);
+impl End {
+    fn by(seat: Seat, failure: Failure) -> Self {
+        match failure {
+            Failure::Forfeit(ending, what) => Self::Decided { seat, ending, what },
+            Failure::Void => Self::Void,
         }
-        if self.arena.plan().swap2 {
-            self.swap2()?;
+    }
+}
+
+impl RunningGame<'_> {
+    fn run(&mut self, fixture: &Fixture, homes: &[PathBuf]) -> Result<Infallible, End> {
+        let plan = self.arena.plan();
+        for seat in [Seat::Opener, Seat::Responder] {
+            let brain = &mut self.brains[seat as usize];
+            brain.start().map_err(|failure| End::by(seat, failure))?;
+            brain.configure(&homes[fixture.seats[seat as usize]], fixture.number);
         }
-        while self.moves().len() < usize::from(self.arena.plan().draw_after) {
+        while self.stones() < usize::from(plan.draw_after) {
             self.adjudicate()?;
-            let seat = self.moves().len() % 2;
-            let stone = self.ask(seat, Brain::ask_move)?;
-            self.place(seat, stone)?;
+            let seat = self.game.seat();
+            let answer = requests::ask(&mut self.brains[seat as usize], &self.game, plan);
+            self.carry_out(seat, answer.map_err(|failure| End::by(seat, failure))?)?;
         }
-        Err(End::Drawn(Ending::MoveLimit, format!("drawn at {} stones", self.moves().len())))
+        Err(End::Drawn(Ending::MoveLimit, format!("drawn at {} stones", self.stones())))
+    }
+
+    fn stones(&self) -> usize {
+        self.game.position().occupied().len()
     }
 
     fn adjudicate(&self) -> Result<(), End> {
@@ -83,8 +99,9 @@ impl<'a> RunningGame<'a> {
         if plan.adjudicate_wins
             && let Some(at) = agreed_win(&evaluations, plan.draw_after.into())
         {
+            let seat = self.game.seat_of(Colour::BOTH[at % 2]);
             let what = "has a forced win, as both brains say".into();
-            return Err(End::Decided { seat: at % 2, ending: Ending::AdjudicatedWin, what });
+            return Err(End::Decided { seat, ending: Ending::AdjudicatedWin, what });
         }
         if let Some(draw) = plan.adjudicate_draws.filter(|draw| draw.holds(&evaluations)) {
             let what = format!("level for {} moves, as both brains say", draw.moves);
@@ -93,105 +110,95 @@ impl<'a> RunningGame<'a> {
         Ok(())
     }
 
-    /// Whoever has the choice sits as White, whose move it is.
-    fn swap2(&mut self) -> Result<(), End> {
-        self.swap2_step(0, &[3])?;
-        let mut placed = self.swap2_step(1, &[0, 1, 2])?;
-        if placed == 2 {
-            self.seats.reverse();
-            placed = self.swap2_step(1, &[0, 1])?;
+    /// The first move of an answer gets its time and its messages.
+    fn carry_out(&mut self, seat: Seat, mut answer: Answer) -> Result<(), End> {
+        let decided = |ending, what| Err(End::Decided { seat, ending, what });
+        if answer.said.is_empty() {
+            return decided(Ending::Illegal, "left its step unfinished".into());
         }
-        if placed == 0 {
-            self.seats.reverse();
+        for said in answer.said {
+            let action = match said {
+                Said::Word(action) => action,
+                Said::At(x, y) => match self.arena.plan().variant.point(x, y) {
+                    Some(point) if self.game.position().colour_at(point).is_some() => {
+                        return decided(
+                            Ending::Illegal,
+                            format!("played {point}, which is occupied"),
+                        );
+                    }
+                    Some(point) => Action::Point(point),
+                    None => {
+                        return decided(
+                            Ending::Illegal,
+                            format!("played {x},{y}, which is off the board"),
+                        );
+                    }
+                },
+            };
+            if self.game.seat() != seat {
+                return decided(Ending::Illegal, format!("went on with {action} after its turn"));
+            } else if let Err(error) = self.game.act(action) {
+                return decided(Ending::Illegal, format!("broke the opening rule: {error}"));
+            }
+            if self.game.game().moves().len() > self.times.len() {
+                self.times.push(take(&mut answer.time));
+                self.messages.push(take(&mut answer.messages));
+            }
+            match self.game.outcome() {
+                Some(Outcome::Five(_)) => {
+                    return decided(Ending::Five, format!("won with {action}"));
+                }
+                Some(Outcome::Foul(foul)) => {
+                    return decided(
+                        Ending::Forbidden,
+                        format!("played {action}, a forbidden {foul}"),
+                    );
+                }
+                _ if self.game.is_drawn_by_passes() => {
+                    return Err(End::Drawn(Ending::TwoPasses, "drawn by two passes".into()));
+                }
+                // As under the judge, a Black with only forbidden points left is still asked to move.
+                _ => {}
+            }
         }
         Ok(())
     }
 
-    /// Plays the stones of one reply, and says how many they were. `SWAP` is none.
-    fn swap2_step(&mut self, seat: usize, allowed: &[usize]) -> Result<usize, End> {
-        let (reply, mut time) = self.ask(seat, Brain::ask_swap2)?;
-        let points = match reply {
-            Reply::Swap => Vec::new(),
-            Reply::Points(points) => points,
-        };
-        if !allowed.contains(&points.len()) {
-            let what =
-                format!("answered {} Swap2 stones with {}", self.moves().len(), points.len());
-            return Err(End::Decided { seat, ending: Ending::Illegal, what });
-        }
-        for &at in &points {
-            let time = std::mem::take(&mut time);
-            self.place(seat, Stone { at, time, messages: Messages::default() })?;
-        }
-        Ok(points.len())
-    }
-
-    fn moves(&self) -> &[Point] {
-        self.game.position().occupied()
-    }
-
-    fn ask<T>(
-        &mut self,
-        seat: usize,
-        question: impl FnOnce(&mut Brain<'a>, &[Point]) -> Result<T, Failure>,
-    ) -> Result<T, End> {
-        question(&mut self.seats[seat], self.game.position().occupied()).map_err(|failure| {
-            match failure {
-                Failure::Forfeit(ending, what) => End::Decided { seat, ending, what },
-                Failure::Void => End::Void,
-            }
-        })
-    }
-
-    fn place(&mut self, seat: usize, stone: Stone) -> Result<(), End> {
-        let Stone { at: (x, y), time, messages } = stone;
-        let decided = |ending, what| Err(End::Decided { seat, ending, what });
-        let Some(point) = self.arena.plan().variant.point(x, y) else {
-            return decided(Ending::Illegal, format!("played {x},{y}, which is off the board"));
-        };
-        if self.game.play(point).is_err() {
-            return decided(Ending::Illegal, format!("played {point}, which is occupied"));
-        }
-        self.times.push(time);
-        self.messages.push(messages);
-        match self.game.outcome() {
-            Some(Outcome::Five(_)) => decided(Ending::Five, format!("won with {point}")),
-            Some(Outcome::Foul(foul)) => {
-                decided(Ending::Forbidden, format!("played {point}, a forbidden {foul}"))
-            }
-            // As under the judge, a Black with only forbidden points left is still asked to move.
-            _ => Ok(()),
-        }
-    }
-
     fn searches(&self) -> Vec<Option<SearchInfo>> {
-        let stones = || self.moves().iter().copied().zip(&self.messages);
-        let frames = [0, 1].map(|seat| {
-            let own = Vec::from_iter(stones().skip(seat).step_by(2));
+        let moves = || self.game.game().moves().iter().zip(&self.messages);
+        let frames = Colour::BOTH.map(|colour| {
+            let own = moves().filter(|(played, _)| played.colour == colour);
+            let own = Vec::from_iter(own.filter_map(|(played, said)| Some((played.point?, said))));
             Frame::fitting(self.arena.plan().variant, &own)
         });
-        let each = stones().zip(frames.into_iter().cycle());
-        let searches =
-            Vec::from_iter(each.map(|((point, said), frame)| frame.search_info(point, said)));
+        let searches = Vec::from_iter(
+            moves().map(|(played, said)| frames[played.colour].search_info(played.point?, said)),
+        );
         if searches.iter().any(Option::is_some) { searches } else { Vec::new() }
     }
 
     /// Lets the brains go, and makes the record.
     fn finish(mut self, fixture: &Fixture, end: End) -> Option<PlayedGame> {
-        let names = self.seats.each_ref().map(|brain| brain.entrant.name.clone());
+        let name = |seat: Seat| self.brains[seat as usize].entrant.name.clone();
+        let seats = Colour::BOTH.map(|colour| self.game.seat_of(colour));
         let mut offender = None;
         let (winner, reason, detail) = match end {
             End::Void => return None,
             End::Drawn(ending, what) => (Winner::Draw, ending, what),
             End::Decided { seat, ending, what } => {
                 offender = ending.is_forfeit().then_some(seat);
-                let winner = if ending.is_forfeit() { 1 - seat } else { seat };
-                ([Winner::Black, Winner::White][winner], ending, format!("{} {what}", names[seat]))
+                let winner = self.game.colour_of(if ending.is_forfeit() { !seat } else { seat });
+                ([Winner::Black, Winner::White][winner], ending, format!("{} {what}", name(seat)))
             }
         };
-        brain::finish(self.seats.each_mut());
+        let opening = self.arena.plan().opening_rule.map(|rule| PlayedOpening {
+            rule,
+            opener: name(Seat::Opener),
+            steps: self.game.opening_actions().iter().map(|(_, it)| it.to_string()).collect(),
+        });
+        let [black, white] = seats.map(name);
+        brain::finish(self.brains.each_mut());
         let ms = |time: &Duration| time.as_millis() as u64;
-        let [black, white] = names;
         Some(PlayedGame {
             game: fixture.number,
             black,
@@ -199,13 +206,20 @@ impl<'a> RunningGame<'a> {
             winner,
             reason,
             detail,
-            moves: self.moves().iter().map(ToString::to_string).collect(),
+            moves: self
+                .game
+                .game()
+                .moves()
+                .iter()
+                .map(|&it| Action::from(it).to_string())
+                .collect(),
             opening_moves: fixture.opening.len(),
+            opening,
             times_ms: self.times.iter().map(ms).collect(),
-            memory_bytes: self.seats.each_ref().map(|brain| brain.memory_bytes),
-            slowest_ms: self.seats.each_ref().map(|brain| ms(&brain.slowest)),
+            memory_bytes: seats.map(|seat| self.brains[seat as usize].memory_bytes),
+            slowest_ms: seats.map(|seat| ms(&self.brains[seat as usize].slowest)),
             searches: self.searches(),
-            stderr: offender.and_then(|seat| self.seats[seat].last_words()),
+            stderr: offender.and_then(|seat| self.brains[seat as usize].last_words()),
         })
     }
 }

@@ -8,6 +8,7 @@ mod game;
 mod messages;
 mod package;
 mod process;
+mod requests;
 
 use std::{
     fs,

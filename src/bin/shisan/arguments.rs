@@ -43,17 +43,24 @@ pub fn within(range: RangeInclusive<u8>) -> RangedI64ValueParser<u8> {
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct VariantOptions {
-    /// What wins
-    #[arg(long, value_parser = rule_parser(), ignore_case = true, default_value = "freestyle")]
-    rule: Rule,
+    /// What wins [default: freestyle]
+    #[arg(long, value_parser = rule_parser(), ignore_case = true)]
+    rule: Option<Rule>,
     /// The side of the board, 5 to 22
     #[arg(long, default_value_t = Variant::DEFAULT.size, value_parser = within(SIZES))]
     size: u8,
 }
 
+impl VariantOptions {
+    /// With this rule, if none is given.
+    pub fn or(self, rule: Rule) -> Variant {
+        Variant { rule: self.rule.unwrap_or(rule), size: self.size }
+    }
+}
+
 impl From<VariantOptions> for Variant {
-    fn from(VariantOptions { rule, size }: VariantOptions) -> Self {
-        Self { rule, size }
+    fn from(options: VariantOptions) -> Self {
+        options.or(Self::DEFAULT.rule)
     }
 }
 

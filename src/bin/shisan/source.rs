@@ -90,7 +90,10 @@ impl Source {
 
     /// A position in which the game goes on.
     pub fn position(&self) -> Result<Position> {
-        let record = self.record()?;
+        self.position_in(&self.record()?)
+    }
+
+    pub fn position_in(&self, record: &Record) -> Result<Position> {
         let (count, length) = (self.after.unwrap_or(record.moves.len()), record.moves.len());
         ensure!(count <= length, "the game has only {length} moves");
         let game = record.game()?;

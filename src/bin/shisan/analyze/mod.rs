@@ -2,6 +2,7 @@
 
 mod batch;
 mod games;
+mod opening;
 mod position;
 mod review;
 mod text;
@@ -21,13 +22,15 @@ use shisan::{
 use crate::{arguments::ForceOption, limits::LimitOptions, source::Source};
 
 /// The options that ask about one position.
-const OF_A_POSITION: [&str; 3] = ["after", "to_move", "lines"];
+const OF_A_POSITION: [&str; 6] = ["after", "to_move", "lines", "start", "offers", "moves"];
 
 #[derive(clap::Args)]
 #[command(after_help = "Game files, folders and match folders are reviewed, unless --after picks \
     one position of a file.\n\n\
-    Examples:\n  shisan analyze h8i9i8 --lines 3\n  shisan analyze game.psq --html review.html\n  \
+    Examples:\n  shisan analyze h8i9i8 --lines 3\n  shisan analyze --start kagetsu g10 --offers 8 --rows bottom\n  \
+    shisan analyze game.psq --html review.html\n  \
     shisan analyze games/ --sgf reviewed.sgf")]
+#[command(mut_arg("rule", opening::implying_renju))]
 pub struct Options {
     /// How many moves of a position to show [default: 3]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
@@ -67,6 +70,8 @@ pub struct Options {
     /// The last iteration, in moves of both sides
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100))]
     depth: Option<u32>,
+    #[command(flatten)]
+    opening: opening::OpeningOptions,
 }
 
 pub fn run(options: &Options, stop: &Stop) -> Result<()> {
@@ -76,7 +81,7 @@ pub fn run(options: &Options, stop: &Stop) -> Result<()> {
     paths.iter().try_for_each(|path| limits.require_room_for(path))?;
     let is_whole = !paths.is_empty() && source.after.is_none() && source.to_move.is_none();
     let is_asked = options.review || options.from.is_some() || options.player.is_some();
-    if !(is_whole || is_asked || html.is_some() || sgf.is_some()) {
+    if options.opening.are_given() || !(is_whole || is_asked || html.is_some() || sgf.is_some()) {
         return position::run(options, stop);
     }
     ensure!(options.lines.is_none(), "--lines is for one position; choose one with --after");

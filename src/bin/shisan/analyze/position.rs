@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use shisan::{
     Point, Position, Report, Stop,
     internals::{
-        Rows,
-        analysis::{line_json, standing},
+        Rows, StandardOpening,
+        analysis::{line_json, opening_json, standing},
     },
 };
 
@@ -20,20 +20,26 @@ use crate::diagram::diagram;
 const SHOWN_MOVES: usize = 15;
 
 pub fn run(options: &Options, stop: &Stop) -> Result<()> {
-    let position = options.source.position()?;
+    let record = options.opening.record(&options.source)?;
+    let position = options.source.position_in(&record)?;
+    let name = StandardOpening::of(&record.game()?).filter(|_| position.occupied().len() >= 3);
     let (us, rows) = (position.to_move(), options.source.options().rows);
     let is_json = options.json || options.stream;
     if !is_json {
         let title =
             format!("{} {1}x{1}, {us} to move. X is Black.", position.rule(), position.size());
-        writeln!(io::stdout(), "{title}\n\n{}", diagram(&position, &[], rows))?;
+        let name = name.map_or(String::new(), |name| format!("The opening is {name}.\n"));
+        writeln!(io::stdout(), "{title}\n{name}\n{}", diagram(&position, &[], rows))?;
     }
     let bar =
         ProgressBar::new_spinner().with_style(ProgressStyle::with_template("{msg}Ctrl-C stops")?);
     let (mut engine, limits) =
         (engine(&options.limits, options.limits.memory()), search_limits(options, false));
     let print_json = |reports: &[Report], is_final| {
-        writeln!(io::stdout(), "{}", json(&position, rows, reports, is_final))
+        let mut json = json(&position, rows, reports, is_final);
+        json["opening"] = opening_json(name);
+        options.opening.add_json(&mut json, reports);
+        writeln!(io::stdout(), "{json}")
     };
     let progress = |reports: &[Report]| {
         if !options.stream {
@@ -44,12 +50,17 @@ pub fn run(options: &Options, stop: &Stop) -> Result<()> {
             stop.stop();
         }
     };
-    let reports =
-        engine.analyse(&position, options.lines.unwrap_or(3).into(), &limits, stop, progress)?;
+    let asked = (&position, options.lines.unwrap_or(3).into());
+    let reports = options.opening.analyse(&mut engine, asked, &limits, stop, progress)?;
     bar.finish_and_clear();
     Ok(match is_json {
         true => print_json(&reports, true),
-        false => write!(io::stdout(), "{}", table(&reports)),
+        false => write!(
+            io::stdout(),
+            "{}{}",
+            table(&reports),
+            options.opening.advice(&reports).unwrap_or_default()
+        ),
     }?)
 }
 

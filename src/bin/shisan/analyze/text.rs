@@ -17,7 +17,8 @@ pub fn title(review: &Review) -> String {
         None => colour.to_string(),
     });
     let variant = review.record.variant;
-    format!("{black} against {white}, {} {1}x{1}", variant.rule, variant.size)
+    let opening = review.opening().map_or(String::new(), |name| format!(", {name}"));
+    format!("{black} against {white}, {} {1}x{1}{opening}", variant.rule, variant.size)
 }
 
 /// A line for each move, and the players' summary.

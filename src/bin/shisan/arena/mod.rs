@@ -9,7 +9,10 @@ use std::{process::ExitCode, time::Duration};
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 pub use options::Options;
-use shisan::internals::arena::{Arena, Event, Header, PlayedGame, Summary};
+use shisan::internals::{
+    Rows,
+    arena::{Arena, Event, Header, PlayedGame, Summary},
+};
 
 use crate::{interrupt::interruptible, tell};
 
@@ -26,7 +29,8 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     interruptible(|stop| {
         let rest = Duration::from_millis(options.rest_ms.into());
         let arena = Arena { header: &header, commands, rest, log: options.log, halt: stop.clone() };
-        let tally = arena.run(options.out.as_deref(), options.jobs, &|event| show(event, &bar));
+        let observe = |event: Event| show(event, options.rows.get(), &bar);
+        let tally = arena.run(options.out.as_deref(), options.jobs, &observe);
         bar.finish_and_clear();
         let tally = tally?;
         if stop.is_set() && options.out.is_some() {
@@ -36,7 +40,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     })
 }
 
-fn show(event: Event, bar: &ProgressBar) {
+fn show(event: Event, rows: Rows, bar: &ProgressBar) {
     match event {
         Event::Started(tally) => {
             bar.set_position(tally.games());
@@ -51,7 +55,7 @@ fn show(event: Event, bar: &ProgressBar) {
         }),
         Event::Finished(played, tally) => {
             if played.reason.is_forfeit() {
-                bar.suspend(|| show_forfeit(played));
+                bar.suspend(|| show_forfeit(&played.counted_from(rows, tally.plan.variant.size)));
             }
             bar.set_message(tables::running(tally));
             bar.inc(1);

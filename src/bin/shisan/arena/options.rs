@@ -11,7 +11,7 @@ use clap::value_parser;
 use shisan::{
     Rule,
     internals::{
-        Variant,
+        OpeningRule, SeatedGame, Variant,
         arena::{CommandLine, DeadDraw, Entrant, Header, Plan, Shard, Sprt},
         formats, openings, written,
     },
@@ -58,8 +58,11 @@ pub struct Options {
     #[command(flatten)]
     text: EncodingOption,
     #[command(flatten)]
-    rows: RowsOption,
-    /// Let the brains open by the Swap2 rule
+    pub rows: RowsOption,
+    /// Let the brains open by this rule, such as taraguchi-10, soosorv-8 or swap2. It sets the default for --rule
+    #[arg(long, value_name = "RULE", conflicts_with_all = ["openings", "swap2"])]
+    opening: Option<OpeningRule>,
+    /// Let the brains open by Swap2 as in Gomocup
     #[arg(long, conflicts_with = "openings")]
     swap2: bool,
 
@@ -148,10 +151,14 @@ impl<T: FromStr<Err: Display>> FromStr for ForBrain<T> {
 }
 
 impl Options {
+    fn variant(&self) -> Variant {
+        self.variant.or(self.opening.map_or(Variant::DEFAULT.rule, OpeningRule::usual_rule))
+    }
+
     pub(super) fn commands(&self) -> Result<Vec<CommandLine>> {
         let parse = |(index, text): (usize, &String)| {
             let dir = self.values(&self.dir, index)?.pop();
-            CommandLine::parse(text, dir.as_deref().map(Path::new), self.variant.into())
+            CommandLine::parse(text, dir.as_deref().map(Path::new), self.variant())
                 .with_context(|| format!("bad brain {text:?}"))
         };
         self.brains.iter().enumerate().map(parse).collect()
@@ -176,7 +183,8 @@ impl Options {
             }
             brains.push(entrant);
         }
-        let variant = Variant::from(self.variant);
+        let variant = self.variant();
+        self.opening.map(|rule| SeatedGame::new(&variant.empty()?, rule)).transpose()?;
         let full = u16::from(variant.size).pow(2);
         let usual_draw = if variant.rule == Rule::Renju { RENJU_DRAW } else { full };
         let plan = Plan {
@@ -193,6 +201,7 @@ impl Options {
             adjudicate_wins: self.adjudicate_wins,
             adjudicate_draws: self.adjudicate_draws,
             swap2: self.swap2,
+            opening_rule: self.opening,
             sprt: self.sprt,
             openings: self.opening_lines(variant)?,
         };
@@ -203,7 +212,7 @@ impl Options {
     fn opening_lines(&self, variant: Variant) -> Result<Vec<String>> {
         let stored = self.out.as_deref().map(Header::read_if_any).transpose()?.flatten();
         let openings = match (&self.openings, stored) {
-            _ if self.swap2 => Vec::new(),
+            _ if self.swap2 || self.opening.is_some() => Vec::new(),
             (Some(path), _) => {
                 formats::openings::read(path, variant, self.rows.get(), self.text.encoding)?
             }

@@ -32,7 +32,7 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<()> {
     let target = options.html.as_deref().map(|path| Target::new(path, Page::KIND, options.force));
     let plan = common_plan(&options.folders)?;
-    let mut page = target.transpose()?.map(|target| (Page::new(&plan), target));
+    let mut page = target.transpose()?.map(|target| (Page::new(&plan, options.rows.get()), target));
     let mut tally = Tally::new(&plan);
     for folder in &options.folders {
         read_games(folder, &mut tally, |played, tally| {
@@ -41,7 +41,7 @@ pub fn run(options: &Options) -> Result<()> {
     }
     let summary = Summary::new(&tally, plan.total_games());
     if let Some((page, target)) = page {
-        target.write(page.html(&summary, options.rows.get()))?;
+        target.write(page.html(&summary))?;
     }
     tables::print(&summary, options.json)
 }

@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::Result;
 use shisan::internals::arena::{
-    BrainSummary, Colours, Hypothesis, Meeting, Sprt, SprtSummary, Standing, Summary, Tally,
+    BrainSummary, Colours, Hypothesis, Meeting, Seats, Sprt, SprtSummary, Standing, Summary, Tally,
 };
 use shisan::internals::plain;
 
@@ -46,6 +46,12 @@ fn text(summary: &Summary) -> Result<String> {
         "Colours: Black won {black_wins} games and White {white_wins}; one colour won twice in {} of {pairs} pairs",
         black_won_twice + white_won_twice
     )?;
+    if let Some(Seats { opener_wins, responder_wins }) = summary.seats {
+        writeln!(
+            text,
+            "Seats: the opener won {opener_wins} games and the responder {responder_wins}"
+        )?;
+    }
     if summary.brains.len() > 2 {
         text += &table(crosstable(summary));
     }

@@ -5,7 +5,10 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use shisan::{
     Colour, Format, ReadOptions,
-    internals::formats::{self, Output, Record, SavedGame, Target},
+    internals::{
+        SeatedGame, Step,
+        formats::{self, Output, Record, SavedGame, Target, opening_rule_named},
+    },
 };
 
 use super::session::PlaySession;
@@ -25,13 +28,24 @@ impl PlaySession {
         if record.among != [1, 1] {
             notes.push("This is its first line; shisan convert takes out another.".into());
         }
-        let (game, saved) = (record.game()?, SavedGame::load(path).ok().map(|it| it.0));
-        saved.as_ref().map(|saved| check_level(saved.level)).transpose()?;
-        self.person = game.position().to_move();
-        if let Some(saved) = saved {
-            (self.level, self.person) = (saved.level, saved.person);
-            self.two_players = saved.two_players;
-        }
+        let game = match SavedGame::load(path) {
+            Ok((saved, game)) => {
+                check_level(saved.level)?;
+                (self.level, self.two_players) = (saved.level, saved.two_players);
+                self.person = game.seat_of(saved.person);
+                game.turned(self.rows)
+            }
+            Err(_) => {
+                let opening =
+                    record.rule_name.as_deref().map_or(self.game.opening(), opening_rule_named);
+                let game = SeatedGame::resumed(record.game()?, opening);
+                if opening.is_some_and(|rule| record.moves.len() < rule.opening_moves()) {
+                    notes.push("It holds no swaps or offers, so play goes on without them.".into());
+                }
+                self.person = game.seat();
+                game
+            }
+        };
         self.begin(game);
         self.loaded = Some(record);
         self.notes.push(format!("Loaded {}. {}", path.display(), direction(self.rows)));
@@ -41,7 +55,7 @@ impl PlaySession {
 
     /// In the format of the name's ending, or else as a saved game.
     pub(super) fn save(&mut self, path: &Path, force: bool) -> Result<()> {
-        ensure!(!self.game.moves().is_empty(), "There is nothing to save yet.");
+        ensure!(!self.game.game().moves().is_empty(), "There is nothing to save yet.");
         let place = if path.exists() { "over" } else { "as" };
         let notes = self.write(path, force).context("Not saved")?;
         self.notes.push(format!("Saved {place} {}.", path.display()));
@@ -55,22 +69,35 @@ impl PlaySession {
             let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
             let is_read_only = ["pos", "rec", "rif", "sav"].iter().any(|it| ending == *it);
             ensure!(!is_read_only, "the endings are .sgf, .lib, .psq, .txt and .json");
-            let saved = SavedGame::new(&record, self.level, self.person, self.two_players)?;
+            let saved = SavedGame::new(
+                &self.game,
+                self.rows,
+                self.level,
+                self.game.colour_of(self.person),
+                self.two_players,
+            )?;
             return saved.save(path, force).map(|()| Vec::new());
         };
         let (bytes, mut notes) = format.write(&record, None)?;
         Target::new(path, format.kind(), force)?.write(bytes)?;
         notes.extend((format == Output::Game(Format::Text)).then(|| direction(self.rows)));
+        let is_opening = self.game.step() != Step::Move;
+        notes.extend(
+            is_opening.then(|| "Only a saved game (.json) can go on with the opening.".into()),
+        );
         Ok(notes)
     }
 
     /// The game, with what its file said of it and of the moves that still stand.
     pub(super) fn record(&self) -> Record {
-        let mut record = Record::of_game(&self.game, self.rows);
+        let mut record = Record::of_game(self.game.game(), self.rows);
+        record.note_opening(&self.game);
         if let Some(loaded) = &self.loaded {
             let pairs = record.moves.iter_mut().zip(&loaded.moves);
             let same = pairs.take_while(|(new, old)| new.played == old.played);
-            same.for_each(|(new, old)| new.clone_from(old));
+            // A saved game has no words, and those on its offers are made afresh.
+            same.filter(|(new, _)| new.comment.is_empty())
+                .for_each(|(new, old)| new.clone_from(old));
             let result_holds = record.moves == loaded.moves;
             record.facts.clone_from(&loaded.facts);
             record.facts.retain(|(key, _)| key != "RE" || result_holds);
@@ -79,6 +106,7 @@ impl PlaySession {
         let won = |winner| if winner == Colour::Black { "B+" } else { "W+" };
         let result = match (self.resigned, self.game.outcome()) {
             (Some(loser), _) => Some(format!("{}R", won(!loser))),
+            (None, _) if self.game.is_drawn_by_passes() => Some("0".into()),
             (None, outcome) => outcome.map(|it| it.winner().map_or("0", won).to_owned()),
         };
         if let Some(result) = result {

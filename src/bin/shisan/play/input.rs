@@ -4,23 +4,27 @@ use std::{ops::RangeInclusive, path::PathBuf};
 
 use anyhow::{Context, Result, bail};
 use shisan::{
-    Point, Rule,
-    internals::{LEVELS, SIZES, formats::rule_by_keyword},
+    Rule,
+    internals::{Action, LEVELS, OpeningRule, SIZES, formats::rule_by_keyword},
 };
 
 const DEFAULT_FILE: &str = "shisan-game.json";
 
 pub const HELP: &str = "Type a point such as h8, or: undo, redo, hint, resign, review, new, \
-    swap, two, crosses, rule NAME, level 1-10, size 5-22, save FILE, load FILE, quit.";
+    swap, two, crosses, rule NAME, opening NAME, level 1-10, size 5-22, save FILE, load FILE, quit. \
+    Under an opening rule also: stay, add, offer, a number of offers, pass.";
 
 pub enum Input {
-    Play(Point),
+    Act(Action),
+    /// Taraguchi's third choice, whose number the rule gives.
+    Offer,
     Undo,
     Redo,
     Resign,
     Review,
     Hint,
     New,
+    /// The opening rule's swap where that is due, and otherwise a change of sides with the engine.
     Swap,
     TwoPlayers,
     Crosses,
@@ -28,6 +32,8 @@ pub enum Input {
     Rule(Option<Rule>),
     Level(Option<u8>),
     Size(u8),
+    Opening(Option<OpeningRule>),
+    NextOpening,
     Save {
         path: PathBuf,
         force: bool,
@@ -65,6 +71,12 @@ impl Input {
                 Some(rule) => Self::Rule(Some(rule)),
                 None => bail!("The rules are freestyle, exact-five, renju, caro and caro-exact."),
             },
+            ("opening", "") => Self::NextOpening,
+            ("opening", name) if name.eq_ignore_ascii_case("none") => Self::Opening(None),
+            ("opening", name) => {
+                Self::Opening(Some(name.parse().context("Try opening none, or a name")?))
+            }
+            ("offer", "") => Self::Offer,
             ("level", "") => Self::Level(None),
             ("level", _) => Self::Level(Some(number(LEVELS)?)),
             ("size", _) => Self::Size(number(SIZES)?),
@@ -76,7 +88,7 @@ impl Input {
             ("help" | "?", "") => Self::Help,
             ("quit" | "q" | "exit", "") => Self::Quit,
             _ => match line.replace(' ', "").parse() {
-                Ok(point) => Self::Play(point),
+                Ok(action) => Self::Act(action),
                 Err(_) => bail!(
                     "{:?} is no point or command. Try h8, or help.",
                     line.chars().take(20).collect::<String>()

@@ -11,10 +11,10 @@ mod thinker;
 use std::io::{self, IsTerminal};
 
 use anyhow::Result;
-use session::PlaySession;
+use session::{PlaySession, new_game};
 use shisan::{
-    Colour, Game, Rule,
-    internals::{LEVELS, SIZES, Variant},
+    Colour, Rule,
+    internals::{LEVELS, OpeningRule, SIZES, Variant},
 };
 
 use crate::{
@@ -28,13 +28,16 @@ pub struct Options {
     /// What wins [default: as last time, at first freestyle]
     #[arg(long, value_parser = rule_parser(), ignore_case = true)]
     rule: Option<Rule>,
+    /// Open by this rule, such as taraguchi-10, soosorv-8 or swap2. It sets the default for --rule
+    #[arg(long, value_name = "RULE")]
+    opening: Option<OpeningRule>,
     /// 1 is for a beginner and 10 is full strength [default: as last time, at first 3]
     #[arg(long, value_parser = within(LEVELS))]
     level: Option<u8>,
     /// The side of the board, 5 to 22
     #[arg(long, default_value_t = Variant::DEFAULT.size, value_parser = within(SIZES))]
     size: u8,
-    /// Your colour; Black moves first
+    /// Your colour; Black moves first, and opens under an opening rule
     #[arg(long, alias = "color", value_parser = colour_parser(), ignore_case = true, default_value = "black")]
     colour: Colour,
     /// Two people at one keyboard
@@ -49,12 +52,14 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<()> {
     let (settings, warning) = PreferencesFile::open();
-    let game = Game::new(options.rule.unwrap_or(settings.values.rule), options.size.into())?;
+    let rule = options.rule.or(options.opening.map(OpeningRule::usual_rule));
+    let variant = Variant { rule: rule.unwrap_or(settings.values.rule), size: options.size };
+    let game = new_game(variant, options.opening)?;
     let rows = options.rows.rows.or(settings.values.rows).unwrap_or_default();
     let mut session =
         PlaySession::new(game, options.level.unwrap_or(settings.values.level), settings);
     session.rows = rows;
-    session.person = options.colour;
+    session.person = session.game.seat_of(options.colour);
     session.two_players = options.two_players;
     session.crosses = !options.no_crosses;
     session.notes.extend(warning);

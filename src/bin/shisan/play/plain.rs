@@ -14,12 +14,17 @@ pub fn run(session: &mut PlaySession) -> Result<()> {
     let (mut input, mut output) = (io::stdin().lock(), io::stdout().lock());
     let mut shown = String::new();
     while !session.over {
-        session.think(true)?;
+        while session.think(true)? {}
         let rows = screen::board(session, Look { colour: false, cursor: None });
         let lines = rows
             .iter()
             .map(|row| row.iter().map(|piece| piece.content().as_str()).collect::<String>());
-        let lines: Vec<_> = [screen::title(session)]
+        let title = [
+            Some(screen::title(session)),
+            screen::opening_rule(session),
+            screen::opening_name(session),
+        ];
+        let lines: Vec<_> = [Vec::from_iter(title.into_iter().flatten()).join(", ")]
             .into_iter()
             .chain(lines)
             .map(|line| line.trim_end().to_owned())

@@ -1,7 +1,10 @@
 //! The board as rows of styled text, for the terminal and for plain output alike.
 
 use crossterm::style::{Color, StyledContent, Stylize};
-use shisan::{Colour, Point, Verdict};
+use shisan::{
+    Colour, Point, Rule, Verdict,
+    internals::{StandardOpening, Step},
+};
 
 use super::session::PlaySession;
 
@@ -42,6 +45,15 @@ pub fn title(session: &PlaySession) -> String {
     format!("{}, {against}", session.variant().rule)
 }
 
+pub fn opening_rule(session: &PlaySession) -> Option<String> {
+    session.game.opening().map(|rule| rule.to_string())
+}
+
+pub fn opening_name(session: &PlaySession) -> Option<String> {
+    let opening = StandardOpening::of(session.game.game())?;
+    (session.variant().rule == Rule::Renju).then(|| opening.to_string())
+}
+
 /// The column letters, then the rows. Each point and each gap between two takes one column.
 pub fn board(session: &PlaySession, look: Look) -> Vec<ScreenRow> {
     let size = session.variant().size;
@@ -63,7 +75,7 @@ pub fn board(session: &PlaySession, look: Look) -> Vec<ScreenRow> {
 fn gap(session: &PlaySession, look: Look, x: u8, y: u8) -> StyledContent<String> {
     let marks = [
         (look.cursor.filter(|_| !look.colour), ["[", "]"]),
-        (session.game.moves().last().and_then(|last| last.point), ["(", ")"]),
+        (session.game.game().moves().last().and_then(|last| last.point), ["(", ")"]),
     ];
     let bracket = marks.into_iter().find_map(|(point, brackets)| {
         let point = point.filter(|point| point.y == y)?;
@@ -79,16 +91,16 @@ fn gap(session: &PlaySession, look: Look, x: u8, y: u8) -> StyledContent<String>
 
 fn point(session: &PlaySession, look: Look, point: Point) -> StyledContent<String> {
     let (game, size) = (&session.game, session.variant().size);
-    let winning = game.winning_stones().contains(&point);
-    let is_forbidden = || {
-        matches!(game.position().judge(point), Ok(Verdict::Forbidden(_)))
-            && game.outcome().is_none()
-    };
+    let winning = game.game().winning_stones().contains(&point);
+    let is_forbidden =
+        || matches!(game.position().judge(point), Ok(Verdict::Forbidden(_))) && !game.is_over();
+    let is_offered = game.step() != Step::Move && game.offers().contains(&point);
     let (plain, fancy, ink) = match game.position().colour_at(point) {
         Some(Colour::Black) => ("X", "●", BLACK),
         Some(Colour::White) => ("O", "●", WHITE),
         None if session.crosses && is_forbidden() => ("!", "×", RED),
         None if session.hinted == Some(point) => ("?", "?", BLACK),
+        None if is_offered => ("*", "○", BLACK),
         None => (".", crossing(session.rows.turn(point, size), size), GRID),
     };
     if !look.colour {

@@ -2,8 +2,11 @@
 
 use anyhow::{Context, Result, ensure};
 use shisan::{
-    Colour, Game, Move, Outcome, Point, Rule,
-    internals::{LEVELS, RULES, Rows, Variant, casual, formats::Record},
+    Colour, Game, Outcome, Point, Rule,
+    internals::{
+        Action, LEVELS, OpeningRule, RULES, Rows, Seat, SeatedGame, Step, Variant, casual,
+        formats::Record,
+    },
 };
 
 use super::{
@@ -13,35 +16,42 @@ use super::{
 use crate::preferences::PreferencesFile;
 
 pub struct PlaySession {
-    pub game: Game,
+    pub game: SeatedGame,
     pub level: u8,
-    /// The colour of the one who plays against the engine.
-    pub person: Colour,
+    /// The seat of the one who plays against the engine.
+    pub person: Seat,
     pub two_players: bool,
     pub crosses: bool,
     pub rows: Rows,
     pub resigned: Option<Colour>,
     /// The file that the game came from, whose names and comments are saved with it.
     pub loaded: Option<Record>,
-    /// What each `undo` took back, the latest last.
-    undone: Vec<Vec<Move>>,
+    /// The game before each `undo`, the latest last.
+    undone: Vec<SeatedGame>,
     /// The point that the last hint suggested.
     pub hinted: Option<Point>,
     /// What there is to tell since the last command.
     pub notes: Vec<String>,
     pub over: bool,
     /// The game before this one, so that a stray click on "new" can be undone.
-    previous: Option<Game>,
+    previous: Option<SeatedGame>,
     thinker: Thinker,
     settings: PreferencesFile,
 }
 
+pub fn new_game(variant: Variant, opening: Option<OpeningRule>) -> Result<SeatedGame> {
+    match opening {
+        Some(rule) => SeatedGame::new(&variant.empty()?, rule),
+        None => Ok(SeatedGame::resumed(Game::starting_at(variant.empty()?), None)),
+    }
+}
+
 impl PlaySession {
-    pub fn new(game: Game, level: u8, settings: PreferencesFile) -> Self {
+    pub fn new(game: SeatedGame, level: u8, settings: PreferencesFile) -> Self {
         Self {
             game,
             level,
-            person: Colour::Black,
+            person: Seat::Opener,
             two_players: false,
             crosses: true,
             rows: Rows::Top,
@@ -68,15 +78,15 @@ impl PlaySession {
     /// Lets the engine work, and says whether it has answered. Only with `wait` does this block.
     pub fn think(&mut self, wait: bool) -> Result<bool> {
         if self.is_engines_turn() && !self.thinker.is_busy() {
-            self.thinker.ask(Errand::Move { level: self.level }, self.game.position());
+            self.thinker.ask(Errand::Move { level: self.level }, &self.game);
         }
         match self.thinker.answer(wait).transpose()? {
             None => return Ok(false),
-            Some(Thought::Move(point)) => {
-                self.play(point)?;
-                self.notes.push(format!("Shisan plays {point}."));
+            Some(Thought::Move(actions)) => {
+                self.notes.push(format!("Shisan {}.", casual::account(&self.game, &actions)));
+                actions.into_iter().try_for_each(|action| self.act(action))?;
             }
-            Some(Thought::Hint(point, notes)) => (self.hinted, self.notes) = (Some(point), notes),
+            Some(Thought::Hint(point, notes)) => (self.hinted, self.notes) = (point, notes),
             Some(Thought::Review(notes)) => self.notes = notes,
         }
         Ok(true)
@@ -87,16 +97,16 @@ impl PlaySession {
     }
 
     pub fn is_engines_turn(&self) -> bool {
-        self.game.outcome().is_none()
+        !self.game.is_over()
             && self.resigned.is_none()
             && !self.two_players
-            && self.game.position().to_move() != self.person
+            && self.game.seat() != self.person
     }
 
     pub fn status(&self) -> String {
         let who = |side: Colour| match side {
             _ if self.two_players => side.to_string(),
-            _ if side == self.person => format!("{side} (you)"),
+            _ if self.game.seat_of(side) == self.person => format!("{side} (you)"),
             _ => format!("{side} (Shisan)"),
         };
         if self.is_engines_turn() || self.thinker.is_busy() {
@@ -111,7 +121,12 @@ impl PlaySession {
             Some(_) => {
                 format!("{} wins: only forbidden points are left.", who(Colour::White))
             }
-            None => format!("{} to move.", who(self.game.position().to_move())),
+            None if self.game.is_drawn_by_passes() => "A draw: both have passed.".into(),
+            None => format!(
+                "{} to {}.",
+                who(self.game.colour_of(self.game.seat())),
+                casual::task(&self.game)
+            ),
         }
     }
 
@@ -124,17 +139,28 @@ impl PlaySession {
     }
 
     fn apply(&mut self, command: Input) -> Result<()> {
-        let Variant { rule, size } = self.variant();
+        let (variant, opening) = (self.variant(), self.game.opening());
+        let is_choice =
+            matches!(self.game.step(), Step::Choose | Step::ChooseOrAdd | Step::ChooseOrOffer);
         match command {
-            Input::Play(point) => {
-                self.require_persons_turn()?;
-                self.play(point)?;
+            Input::Act(action) => self.act_for_person(action)?,
+            Input::Swap if is_choice && !self.is_engines_turn() => {
+                self.act_for_person(Action::Swap)?
+            }
+            Input::Offer => {
+                ensure!(self.game.step() == Step::ChooseOrOffer, "offer is not possible now.");
+                self.act_for_person(Action::Announce(opening.map_or(0, OpeningRule::most_offers)))?;
             }
             Input::Undo => self.undo()?,
             Input::Redo => self.redo()?,
             Input::Resign => self.resign()?,
-            Input::New => self.begin(Game::new(rule, size.into())?),
-            Input::Size(size) => self.begin(Game::new(rule, size.into())?),
+            Input::New => self.begin(new_game(variant, opening)?),
+            Input::Size(size) => self.begin(new_game(Variant { size, ..variant }, opening)?),
+            Input::Opening(opening) => self.switch_opening(opening)?,
+            Input::NextOpening => {
+                let place = OpeningRule::USUAL.iter().position(|&rule| Some(rule) == opening);
+                self.switch_opening(OpeningRule::USUAL.get(place.map_or(0, |at| at + 1)).copied())?;
+            }
             Input::Rule(rule) => self.switch_rule(rule)?,
             Input::Level(level) => {
                 self.level = level.unwrap_or(self.level % LEVELS.end() + 1);
@@ -143,7 +169,7 @@ impl PlaySession {
             Input::Swap => {
                 ensure!(!self.two_players, "There are no sides to swap with two players.");
                 self.person = !self.person;
-                self.notes.push(format!("You play {}.", self.person));
+                self.notes.push(format!("You play {}.", self.game.colour_of(self.person)));
             }
             Input::TwoPlayers => {
                 self.two_players = !self.two_players;
@@ -174,16 +200,21 @@ impl PlaySession {
         Ok(())
     }
 
-    fn play(&mut self, point: Point) -> Result<()> {
-        casual::play(&mut self.game, point)?;
+    fn act_for_person(&mut self, action: Action) -> Result<()> {
+        self.require_persons_turn()?;
+        self.act(action)
+    }
+
+    fn act(&mut self, action: Action) -> Result<()> {
+        casual::act(&mut self.game, action)?;
         self.undone.clear();
         Ok(())
     }
 
-    pub(super) fn begin(&mut self, game: Game) {
+    pub(super) fn begin(&mut self, game: SeatedGame) {
         (self.resigned, self.loaded, self.undone) = Default::default();
         let left = std::mem::replace(&mut self.game, game);
-        if left.moves().len() > 1 {
+        if left.game().moves().len() > 1 {
             self.previous = Some(left);
         }
     }
@@ -195,20 +226,20 @@ impl PlaySession {
 
     fn hint(&mut self) -> Result<()> {
         self.require_persons_turn()?;
-        self.thinker.ask(Errand::Hint, self.game.position());
+        self.thinker.ask(Errand::Hint, &self.game);
         Ok(())
     }
 
     fn review(&mut self) -> Result<()> {
-        ensure!(!self.game.moves().is_empty(), "There is nothing to review yet.");
-        self.thinker.ask(Errand::Review(self.record()), self.game.position());
+        ensure!(!self.game.game().moves().is_empty(), "There is nothing to review yet.");
+        self.thinker.ask(Errand::Review(self.record()), &self.game);
         Ok(())
     }
 
     fn resign(&mut self) -> Result<()> {
         self.require_going_on()?;
-        let to_move = self.game.position().to_move();
-        self.resigned = Some(if self.two_players { to_move } else { self.person });
+        let seat = if self.two_players { self.game.seat() } else { self.person };
+        self.resigned = Some(self.game.colour_of(seat));
         Ok(())
     }
 
@@ -223,31 +254,26 @@ impl PlaySession {
         Ok(())
     }
 
-    /// Against the engine, goes back to just before the person's last move.
+    /// Against the engine, goes back to just before the person's last decision.
     fn undo(&mut self) -> Result<()> {
         if self.resigned.take().is_some() {
             return self.tell("The resignation is taken back.".into());
         }
-        let is_persons = |played: &Move| self.two_players || played.colour == self.person;
-        match self.game.moves().iter().rposition(is_persons) {
-            Some(last) => {
-                self.undone.push(self.game.moves()[last..].to_vec());
-                (last..self.game.moves().len()).for_each(|_| _ = self.game.undo());
-                Ok(())
-            }
-            None => {
-                self.game =
-                    self.previous.take().context("There is no move of yours to take back.")?;
-                (self.loaded, self.undone) = Default::default();
-                self.tell("Back to the game before.".into())
-            }
+        let mut earlier = self.game.clone();
+        if std::iter::from_fn(|| earlier.undo()).any(|seat| self.two_players || seat == self.person)
+        {
+            self.undone.push(std::mem::replace(&mut self.game, earlier));
+            return Ok(());
         }
+        self.game = self.previous.take().context("There is no move of yours to take back.")?;
+        (self.loaded, self.undone) = Default::default();
+        self.tell("Back to the game before.".into())
     }
 
     fn redo(&mut self) -> Result<()> {
         self.require_going_on()?;
-        let moves = self.undone.pop().context("There is nothing to redo.")?;
-        Ok(moves.into_iter().try_for_each(|played| self.game.push(played).map(drop))?)
+        self.game = self.undone.pop().context("There is nothing to redo.")?;
+        Ok(())
     }
 
     fn switch_rule(&mut self, rule: Option<Rule>) -> Result<()> {
@@ -255,8 +281,16 @@ impl PlaySession {
         let mut rules = RULES.iter().cycle().skip_while(|&&rule| rule != current.rule);
         let rule = rule.or(rules.nth(1).copied()).unwrap_or(current.rule);
         ensure!(rule != current.rule, "The rule is {rule} already.");
-        self.begin(Game::new(rule, current.size.into())?);
-        self.notes.push(format!("A new game of {rule}."));
-        Ok(())
+        self.begin(new_game(Variant { rule, ..current }, self.game.opening())?);
+        self.tell(format!("A new game of {rule}."))
+    }
+
+    fn switch_opening(&mut self, opening: Option<OpeningRule>) -> Result<()> {
+        let rule = opening.map_or(self.variant().rule, OpeningRule::usual_rule);
+        self.begin(new_game(Variant { rule, ..self.variant() }, opening)?);
+        self.tell(match opening {
+            Some(opening) => format!("A new game of {rule}, opened by {opening}."),
+            None => format!("A new game of {rule}, with no opening rule."),
+        })
     }
 }

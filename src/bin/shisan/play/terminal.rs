@@ -19,7 +19,10 @@ use crossterm::{
     style::{Print, Stylize},
     terminal::{self, Clear, ClearType},
 };
-use shisan::{Point, internals::Rows};
+use shisan::{
+    Point,
+    internals::{OpeningRule, Rows, Step},
+};
 
 use super::{
     screen::{self, Look},
@@ -31,10 +34,12 @@ const TICK: Duration = Duration::from_millis(30);
 /// Commands that can be clicked, row by row.
 const MENU: [&[&str]; 4] = [
     &["undo", "hint", "new", "swap"],
-    &["redo", "review", "resign"],
+    &["redo", "review", "resign", "opening"],
     &["rule", "level", "two", "crosses"],
     &["save", "load", "help", "quit"],
 ];
+/// Larger numbers of offers are typed.
+const MAX_NUMBERS_SHOWN: u8 = 8;
 const MENU_TOP: u16 = 3;
 const MENU_PITCH: u16 = 7;
 const PANEL_GAP: u16 = 2;
@@ -158,15 +163,36 @@ impl Terminal<'_> {
     fn click(&mut self, column: u16, row: u16) {
         let panel = self.panel_column();
         let word = || {
-            let words = MENU.get(usize::from(row.checked_sub(MENU_TOP)?))?;
-            words.get(usize::from(column.checked_sub(panel)? / MENU_PITCH))
+            let words = self.menu().into_iter().nth(row.checked_sub(MENU_TOP)?.into())?;
+            words.into_iter().nth((column.checked_sub(panel)? / MENU_PITCH).into())
         };
         if let Some(point) = screen::point_at(self.session, column, row) {
             self.cursor = point;
             self.session.enter(&point.to_string());
         } else if let Some(word) = word() {
-            self.session.enter(word);
+            self.session.enter(&word);
         }
+    }
+
+    /// The rows of commands, and then those of the answers that the opening rule allows now.
+    fn menu(&self) -> Vec<Vec<String>> {
+        let (game, owned) = (&self.session.game, |words: &[&str]| {
+            Vec::from_iter(words.iter().map(|&it| it.to_owned()))
+        });
+        let most = game.opening().map_or(0, OpeningRule::most_offers).min(MAX_NUMBERS_SHOWN);
+        let answers = match game.step() {
+            _ if self.session.is_engines_turn() || game.is_over() => Vec::new(),
+            Step::Choose => owned(&["swap", "stay"]),
+            Step::ChooseOrAdd => owned(&["swap", "stay", "add"]),
+            Step::ChooseOrOffer => owned(&["swap", "stay", "offer"]),
+            Step::Announce => (1..=most).map(|count| count.to_string()).collect(),
+            Step::Move if game.opening().is_some() => owned(&["pass"]),
+            _ => Vec::new(),
+        };
+        MENU.map(owned)
+            .into_iter()
+            .chain(answers.chunks(MENU[0].len()).map(<[_]>::to_vec))
+            .collect()
     }
 
     fn panel_column(&self) -> u16 {
@@ -234,11 +260,16 @@ impl Terminal<'_> {
         };
         let mut lines = vec![
             screen::title(session),
-            format!("Move {}", session.game.moves().len()),
-            String::new(),
+            format!("Move {}", session.game.game().moves().len())
+                + &screen::opening_rule(session).map_or(String::new(), |rule| format!(", {rule}")),
+            screen::opening_name(session).unwrap_or_default(),
         ];
         let pitch = usize::from(MENU_PITCH);
-        lines.extend(MENU.map(|words| words.iter().map(|word| format!("{word:pitch$}")).collect()));
+        lines.extend(
+            self.menu()
+                .iter()
+                .map(|words| words.iter().map(|word| format!("{word:pitch$}")).collect()),
+        );
         lines.push(String::new());
         let emphasised = |line: String| if self.colour { line.bold().to_string() } else { line };
         lines.extend(wrapped(&session.status()).into_iter().map(emphasised));

@@ -7,15 +7,19 @@ use std::{
 
 use anyhow::Result;
 use shisan::{
-    Engine, Limits, Point, Position, Solver, Stop,
+    Engine, Limits, Point, Solver, Stop,
     internals::{
-        LEVELS,
+        Action, LEVELS, SeatedGame, Step,
         analysis::{Review, explain},
+        casual,
         formats::Record,
+        openings::decide,
     },
 };
 
 const MOVE_TIME: Duration = Duration::from_secs(3);
+/// For each level. An opening is searched at full strength, and would take all of the move's time.
+const OPENING_TIME: Duration = Duration::from_millis(300);
 const HINT_TIME: Duration = Duration::from_secs(1);
 const REVIEW_TIME: Duration = Duration::from_millis(200);
 const REVIEW_SOLVER_BYTES: u64 = 128 << 20;
@@ -27,8 +31,8 @@ pub enum Errand {
 }
 
 pub enum Thought {
-    Move(Point),
-    Hint(Point, Vec<String>),
+    Move(Vec<Action>),
+    Hint(Option<Point>, Vec<String>),
     Review(Vec<String>),
 }
 
@@ -49,13 +53,13 @@ impl Thinker {
         self.job.is_some()
     }
 
-    pub fn ask(&mut self, errand: Errand, position: &Position) {
+    pub fn ask(&mut self, errand: Errand, game: &SeatedGame) {
         self.cancel();
-        let (mut engine, position, stop) =
-            (self.engine.take().unwrap_or_default(), position.clone(), Stop::new());
+        let (mut engine, game, stop) =
+            (self.engine.take().unwrap_or_default(), game.clone(), Stop::new());
         let signal = stop.clone();
         let thread = thread::spawn(move || {
-            let answer = answer(&mut engine, errand, &position, &signal);
+            let answer = answer(&mut engine, errand, &game, &signal);
             (engine, answer)
         });
         self.job = Some(Job { stop, thread });
@@ -75,13 +79,9 @@ impl Thinker {
     }
 }
 
-fn answer(
-    engine: &mut Engine,
-    errand: Errand,
-    position: &Position,
-    stop: &Stop,
-) -> Result<Thought> {
+fn answer(engine: &mut Engine, errand: Errand, game: &SeatedGame, stop: &Stop) -> Result<Thought> {
     let (level, time) = match errand {
+        Errand::Move { level } if game.step() != Step::Move => (level, OPENING_TIME * level.into()),
         Errand::Move { level } => (level, MOVE_TIME),
         Errand::Hint => (*LEVELS.end(), HINT_TIME),
         Errand::Review(_) => (*LEVELS.end(), REVIEW_TIME),
@@ -91,10 +91,17 @@ fn answer(
     engine.set_varied(matches!(errand, Errand::Move { .. }));
     let mut limits = Limits::default();
     limits.turn_time = Some(time);
-    let mut search = || engine.search_with(position, &limits, stop, |_| {});
     Ok(match errand {
-        Errand::Move { .. } => Thought::Move(search()?.best),
-        Errand::Hint => search().map(|it| Thought::Hint(it.best, explain(position, &it)))?,
+        Errand::Move { .. } => Thought::Move(decide(game, engine, &limits, stop, None)?),
+        Errand::Hint if game.step() == Step::Move => {
+            let report = engine.search_with(game.position(), &limits, stop, |_| {})?;
+            Thought::Hint(Some(report.best), explain(game.position(), &report))
+        }
+        Errand::Hint => {
+            let actions = decide(game, engine, &limits, stop, None)?;
+            let note = format!("In your place, Shisan {}.", casual::account(game, &actions));
+            Thought::Hint(actions[0].point(), vec![note])
+        }
         Errand::Review(record) => {
             let searchers = (engine, &mut Solver::new(0, Some(REVIEW_SOLVER_BYTES))?);
             Thought::Review(Review::new(record, searchers, &limits, stop, |_, _| {})?.remarks())
