@@ -13,6 +13,9 @@ pub enum Instructions {
     /// The F and BW parts, on top of [`Self::Avx2`].
     #[cfg(target_arch = "x86_64")]
     Avx512,
+    /// WebAssembly's, if the build turns them on.
+    #[cfg(target_feature = "simd128")]
+    Simd128,
 }
 
 /// Proof that this processor has some [`Instructions`]. Only [`Self::available`] makes one.
@@ -31,7 +34,9 @@ impl Cpu {
             let avx512 = avx2 && has!("avx512f") && has!("avx512bw");
             [avx2.then_some(Instructions::Avx2), avx512.then_some(Instructions::Avx512)]
         };
-        #[cfg(not(target_arch = "x86_64"))]
+        #[cfg(target_feature = "simd128")]
+        let faster = [Some(Instructions::Simd128)];
+        #[cfg(not(any(target_arch = "x86_64", target_feature = "simd128")))]
         let faster = [];
         [Some(Instructions::Portable)].into_iter().chain(faster).flatten().map(Self)
     }
@@ -64,6 +69,8 @@ impl Cpu {
             Instructions::Avx2 => "avx2",
             #[cfg(target_arch = "x86_64")]
             Instructions::Avx512 => "avx512",
+            #[cfg(target_feature = "simd128")]
+            Instructions::Simd128 => "simd128",
         }
     }
 

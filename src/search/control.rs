@@ -12,7 +12,10 @@ use crate::platform::Instant;
 
 /// Ends a search from another thread. Clones share one flag, which stays set.
 #[derive(Clone, Debug, Default)]
-pub struct Stop(Arc<AtomicBool>);
+pub struct Stop {
+    flag: Arc<AtomicBool>,
+    is_asked_for: Option<fn() -> bool>,
+}
 
 impl Stop {
     /// A flag that is not set.
@@ -20,14 +23,22 @@ impl Stop {
         Self::default()
     }
 
+    /// For a search that has no other thread to stop it, as in a browser: the flag also counts as
+    /// set while `is_asked_for` says so. That is called very often, and must keep to a yes.
+    #[cfg(feature = "internals")]
+    #[doc(hidden)]
+    pub fn polling(is_asked_for: fn() -> bool) -> Self {
+        Self { is_asked_for: Some(is_asked_for), ..Self::default() }
+    }
+
     /// Makes every search that was given this flag return its best move so far.
     pub fn stop(&self) {
-        self.0.store(true, Relaxed);
+        self.flag.store(true, Relaxed);
     }
 
     /// Whether [`Self::stop`] was called.
     pub fn is_set(&self) -> bool {
-        self.0.load(Relaxed)
+        self.flag.load(Relaxed) || self.is_asked_for.is_some_and(|ask| ask())
     }
 }
 

@@ -8,6 +8,8 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod portable;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 
 use super::{Cpu, Instructions};
 
@@ -77,5 +79,7 @@ pub fn dispatch<K: Kernel>(cpu: Cpu, kernel: K) -> K::Output {
         // SAFETY: as above.
         #[cfg(target_arch = "x86_64")]
         Instructions::Avx512 => unsafe { avx512::run(kernel) },
+        #[cfg(target_feature = "simd128")]
+        Instructions::Simd128 => simd128::run(kernel),
     }
 }
