@@ -7,6 +7,7 @@ mod page;
 mod players;
 mod review;
 mod scope;
+pub mod solution;
 mod threats;
 
 pub use annotation::{ANNOTATED_SGF, annotated_sgf, is_annotation};
