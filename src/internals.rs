@@ -13,7 +13,7 @@ pub use crate::{
     openings::{imbalance, scatter},
     patterns::{Board, Cell, CellSet, Pattern, View, views},
     platform::Cpu,
-    protocol::run_session,
+    protocol::{bench, run_session},
     search::{Bound, Harvest, Label, Score, Tuning},
     text::{plain, read_line},
     threats::{Outlook, defences, outlook, vcf},
@@ -38,6 +38,14 @@ pub mod openings {
     pub use crate::openings::*;
 }
 
+pub mod play {
+    pub use crate::play::*;
+}
+
 pub mod proof {
     pub use crate::proof::*;
+}
+
+pub mod study {
+    pub use crate::study::*;
 }

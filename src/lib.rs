@@ -36,8 +36,12 @@ mod engine;
 #[cfg(feature = "internals")]
 mod analysis;
 mod openings;
+#[cfg(feature = "internals")]
+mod play;
 #[cfg(feature = "files")]
 mod proof;
+#[cfg(feature = "internals")]
+mod study;
 
 #[cfg(feature = "internals")]
 mod arena;

@@ -138,7 +138,7 @@ pub fn main_line(tree: &GameTree, root: NodeId, options: ReadOptions) -> Result<
     Record::from_nodes(&Vec::from_iter(line.map(|id| tree.node(id))), options)
 }
 
-fn children(tree: &GameTree, parent: NodeId) -> impl Iterator<Item = NodeId> {
+pub fn children(tree: &GameTree, parent: NodeId) -> impl Iterator<Item = NodeId> {
     let end = parent + tree.node(parent).subtree_length;
     let inside = move |id: NodeId| (id < end).then_some(id);
     iter::successors(inside(parent + 1), move |&id| inside(id + tree.node(id).subtree_length))

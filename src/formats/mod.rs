@@ -9,6 +9,8 @@ pub mod builder;
 #[cfg(feature = "internals")]
 mod collection;
 mod detect;
+#[cfg(feature = "internals")]
+mod edit;
 mod encoding;
 mod game_file;
 mod lines;

@@ -29,7 +29,7 @@ pub(super) struct Slot {
 const _: () = assert!(size_of::<Slot>() == 16);
 
 /// Games with their variations, as a [`super::builder::TreeBuilder`] makes them.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct GameTree {
     pub(super) slots: Vec<Slot>,
     /// A key and a value, again and again. An empty key repeats the one before.

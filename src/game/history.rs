@@ -4,6 +4,7 @@ use super::{Colour, Error, Foul, Point, Position, Rule, Verdict};
 
 /// One turn of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "internals", derive(serde::Serialize, serde::Deserialize))]
 pub struct Move {
     /// Who took the turn.
     pub colour: Colour,

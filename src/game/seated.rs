@@ -11,6 +11,8 @@ use super::{
 
 /// A player, whose colour may change until the opening is over. `!seat` is the opponent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "internals", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "internals", serde(rename_all = "kebab-case"))]
 pub enum Seat {
     /// Lays the first stone, and holds Black until a swap.
     Opener,

@@ -1,7 +1,7 @@
 //! A fixed piece of work. On one thread its node count is a signature of the search and the
 //! weights: a change that is meant only to be faster must leave it alone.
 
-use std::time::Duration;
+use std::{fmt, time::Duration};
 
 use anyhow::Result;
 
@@ -35,6 +35,11 @@ const POSITIONS: [(Rule, usize, &str); 12] = [
 ];
 
 pub fn run(threads: usize) -> Result<()> {
+    bench(threads, |line| output::line(line))
+}
+
+/// Passes each line of the result to `tell`.
+pub fn bench(threads: usize, mut tell: impl FnMut(fmt::Arguments)) -> Result<()> {
     let mut engine = Engine::new();
     engine.set_threads(threads);
     engine.set_memory_limit(Some(64 << 20));
@@ -45,15 +50,12 @@ pub fn run(threads: usize) -> Result<()> {
         position.play_all(&parse_points(moves)?)?;
         engine.clear();
         let report = engine.search(&position, &limits)?;
-        output::line(format_args!(
-            "{rule:?} {size} {moves}: {} after {} nodes",
-            report.best, report.nodes
-        ));
+        tell(format_args!("{rule:?} {size} {moves}: {} after {} nodes", report.best, report.nodes));
         nodes += report.nodes;
         time += report.elapsed;
     }
-    output::line(format_args!("instructions: {}", Cpu::chosen().name()));
-    output::line(format_args!("nodes: {nodes}"));
-    output::line(format_args!("nodes/s: {:.0}", nodes as f64 / time.as_secs_f64()));
+    tell(format_args!("instructions: {}", Cpu::chosen().name()));
+    tell(format_args!("nodes: {nodes}"));
+    tell(format_args!("nodes/s: {:.0}", nodes as f64 / time.as_secs_f64()));
     Ok(())
 }

@@ -23,6 +23,8 @@ use std::{
 };
 
 use anyhow::{Context, bail};
+#[cfg(feature = "internals")]
+pub use bench::bench;
 
 use crate::platform::Cpu;
 

@@ -31,18 +31,20 @@ impl PlaySession {
         let game = match SavedGame::load(path) {
             Ok((saved, game)) => {
                 check_level(saved.level)?;
-                (self.level, self.two_players) = (saved.level, saved.two_players);
-                self.person = game.seat_of(saved.person);
+                (self.level, self.sitting.two_players) = (saved.level, saved.two_players);
+                self.sitting.person = game.seat_of(saved.person);
                 game.turned(self.rows)
             }
             Err(_) => {
-                let opening =
-                    record.rule_name.as_deref().map_or(self.game.opening(), opening_rule_named);
+                let opening = record
+                    .rule_name
+                    .as_deref()
+                    .map_or(self.sitting.game.opening(), opening_rule_named);
                 let game = SeatedGame::resumed(record.game()?, opening);
                 if opening.is_some_and(|rule| record.moves.len() < rule.opening_moves()) {
                     notes.push("It holds no swaps or offers, so play goes on without them.".into());
                 }
-                self.person = game.seat();
+                self.sitting.person = game.seat();
                 game
             }
         };
@@ -55,7 +57,7 @@ impl PlaySession {
 
     /// In the format of the name's ending, or else as a saved game.
     pub(super) fn save(&mut self, path: &Path, force: bool) -> Result<()> {
-        ensure!(!self.game.game().moves().is_empty(), "There is nothing to save yet.");
+        ensure!(!self.sitting.game.game().moves().is_empty(), "There is nothing to save yet.");
         let place = if path.exists() { "over" } else { "as" };
         let notes = self.write(path, force).context("Not saved")?;
         self.notes.push(format!("Saved {place} {}.", path.display()));
@@ -70,18 +72,18 @@ impl PlaySession {
             let is_read_only = ["pos", "rec", "rif", "sav"].iter().any(|it| ending == *it);
             ensure!(!is_read_only, "the endings are .sgf, .lib, .psq, .txt and .json");
             let saved = SavedGame::new(
-                &self.game,
+                &self.sitting.game,
                 self.rows,
                 self.level,
-                self.game.colour_of(self.person),
-                self.two_players,
+                self.sitting.game.colour_of(self.sitting.person),
+                self.sitting.two_players,
             )?;
             return saved.save(path, force).map(|()| Vec::new());
         };
         let (bytes, mut notes) = format.write(&record, None)?;
         Target::new(path, format.kind(), force)?.write(bytes)?;
         notes.extend((format == Output::Game(Format::Text)).then(|| direction(self.rows)));
-        let is_opening = self.game.step() != Step::Move;
+        let is_opening = self.sitting.game.step() != Step::Move;
         notes.extend(
             is_opening.then(|| "Only a saved game (.json) can go on with the opening.".into()),
         );
@@ -90,8 +92,8 @@ impl PlaySession {
 
     /// The game, with what its file said of it and of the moves that still stand.
     pub(super) fn record(&self) -> Record {
-        let mut record = Record::of_game(self.game.game(), self.rows);
-        record.note_opening(&self.game);
+        let mut record = Record::of_game(self.sitting.game.game(), self.rows);
+        record.note_opening(&self.sitting.game);
         if let Some(loaded) = &self.loaded {
             let pairs = record.moves.iter_mut().zip(&loaded.moves);
             let same = pairs.take_while(|(new, old)| new.played == old.played);
@@ -104,9 +106,9 @@ impl PlaySession {
             record.rule_name = loaded.rule_name.clone().or(record.rule_name);
         }
         let won = |winner| if winner == Colour::Black { "B+" } else { "W+" };
-        let result = match (self.resigned, self.game.outcome()) {
+        let result = match (self.sitting.resigned, self.sitting.game.outcome()) {
             (Some(loser), _) => Some(format!("{}R", won(!loser))),
-            (None, _) if self.game.is_drawn_by_passes() => Some("0".into()),
+            (None, _) if self.sitting.game.is_drawn_by_passes() => Some("0".into()),
             (None, outcome) => outcome.map(|it| it.winner().map_or("0", won).to_owned()),
         };
         if let Some(result) = result {

@@ -11,10 +11,10 @@ mod thinker;
 use std::io::{self, IsTerminal};
 
 use anyhow::Result;
-use session::{PlaySession, new_game};
+use session::PlaySession;
 use shisan::{
     Colour, Rule,
-    internals::{LEVELS, OpeningRule, SIZES, Variant},
+    internals::{LEVELS, OpeningRule, SIZES, Variant, play::new_game},
 };
 
 use crate::{
@@ -59,8 +59,8 @@ pub fn run(options: &Options) -> Result<()> {
     let mut session =
         PlaySession::new(game, options.level.unwrap_or(settings.values.level), settings);
     session.rows = rows;
-    session.person = session.game.seat_of(options.colour);
-    session.two_players = options.two_players;
+    session.sitting.person = session.sitting.game.seat_of(options.colour);
+    session.sitting.two_players = options.two_players;
     session.crosses = !options.no_crosses;
     session.notes.extend(warning);
     session.remember();

@@ -40,17 +40,20 @@ pub fn point_at(session: &PlaySession, column: u16, row: u16) -> Option<Point> {
 }
 
 pub fn title(session: &PlaySession) -> String {
-    let against =
-        if session.two_players { "two players".into() } else { format!("level {}", session.level) };
+    let against = if session.sitting.two_players {
+        "two players".into()
+    } else {
+        format!("level {}", session.level)
+    };
     format!("{}, {against}", session.variant().rule)
 }
 
 pub fn opening_rule(session: &PlaySession) -> Option<String> {
-    session.game.opening().map(|rule| rule.to_string())
+    session.sitting.game.opening().map(|rule| rule.to_string())
 }
 
 pub fn opening_name(session: &PlaySession) -> Option<String> {
-    let opening = StandardOpening::of(session.game.game())?;
+    let opening = StandardOpening::of(session.sitting.game.game())?;
     (session.variant().rule == Rule::Renju).then(|| opening.to_string())
 }
 
@@ -75,7 +78,7 @@ pub fn board(session: &PlaySession, look: Look) -> Vec<ScreenRow> {
 fn gap(session: &PlaySession, look: Look, x: u8, y: u8) -> StyledContent<String> {
     let marks = [
         (look.cursor.filter(|_| !look.colour), ["[", "]"]),
-        (session.game.game().moves().last().and_then(|last| last.point), ["(", ")"]),
+        (session.sitting.game.game().moves().last().and_then(|last| last.point), ["(", ")"]),
     ];
     let bracket = marks.into_iter().find_map(|(point, brackets)| {
         let point = point.filter(|point| point.y == y)?;
@@ -90,7 +93,7 @@ fn gap(session: &PlaySession, look: Look, x: u8, y: u8) -> StyledContent<String>
 }
 
 fn point(session: &PlaySession, look: Look, point: Point) -> StyledContent<String> {
-    let (game, size) = (&session.game, session.variant().size);
+    let (game, size) = (&session.sitting.game, session.variant().size);
     let winning = game.game().winning_stones().contains(&point);
     let is_forbidden =
         || matches!(game.position().judge(point), Ok(Verdict::Forbidden(_))) && !game.is_over();

@@ -176,12 +176,12 @@ impl Terminal<'_> {
 
     /// The rows of commands, and then those of the answers that the opening rule allows now.
     fn menu(&self) -> Vec<Vec<String>> {
-        let (game, owned) = (&self.session.game, |words: &[&str]| {
+        let (game, owned) = (&self.session.sitting.game, |words: &[&str]| {
             Vec::from_iter(words.iter().map(|&it| it.to_owned()))
         });
         let most = game.opening().map_or(0, OpeningRule::most_offers).min(MAX_NUMBERS_SHOWN);
         let answers = match game.step() {
-            _ if self.session.is_engines_turn() || game.is_over() => Vec::new(),
+            _ if self.session.sitting.is_engines_turn() || game.is_over() => Vec::new(),
             Step::Choose => owned(&["swap", "stay"]),
             Step::ChooseOrAdd => owned(&["swap", "stay", "add"]),
             Step::ChooseOrOffer => owned(&["swap", "stay", "offer"]),
@@ -260,7 +260,7 @@ impl Terminal<'_> {
         };
         let mut lines = vec![
             screen::title(session),
-            format!("Move {}", session.game.game().moves().len())
+            format!("Move {}", session.sitting.game.game().moves().len())
                 + &screen::opening_rule(session).map_or(String::new(), |rule| format!(", {rule}")),
             screen::opening_name(session).unwrap_or_default(),
         ];

@@ -9,18 +9,13 @@ use anyhow::Result;
 use shisan::{
     Engine, Limits, Point, Solver, Stop,
     internals::{
-        Action, LEVELS, SeatedGame, Step,
-        analysis::{Review, explain},
-        casual,
+        Action, LEVELS, SeatedGame,
+        analysis::Review,
         formats::Record,
-        openings::decide,
+        play::{self, Hint},
     },
 };
 
-const MOVE_TIME: Duration = Duration::from_secs(3);
-/// For each level. An opening is searched at full strength, and would take all of the move's time.
-const OPENING_TIME: Duration = Duration::from_millis(300);
-const HINT_TIME: Duration = Duration::from_secs(1);
 const REVIEW_TIME: Duration = Duration::from_millis(200);
 const REVIEW_SOLVER_BYTES: u64 = 128 << 20;
 
@@ -80,29 +75,17 @@ impl Thinker {
 }
 
 fn answer(engine: &mut Engine, errand: Errand, game: &SeatedGame, stop: &Stop) -> Result<Thought> {
-    let (level, time) = match errand {
-        Errand::Move { level } if game.step() != Step::Move => (level, OPENING_TIME * level.into()),
-        Errand::Move { level } => (level, MOVE_TIME),
-        Errand::Hint => (*LEVELS.end(), HINT_TIME),
-        Errand::Review(_) => (*LEVELS.end(), REVIEW_TIME),
-    };
     engine.set_threads(0);
-    engine.set_level(level)?;
-    engine.set_varied(matches!(errand, Errand::Move { .. }));
-    let mut limits = Limits::default();
-    limits.turn_time = Some(time);
     Ok(match errand {
-        Errand::Move { .. } => Thought::Move(decide(game, engine, &limits, stop, None)?),
-        Errand::Hint if game.step() == Step::Move => {
-            let report = engine.search_with(game.position(), &limits, stop, |_| {})?;
-            Thought::Hint(Some(report.best), explain(game.position(), &report))
-        }
+        Errand::Move { level } => Thought::Move(play::answer(engine, game, level, stop)?),
         Errand::Hint => {
-            let actions = decide(game, engine, &limits, stop, None)?;
-            let note = format!("In your place, Shisan {}.", casual::account(game, &actions));
-            Thought::Hint(actions[0].point(), vec![note])
+            let Hint { points, notes } = play::hint(engine, game, stop)?;
+            Thought::Hint(points.first().copied(), notes)
         }
         Errand::Review(record) => {
+            engine.set_level(*LEVELS.end())?;
+            let mut limits = Limits::default();
+            limits.turn_time = Some(REVIEW_TIME);
             let searchers = (engine, &mut Solver::new(0, Some(REVIEW_SOLVER_BYTES))?);
             Thought::Review(Review::new(record, searchers, &limits, stop, |_, _| {})?.remarks())
         }

@@ -1,0 +1,7 @@
+//! A game with a person, as the terminal and the page both play it.
+
+mod opponent;
+mod sitting;
+
+pub use opponent::{Hint, answer, hint};
+pub use sitting::{Sitting, new_game, outcome_in_words};
