@@ -116,6 +116,18 @@ impl Record {
         self.note_offers(rejected.map(Point::to_string));
     }
 
+    /// Takes the user's word for the opening rule. A file that names no rule gets the usual one.
+    #[cfg(feature = "internals")]
+    pub fn under(mut self, opening: Option<crate::game::OpeningRule>) -> Self {
+        let Some(opening) = opening else { return self };
+        if self.rule_name.is_none() {
+            self.variant.rule = opening.usual_rule();
+        }
+        self.rule_name = Some(super::rule_name(self.variant.rule, opening));
+        self.negotiated = opening.opening_moves();
+        self
+    }
+
     fn note_offers(&mut self, rejected: impl Iterator<Item = String>) {
         let (offers, rows) = (Vec::from_iter(rejected).join(" "), self.rows);
         if !offers.is_empty() {

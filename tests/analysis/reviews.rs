@@ -161,6 +161,12 @@ fn moves_are_excused_by_what_their_file_shows() {
     ] {
         assert_eq!(excuses(&file, ""), expected, "{file}");
     }
+    assert_eq!(excuses(&format!("(;RU[RIF]{moves})"), " --opening long-pro"), "p-p---");
+    let folder = Folder::new();
+    folder.write("all.sgf", &format!("(;{moves})(;RU[0]{moves})"));
+    let games = &folder.json("analyze all.sgf --opening swap2 --depth 1")["games"];
+    assert_eq!(column(games, "rule"), json!(["exact-five", "freestyle"]));
+    assert_eq!(games[1]["moves"][4]["excuse"], "balancing");
 }
 
 #[test]

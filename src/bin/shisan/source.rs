@@ -61,7 +61,12 @@ impl Source {
     }
 
     pub fn record(&self) -> Result<Record> {
-        let record = match (self.file(), &self.given) {
+        self.read().inspect(|record| self.mention(record))
+    }
+
+    /// Without a word to the user.
+    pub fn read(&self) -> Result<Record> {
+        Ok(match (self.file(), &self.given) {
             (Some(path), _) => self.reading.read(path)?,
             _ if self.reading.through.is_some() => bail!("--through chooses a line of a file"),
             (None, Some(moves)) if !moves.trim().is_empty() => {
@@ -75,9 +80,7 @@ impl Source {
                 );
                 formats::set_up(self.options(), stones.map(Option::unwrap_or_default))?
             }
-        };
-        self.mention(&record);
-        Ok(record)
+        })
     }
 
     /// Says how the record was read.

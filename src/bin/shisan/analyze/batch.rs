@@ -43,7 +43,8 @@ pub fn run(games: &Games, options: &Options, stop: &Stop) -> Result<()> {
     let reviewer = Reviewer::new(options, survey.moves)?;
     let (mut players, mut sgf, mut all) = (Players::default(), String::new(), Vec::new());
     let mut printed = Ok(());
-    let chosen = games.iter().flatten().filter(|game| is_chosen(game, options));
+    let chosen =
+        games.under(options.opening_rule).flatten().filter(|game| is_chosen(game, options));
     for (count, Game { path, number, record }) in (1..).zip(chosen) {
         // The file is written even if nobody reads the output to its end.
         if stop.is_set() || (printed.is_err() && target.is_none()) {
@@ -84,7 +85,7 @@ pub fn run(games: &Games, options: &Options, stop: &Stop) -> Result<()> {
 /// Says all that is wrong or assumed before the first search, since the last may be hours later.
 fn survey(games: &Games, options: &Options) -> Result<Survey> {
     let (mut survey, mut assumed) = (Survey::default(), BTreeSet::new());
-    for game in games.iter() {
+    for game in games.under(options.opening_rule) {
         match game {
             Ok(game) if is_chosen(&game, options) => {
                 mention_notes(&game.record.notes, Some(game.path));

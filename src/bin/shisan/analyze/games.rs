@@ -68,9 +68,10 @@ impl Games {
     }
 
     /// Each error names its game.
-    pub fn iter(&self) -> impl Iterator<Item = Result<Game<'_>>> {
-        self.shelves.iter().flat_map(|(path, shelf)| {
+    pub fn under(&self, opening: Option<OpeningRule>) -> impl Iterator<Item = Result<Game<'_>>> {
+        self.shelves.iter().flat_map(move |(path, shelf)| {
             shelf.games().map(move |(number, read)| {
+                let read = read.map(|record| record.under(opening));
                 let game =
                     read.and_then(|record| record.game().map(|_| Game { path, number, record }));
                 game.with_context(|| format!("cannot read game {number} of {}", path.display()))

@@ -14,6 +14,7 @@ use games::Games;
 use shisan::{
     Engine, Limits, Stop,
     internals::{
+        OpeningRule,
         analysis::ANNOTATED_SGF,
         formats::{Collection, Record, Target},
     },
@@ -42,6 +43,9 @@ pub struct Options {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     #[arg(requires = "given", conflicts_with_all = OF_A_POSITION)]
     from: Option<u16>,
+    /// The opening rule of the reviewed games, such as taraguchi-10 [default: what the file says]
+    #[arg(long = "opening", value_name = "RULE", requires = "given", conflicts_with_all = OF_A_POSITION)]
+    opening_rule: Option<OpeningRule>,
     /// Review only the games of players with this in their name
     #[arg(long, value_name = "NAME", requires = "given", conflicts_with_all = OF_A_POSITION)]
     player: Option<String>,
@@ -80,8 +84,7 @@ pub fn run(options: &Options, stop: &Stop) -> Result<()> {
     let paths = Vec::from_iter(folder.or(file).into_iter().chain(more.iter().map(Path::new)));
     paths.iter().try_for_each(|path| limits.require_room_for(path))?;
     let is_whole = !paths.is_empty() && source.after.is_none() && source.to_move.is_none();
-    let is_asked = options.review || options.from.is_some() || options.player.is_some();
-    if options.opening.are_given() || !(is_whole || is_asked || html.is_some() || sgf.is_some()) {
+    if options.opening.are_given() || !(is_whole || options.ask_for_a_review()) {
         return position::run(options, stop);
     }
     ensure!(options.lines.is_none(), "--lines is for one position; choose one with --after");
@@ -94,18 +97,22 @@ pub fn run(options: &Options, stop: &Stop) -> Result<()> {
     }
     // A page shows one game, and `--through` chooses one.
     let Some(file) = file.filter(|_| html.is_none() && source.reading.through.is_none()) else {
-        return review::run(source.record()?, options, stop);
+        return review::run(source.read()?, options, stop);
     };
     let collection = Collection::read(file, source.options())?;
     if collection.has_several() {
         return batch::run(&Games::of_collection(file, collection), options, stop);
     }
-    let record = collection.into_first(file)?;
-    source.mention(&record);
-    review::run(record, options, stop)
+    review::run(collection.into_first(file)?, options, stop)
 }
 
 impl Options {
+    fn ask_for_a_review(&self) -> bool {
+        let writes = self.html.is_some() || self.sgf.is_some();
+        let narrows = self.from.is_some() || self.player.is_some() || self.opening_rule.is_some();
+        self.review || writes || narrows
+    }
+
     fn sgf_target(&self, inputs: &[&Path]) -> Result<Option<Target>> {
         let target = |path| self.force.target(path, ANNOTATED_SGF, inputs.iter().copied());
         self.sgf.as_deref().map(target).transpose()

@@ -15,6 +15,8 @@ use shisan::{
 use super::{Options, engine, search_limits, text};
 
 pub fn run(record: Record, options: &Options, stop: &Stop) -> Result<()> {
+    let record = record.under(options.opening_rule);
+    options.source.mention(&record);
     let inputs = options.source.file();
     let page = options.html.as_ref().map(|path| options.force.target(path, REVIEW_PAGE, inputs));
     let (page, sgf) = (page.transpose()?, options.sgf_target(inputs.as_slice())?);
