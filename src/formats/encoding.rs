@@ -25,6 +25,10 @@ impl Encoding {
         Self(declared_or_detected(bytes))
     }
 
+    pub(crate) fn fits(self, bytes: &[u8]) -> bool {
+        self.0.decode_without_bom_handling_and_without_replacement(bytes).is_some()
+    }
+
     #[cfg(feature = "internals")]
     pub(crate) fn encode(self, text: &str) -> Result<Vec<u8>> {
         let (bytes, used, has_gaps) = self.0.encode(text);

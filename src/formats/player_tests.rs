@@ -116,6 +116,15 @@ fn a_library_comes_back_from_sgf_byte_for_byte() {
 }
 
 #[test]
+fn a_stray_text_from_another_country_garbles_neither_itself_nor_the_rest() {
+    let chinese = "这是连珠的花月开局，黑棋必胜。白棋最强的防守在这里，请参考下面的变化。";
+    let comment = encoding_rs::GBK.encode(chinese).0;
+    let records = [b"\x78\x08", &*comment, b"\0\0\x68\x48", b"bra \xf6 drag\0\0"].concat();
+    let record = open(&library(&records), from_bottom()).unwrap();
+    assert_eq!([&record.moves[0].comment, &record.moves[1].comment], [chinese, "bra ö drag"]);
+}
+
+#[test]
 fn what_a_library_cannot_hold_is_named() {
     let (bytes, notes) = convert(b"(;PB[Ann];B[hh]TR[aa];C[x];B[ii])(;QPR[aa,bb])", Output::Lib);
     assert_eq!(bytes, library(b"\0\0\x78\x88x\0\0\0\x89\x40\x01\0\x12\x40"));

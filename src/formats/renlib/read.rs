@@ -41,7 +41,9 @@ pub fn is_library(bytes: &[u8]) -> bool {
 
 pub fn read(bytes: &[u8], encoding: Option<Encoding>, mut tree: TreeBuilder) -> Result<GameTree> {
     let (labels, texts) = survey(bytes)?;
-    let encoding = Some(encoding.unwrap_or_else(|| Encoding::of(&texts)));
+    // Libraries are merged from those of other countries, so some texts are not in the main encoding.
+    let main = encoding.unwrap_or_else(|| main_encoding(texts));
+    let text_of = |bytes: &[u8]| decode(bytes, encoding.or(main.fits(bytes).then_some(main)));
     let mut labels = labels.into_iter().peekable();
     // Who is to move, here and where each open variation began.
     let (mut colour, mut forks) = (Colour::Black, Vec::new());
@@ -63,9 +65,9 @@ pub fn read(bytes: &[u8], encoding: Option<Encoding>, mut tree: TreeBuilder) -> 
             tree.node(0, None)?;
             tree.property(NO_MOVE_KEY, &entry.point.map(letters).unwrap_or_default())?;
         }
-        entry.describe(&mut tree, encoding)?;
+        entry.describe(&mut tree, text_of)?;
         while let Some((_, point, text)) = labels.next_if(|label| label.0 == number) {
-            tree.property("LB", &format!("{}:{}", letters(point), decode(text, encoding)))?;
+            tree.property("LB", &format!("{}:{}", letters(point), text_of(text)))?;
         }
         if entry.has(flag::LEAF) {
             tree.close();
@@ -79,7 +81,7 @@ pub fn read(bytes: &[u8], encoding: Option<Encoding>, mut tree: TreeBuilder) -> 
 }
 
 /// The labels in the order of the entries that show them, and the texts that are not ASCII.
-fn survey(bytes: &[u8]) -> Result<(Vec<Label<'_>>, Vec<u8>)> {
+fn survey(bytes: &[u8]) -> Result<(Vec<Label<'_>>, Vec<&[u8]>)> {
     let (mut labels, mut texts) = (Vec::new(), Vec::new());
     let (mut parent, mut forks) = (0, Vec::new());
     for (number, entry) in entries(bytes)?.enumerate() {
@@ -89,14 +91,24 @@ fn survey(bytes: &[u8]) -> Result<(Vec<Label<'_>>, Vec<u8>)> {
             labels.push((parent, point, entry.label));
         }
         let comment = if entry.has(flag::OLD_COMMENT) { &[] } else { entry.comment };
-        for text in [comment, entry.label].into_iter().filter(|text| !text.is_ascii()) {
-            texts.extend(text.iter().chain(b"\n"));
-        }
+        texts.extend([comment, entry.label].into_iter().filter(|text| !text.is_ascii()));
         forks.extend(entry.has(flag::SIBLING_FOLLOWS).then_some(parent));
         parent = if entry.has(flag::LEAF) { forks.pop().unwrap_or(0) } else { number };
     }
     labels.sort_by_key(|label| label.0);
     Ok((labels, texts))
+}
+
+/// By the texts that hold nine tenths of what is not ASCII, since a single stray one would make the
+/// detector rule the encoding out.
+fn main_encoding(mut texts: Vec<&[u8]>) -> Encoding {
+    let weight = |text: &[u8]| text.iter().filter(|byte| !byte.is_ascii()).count();
+    texts.sort_by_cached_key(|text| weight(text));
+    let mut spare = texts.iter().map(|text| weight(text)).sum::<usize>() / 10;
+    let kept = texts
+        .into_iter()
+        .skip_while(|text| spare.checked_sub(weight(text)).inspect(|&left| spare = left).is_some());
+    Encoding::of(&Vec::from_iter(kept).join(&b'\n'))
 }
 
 /// The first is always a root, whether or not the file has one.
@@ -142,16 +154,16 @@ impl<'a> Entry<'a> {
         is_plain && self.has(flag::LEAF) && self.point.is_some() && !self.label.is_empty()
     }
 
-    fn describe(self, tree: &mut TreeBuilder, encoding: Option<Encoding>) -> Result<()> {
+    fn describe(self, tree: &mut TreeBuilder, text_of: impl Fn(&[u8]) -> String) -> Result<()> {
         if !self.comment.is_empty() {
             let text = match self.has(flag::OLD_COMMENT) {
                 true => decode(old_text(self.comment).as_bytes(), Some(Encoding::UTF_8)),
-                false => decode(self.comment, encoding),
+                false => text_of(self.comment),
             };
             tree.property("C", &text.replace(TITLE_END, "\n"))?;
         }
         if self.point.is_none() && !self.label.is_empty() {
-            tree.property("N", &decode(self.label, encoding))?;
+            tree.property("N", &text_of(self.label))?;
         }
         match self.point {
             _ if !self.has(flag::MARKED) => {}
