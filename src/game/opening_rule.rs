@@ -51,6 +51,13 @@ pub enum Step {
     Move,
 }
 
+impl Step {
+    /// Whether the colours may be swapped here.
+    pub fn is_choice(self) -> bool {
+        matches!(self, Self::Choose | Self::ChooseOrAdd | Self::ChooseOrOffer)
+    }
+}
+
 /// Where a stone may go, by its distance from the centre.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Zone {

@@ -91,8 +91,7 @@ impl SeatedGame {
 
     /// Whether the colours may still be swapped after this step.
     pub fn has_later_choice(&self) -> bool {
-        let mut later = self.script.iter().skip(1).map(|&(_, step)| step);
-        later.any(|step| matches!(step, Step::Choose | Step::ChooseOrAdd | Step::ChooseOrOffer))
+        self.script.iter().skip(1).any(|(_, step)| step.is_choice())
     }
 
     /// How many fifth moves are due, once that is settled.
@@ -162,14 +161,13 @@ impl SeatedGame {
         ensure!(!self.is_drawn_by_passes(), "{action} comes after the draw");
         let (seat, step) = (self.seat(), self.step());
         let mut rest = self.script.get(1..).unwrap_or_default();
-        let is_choice = matches!(step, Step::Choose | Step::ChooseOrAdd | Step::ChooseOrOffer);
         match (step, action) {
             (Step::Place(_) | Step::Keep | Step::Move, Action::Point(point)) => self.play(point)?,
             (Step::Move, Action::Pass) if self.opening.is_some() => {
                 self.game.push(Move { colour: self.position().to_move(), point: None })?;
             }
-            (_, Action::Stay) if is_choice => {}
-            (_, Action::Swap) if is_choice => self.black = !self.black,
+            (_, Action::Stay) if step.is_choice() => {}
+            (_, Action::Swap) if step.is_choice() => self.black = !self.black,
             (Step::ChooseOrAdd, Action::AddTwo) => rest = AFTER_ADDING,
             (Step::ChooseOrOffer, Action::Announce(count @ 1..)) => {
                 (self.announced, rest) = (Some(count), AFTER_OFFERING);

@@ -99,10 +99,7 @@ impl PlaySession {
 
     fn apply(&mut self, command: Input) -> Result<()> {
         let (variant, opening) = (self.variant(), self.sitting.game.opening());
-        let is_choice = matches!(
-            self.sitting.game.step(),
-            Step::Choose | Step::ChooseOrAdd | Step::ChooseOrOffer
-        );
+        let is_choice = self.sitting.game.step().is_choice();
         match command {
             Input::Act(action) => self.act_for_person(action)?,
             Input::Swap if is_choice && !self.sitting.is_engines_turn() => {
