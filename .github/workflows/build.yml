@@ -34,11 +34,48 @@ jobs:
           name: ${{ matrix.os }}
           path: shisan-*.tar.gz
 
+  page:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+      - run: rustup update stable --no-self-update && rustup target add wasm32-unknown-unknown
+      - run: tools/package-web
+      - run: cargo fmt --check && tools/cargo-wasm clippy -- -D warnings && npm run check && npm test
+        working-directory: web
+      - uses: actions/upload-artifact@v7
+        with:
+          name: page
+          path: dist/shisan.html
+
+  github-pages:
+    if: github.ref == 'refs/heads/main'
+    needs: [test, page]
+    runs-on: ubuntu-latest
+    permissions:
+      pages: write
+      id-token: write
+    concurrency: github-pages
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - uses: actions/download-artifact@v8
+        with:
+          name: page
+          path: site
+      - run: mv site/shisan.html site/index.html
+      - uses: actions/upload-pages-artifact@v4
+        with:
+          path: site
+      - id: deploy
+        uses: actions/deploy-pages@v4
+
   windows-zip:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v7
       - run: rustup update stable --no-self-update
+      - run: rustup target add wasm32-unknown-unknown
       - run: sudo apt-get update && sudo apt-get install -y gcc-mingw-w64-x86-64-win32 zip
       - run: tools/package-windows
       - uses: actions/upload-artifact@v7
@@ -64,7 +101,7 @@ jobs:
 
   release:
     if: startsWith(github.ref, 'refs/tags/v')
-    needs: [test, windows-zip-test]
+    needs: [test, page, windows-zip-test]
     runs-on: ubuntu-latest
     permissions:
       contents: write

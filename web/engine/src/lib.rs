@@ -1,0 +1,36 @@
+//! Shisan's library as the page calls it. This crate only converts: see `docs/web.md`.
+//!
+//! The page runs it twice, each in a worker. The [`desk`] answers at once and holds the study. The
+//! [`thinker`] does all that takes time. Points always count rows from the top, also in sentences.
+
+mod board;
+mod desk;
+mod host;
+mod jobs;
+mod play;
+mod study;
+mod thinker;
+
+use wasm_bindgen::prelude::*;
+
+/// The library's own types, as they serialise.
+#[wasm_bindgen(typescript_custom_section)]
+const TYPES: &str = r#"
+export type Point = string;
+export type Colour = "black" | "white";
+export type Rule = "freestyle" | "exact-five" | "renju" | "caro" | "caro-exact";
+export type Rows = "top" | "bottom";
+export type Seat = "opener" | "responder";
+export type OpeningRule = string;
+export interface Move { colour: Colour; point: Point | undefined }
+export interface Mark { point: Point; text: string }
+export interface OutlineNode {
+    id: number;
+    parent: number | undefined;
+    played: Move | undefined;
+    number: number;
+    hasComment: boolean;
+    isOnLine: boolean;
+    isFolded: boolean;
+}
+"#;

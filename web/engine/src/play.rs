@@ -1,0 +1,170 @@
+//! A game against Shisan or between two people. The page holds it, and it is replayed for each call.
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use shisan::{
+    Colour, Point, Rule,
+    internals::{
+        Action, OpeningRule, Seat, SeatedGame, StandardOpening, Step, Variant, casual,
+        formats::Record,
+        play::{Sitting, new_game},
+    },
+};
+use tsify::Tsify;
+
+use crate::board::BoardView;
+
+/// Browsers have this stored, so its fields are promised.
+#[derive(Serialize, Deserialize, Tsify)]
+pub struct Played {
+    rule: Rule,
+    size: u8,
+    #[tsify(optional)]
+    opening: Option<OpeningRule>,
+    /// The seat of the one who plays against Shisan. Without it, two people play.
+    #[tsify(optional)]
+    person: Option<Seat>,
+    /// Points, and the words of the opening rules.
+    actions: Vec<String>,
+    #[tsify(optional)]
+    resigned: Option<Colour>,
+}
+
+impl Played {
+    fn of(Sitting { game, person, two_players, resigned }: &Sitting) -> Self {
+        let Variant { rule, size } = Variant::of(game.position());
+        let actions = game.history().map(|(_, action)| action.to_string()).collect();
+        let person = (!two_players).then_some(*person);
+        Self { rule, size, opening: game.opening(), person, actions, resigned: *resigned }
+    }
+
+    pub fn replay(&self) -> Result<Sitting> {
+        let mut game = new_game(Variant { rule: self.rule, size: self.size }, self.opening)?;
+        for (number, action) in (1..).zip(&self.actions) {
+            let taken =
+                action.parse().map_err(Into::into).and_then(|it| casual::act(&mut game, it));
+            taken.with_context(|| format!("step {number}"))?;
+        }
+        let (person, two_players) = (self.person.unwrap_or(Seat::Opener), self.person.is_none());
+        Ok(Sitting { game, person, two_players, resigned: self.resigned })
+    }
+}
+
+#[derive(Deserialize, Tsify)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum PlayCommand {
+    Show,
+    /// The person's.
+    Act {
+        action: String,
+    },
+    /// Shisan's.
+    Answer {
+        actions: Vec<String>,
+    },
+    Undo,
+    Resign,
+}
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct PlayView {
+    played: Played,
+    board: BoardView,
+    status: String,
+    /// What Shisan has just done.
+    account: Option<String>,
+    opening_name: Option<String>,
+    black: Seat,
+    /// The colour of the one whose decision it is, while the game goes on.
+    turn: Option<Colour>,
+    is_engines_turn: bool,
+    can_undo: bool,
+    /// The points that an opening rule leaves, where it does not leave all.
+    zone: Vec<Point>,
+    offers: Vec<Point>,
+    /// What the person may do other than name a point, each as its action and its label.
+    choices: Vec<(String, String)>,
+    takes_point: bool,
+}
+
+pub fn apply(played: &Played, command: PlayCommand) -> Result<PlayView> {
+    let (mut sitting, mut account) = (played.replay()?, None);
+    match command {
+        PlayCommand::Show => {}
+        PlayCommand::Act { action } => {
+            sitting.require_persons_turn()?;
+            casual::act(&mut sitting.game, action.parse()?)?;
+        }
+        PlayCommand::Answer { actions } => {
+            let actions = actions.iter().map(|it| it.parse()).collect::<Result<Vec<_>, _>>()?;
+            account = Some(format!("Shisan {}.", casual::account(&sitting.game, &actions)));
+            actions.into_iter().try_for_each(|action| casual::act(&mut sitting.game, action))?;
+        }
+        PlayCommand::Undo if sitting.resigned.is_some() => sitting.resigned = None,
+        PlayCommand::Undo => sitting.game = sitting.before_last_decision().unwrap_or(sitting.game),
+        PlayCommand::Resign => sitting.resign()?,
+    }
+    view(&sitting, account)
+}
+
+pub fn record(game: &SeatedGame) -> Record {
+    let mut record = Record::from(game.game());
+    record.note_opening(game);
+    record
+}
+
+fn view(sitting: &Sitting, account: Option<String>) -> Result<PlayView> {
+    let (game, is_persons_turn) = (&sitting.game, sitting.require_persons_turn().is_ok());
+    let (position, step) = (game.position(), game.step());
+    let centre = Variant::of(position).centre();
+    let mut zone = match step {
+        Step::Place(zone) => position.points().filter(|&it| zone.contains(it, centre)).collect(),
+        _ => Vec::new(),
+    };
+    if zone.len() == position.points().count() {
+        zone.clear();
+    }
+    let standard = StandardOpening::of(game.game()).filter(|_| position.rule() == Rule::Renju);
+    Ok(PlayView {
+        played: Played::of(sitting),
+        board: BoardView::of(&record(game))?,
+        status: sitting.status(),
+        account,
+        opening_name: standard.map(|it| format!("{} {}", it.number(), it.name())),
+        black: game.seat_of(Colour::Black),
+        turn: (!sitting.is_over()).then(|| game.colour_of(game.seat())),
+        is_engines_turn: sitting.is_engines_turn(),
+        can_undo: sitting.resigned.is_some() || sitting.before_last_decision().is_some(),
+        zone,
+        offers: if matches!(step, Step::Offer | Step::Keep) {
+            game.offers().into()
+        } else {
+            vec![]
+        },
+        choices: if is_persons_turn { choices(game) } else { Vec::new() },
+        takes_point: is_persons_turn
+            && matches!(step, Step::Place(_) | Step::Offer | Step::Keep | Step::Move),
+    })
+}
+
+/// Those that the library accepts.
+fn choices(game: &SeatedGame) -> Vec<(String, String)> {
+    let held = game.colour_of(game.seat());
+    let named = [
+        (Action::Stay, format!("Stay {held}")),
+        (Action::Swap, format!("Swap, and take {}", !held)),
+        (Action::AddTwo, "Add two stones".into()),
+        (Action::Pass, "Pass".into()),
+    ];
+    let numbers = (1..=game.opening().map_or(0, OpeningRule::most_offers)).map(|count| {
+        let is_bare = game.step() == Step::Announce;
+        (
+            Action::Announce(count),
+            if is_bare { count.to_string() } else { format!("Offer {count}") },
+        )
+    });
+    let all = named.into_iter().chain(numbers);
+    let possible = all.filter(|&(action, _)| casual::act(&mut game.clone(), action).is_ok());
+    possible.map(|(action, label)| (action.to_string(), label)).collect()
+}

@@ -1,0 +1,36 @@
+import { render } from "preact";
+import { App } from "./app/App.tsx";
+import { reason } from "./app/notices.ts";
+import { followAddress } from "./app/pages.ts";
+import { restoreSettings } from "./app/settings.ts";
+import { loadCatalogue } from "./engine/catalogue.ts";
+import { loadEngine } from "./engine/module.ts";
+import { startPlay } from "./play/game.ts";
+import { startPuzzles } from "./puzzles/puzzle.ts";
+import { acceptDropAndPaste, openLink } from "./study/files.ts";
+import { startSearches } from "./study/searches.ts";
+import { startStudy } from "./study/study.ts";
+import "./styles/index.css";
+
+async function start(): Promise<void> {
+  await loadEngine();
+  await loadCatalogue();
+  await restoreSettings();
+  await startStudy();
+  await followAddress(openLink);
+  addEventListener("hashchange", () => followAddress(openLink));
+  await Promise.all([startPlay(), startPuzzles()]);
+  startSearches();
+  acceptDropAndPaste();
+}
+
+const splash = document.getElementById("splash") as HTMLElement;
+start().then(
+  () => {
+    splash.remove();
+    render(<App />, document.getElementById("app") as HTMLElement);
+  },
+  (error) => {
+    splash.textContent = `Shisan cannot start: ${reason(error)} It needs a browser from 2023 or later, with WebAssembly.`;
+  },
+);

@@ -1,0 +1,125 @@
+// The puzzle that is being tried: the person attacks, and Shisan defends.
+
+import { effect, signal } from "@preact/signals";
+import * as v from "valibot";
+import { reason } from "../app/notices.ts";
+import { page, show } from "../app/pages.ts";
+import { restore, store } from "../app/storage.ts";
+import { catalogue } from "../engine/catalogue.ts";
+import { ask } from "../engine/desk.ts";
+import { think } from "../engine/thinker.ts";
+import type { BoardView, Defence, Line, Point, Puzzle } from "../engine/types.ts";
+
+const Stored = v.object({ solved: v.array(v.string()), current: v.optional(v.string()) });
+
+export interface Attempt {
+  /** A position from the study has no id. */
+  puzzle: Pick<Puzzle, "line"> & Partial<Puzzle>;
+  board: BoardView;
+  /** `checking` makes sure that there is a win, and `hinting` looks for its first move. */
+  phase:
+    | "checking"
+    | "attacking"
+    | "hinting"
+    | "defending"
+    | Exclude<Defence["result"], "defended">;
+  note?: string;
+  hint?: Point;
+}
+
+/** It is set before anything is rendered. */
+export const attempt = signal(undefined as unknown as Attempt);
+export const solvedIds = signal<string[]>([]);
+
+function remember(): void {
+  store("puzzles", { solved: solvedIds.value, current: attempt.value.puzzle.id });
+}
+
+/** Goes on from `before`, unless the person has done something else meanwhile. */
+async function advance(
+  before: Attempt,
+  line: Line,
+  point: Point | undefined,
+  next: Pick<Attempt, "phase" | "note">,
+) {
+  const changes = await ask("board", line, point).then(
+    (board) => ({ board, note: undefined, ...next }),
+    (error) => ({ note: reason(error) }),
+  );
+  if (attempt.value === before) attempt.value = { ...before, hint: undefined, ...changes };
+}
+
+export async function begin(puzzle: Attempt["puzzle"]): Promise<void> {
+  const board = await ask("board", puzzle.line);
+  attempt.value = { puzzle, board, phase: puzzle.id ? "attacking" : "checking" };
+}
+
+export const choose = (puzzle: Puzzle) => begin(puzzle).then(remember);
+export const tryAsPuzzle = (line: Line) => begin({ line }).then(() => show("puzzles"));
+
+export const isPersonsTurn = ({ phase }: Attempt) =>
+  ["checking", "attacking", "hinting"].includes(phase);
+export const movesMade = ({ board, puzzle }: Attempt) =>
+  board.line.moves.length - puzzle.line.moves.length;
+
+export function attack(point: Point): void {
+  const now = attempt.value;
+  if (isPersonsTurn(now)) advance(now, now.board.line, point, { phase: "defending" });
+}
+
+/** To just before the last attack. */
+export function takeBack(): void {
+  const now = attempt.value;
+  const { line } = now.board;
+  const moves = line.moves.slice(0, movesMade(now) % 2 ? -1 : -2);
+  advance(now, { ...line, moves }, undefined, { phase: "attacking" });
+}
+
+function answer(now: Attempt, defence: Defence): void {
+  const { line } = now.board;
+  if (defence.result === "defended") {
+    advance(now, line, defence.point, {
+      phase: "attacking",
+      note: `That keeps the win. Shisan defends at ${defence.point}.`,
+    });
+  } else if (defence.result === "solved") {
+    attempt.value = { ...now, phase: "solved" };
+    if (now.puzzle.id) solvedIds.value = [...new Set([...solvedIds.value, now.puzzle.id])];
+    remember();
+  } else {
+    const refutation = defence.result === "failed" ? defence.point : undefined;
+    advance(now, line, refutation, { phase: defence.result, note: defence.why });
+  }
+}
+
+function consultSolver() {
+  const now = attempt.value;
+  if (page.value !== "puzzles") return undefined;
+  const { line } = now.board;
+  const failed = (why: string) => (attempt.value = { ...now, phase: "failed", note: reason(why) });
+  if (now.phase === "defending")
+    return think({ kind: "defend", line }, { done: (it) => answer(now, it), failed });
+  if (now.phase !== "checking" && now.phase !== "hinting") return undefined;
+  return think(
+    { kind: "solve", line },
+    {
+      done({ verdict, steps: [first] }) {
+        if (!first) return failed(verdict);
+        const hint = now.phase === "hinting" && {
+          hint: first[1],
+          note: `Try ${first[1]}: ${first[2]}.`,
+        };
+        attempt.value = { ...now, phase: "attacking", ...hint };
+      },
+      failed,
+    },
+  );
+}
+
+export async function startPuzzles(): Promise<void> {
+  const stored = await restore("puzzles", v.parser(Stored));
+  solvedIds.value = stored?.solved ?? [];
+  const { puzzles } = catalogue;
+  await begin(puzzles.find(({ id }) => id === stored?.current) ?? (puzzles[0] as Puzzle));
+  effect(consultSolver);
+}

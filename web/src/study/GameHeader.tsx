@@ -1,0 +1,50 @@
+import { catalogue } from "../engine/catalogue.ts";
+import { Select } from "../ui/fields.tsx";
+import { command, study } from "./study.ts";
+
+function title(facts: Map<string, string>): string {
+  const players =
+    (facts.has("PB") || facts.has("PW")) && `${facts.get("PB") ?? "?"} – ${facts.get("PW") ?? "?"}`;
+  return [players, ...["RE", "GN", "EV", "DT"].map((key) => facts.get(key))]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** What the file says of the game, its rule, and which of the file's games it is. */
+export function GameHeader() {
+  const { facts, game, board, sgf } = study.value;
+  const [number, count] = game;
+  const heading = title(new Map(facts));
+  return (
+    <>
+      {heading && <p class="facts">{heading}</p>}
+      <div class="row even">
+        <Select
+          label="Rule"
+          value={board.line.rule}
+          options={catalogue.rules}
+          onChange={(rule) => command({ kind: "rule", rule })}
+        />
+        {count > 1 && (
+          <label class="field">
+            <span>Game, of {count}</span>
+            <input
+              type="number"
+              min={1}
+              max={count}
+              value={number}
+              onChange={({ currentTarget: field }) =>
+                field.value &&
+                field.reportValidity() &&
+                command({ kind: "goToGame", number: field.valueAsNumber })
+              }
+            />
+          </label>
+        )}
+      </div>
+      {!sgf && (
+        <p class="faint">This study is too large for the browser to keep. Save your changes.</p>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,68 @@
+import { settings } from "../app/settings.ts";
+import { Board } from "../board/Board.tsx";
+import type { Marker } from "../board/pieces.tsx";
+import { alternating, stonesOf } from "../board/points.ts";
+import type { Candidate, Point } from "../engine/types.ts";
+import { brush } from "./SetupTool.tsx";
+import { analysis, preview, tool } from "./searches.ts";
+import { command, study } from "./study.ts";
+
+const MAX_LABEL = 4;
+
+function figure({ isProved, winRate }: Candidate): string {
+  if (isProved) return winRate ? "win" : "loss";
+  return `${Math.min(Math.max(Math.round(100 * winRate), 1), 99)}`;
+}
+
+/** One on a point: the engine's figure, or else the file's label, or else a sign of a variation. */
+function markers(): Marker[] {
+  const { outline, node, marks } = study.value;
+  const isLive = tool.value === "analysis" && settings.value.analyse;
+  const all: Marker[] = [
+    ...outline.flatMap(({ parent, played }): Marker[] =>
+      parent === node && played?.point
+        ? [{ point: played.point, kind: "next", spoken: "a variation" }]
+        : [],
+    ),
+    ...marks.map(
+      ({ point, text }): Marker => ({
+        point,
+        kind: "label",
+        text: text.slice(0, MAX_LABEL),
+        spoken: text,
+      }),
+    ),
+    ...((isLive && analysis.value?.candidates) || []).map(
+      (candidate, rank): Marker => ({
+        point: candidate.point,
+        kind: rank ? "candidate" : "best",
+        text: figure(candidate),
+        spoken: `choice ${rank + 1}: ${candidate.standing}`,
+      }),
+    ),
+  ];
+  return [...new Map(all.map((marker) => [marker.point, marker])).values()];
+}
+
+/** A click on a numbered stone goes to its move. */
+function onPoint(point: Point): void {
+  const number = stonesOf(study.value.board.line).find((stone) => stone.point === point)?.number;
+  if (tool.value === "setup") command({ kind: "stone", point, colour: brush.value });
+  else command(number ? { kind: "goToMove", number } : { kind: "play", point });
+}
+
+export function StudyBoard() {
+  const { board } = study.value;
+  const shown = preview.value?.points.slice(0, preview.value.count) ?? [];
+  const due = board.outcome ? undefined : board.toMove;
+  return (
+    <Board
+      board={board}
+      showsNumbers={settings.value.studyNumbers}
+      markers={markers()}
+      imagined={alternating(shown, board.toMove)}
+      inHand={tool.value === "setup" ? brush.value : due}
+      onPoint={onPoint}
+    />
+  );
+}

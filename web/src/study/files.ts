@@ -1,0 +1,83 @@
+// The ways into the study and out of it: files, pasted text and links.
+
+import { complain, confirm, notify, reason } from "../app/notices.ts";
+import { show } from "../app/pages.ts";
+import { settings } from "../app/settings.ts";
+import { catalogue } from "../engine/catalogue.ts";
+import { ask } from "../engine/desk.ts";
+import type { Reading } from "../engine/types.ts";
+import { download } from "../ui/download.ts";
+import { markSaved, replaceBy, study } from "./study.ts";
+
+export type Overrides = Omit<Reading, "rows">;
+
+const SHARED_LINK = /^\s*\S*#(v=\S*)\s*$/;
+
+/** The library's advice names the flags of the `shisan` command. */
+const forThePage = (text: string) =>
+  text
+    .replace(/with --(rule|size)/, "under Open, as its $1")
+    .replace(/; --lib-encoding sets one/, "");
+
+/** It rejects with a sentence for the user, and the study is then as it was. */
+export async function open(source: File | string, overrides: Overrides = {}): Promise<void> {
+  const link = typeof source === "string" && SHARED_LINK.exec(source)?.[1];
+  if (link) return openLink(link);
+  const file = typeof source === "string" ? new File([source], "The text") : source;
+  try {
+    if (file.size > catalogue.maxFileMb * 2 ** 20)
+      throw new Error(`it is over ${catalogue.maxFileMb} MB`);
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    const encoding = typeof source === "string" ? "utf-8" : overrides.encoding;
+    const opened = ask("open", bytes, { ...overrides, encoding, rows: settings.value.rows });
+    const { notes } = await replaceBy(opened, `${file.name} replaces the last study.`);
+    if (notes.length) notify({ text: `${file.name}: ${notes.join("; ")}.` });
+    show("study");
+  } catch (error) {
+    throw new Error(`${file.name} cannot be opened: ${forThePage(reason(error))}`);
+  }
+}
+
+export async function openLink(link: string): Promise<void> {
+  try {
+    await replaceBy(ask("study", { kind: "ofLink", link }), "The link replaces the last study.");
+    show("study");
+  } catch (error) {
+    complain("The link cannot be opened", error);
+  }
+}
+
+export const linkHere = () => `${location.href.split("#")[0]}#${study.value.link}`;
+
+export async function save(name: "study.sgf" | "study.lib"): Promise<void> {
+  try {
+    const { bytes, notes } = await ask("save", name);
+    download(name, bytes);
+    markSaved();
+    if (notes.length) notify({ text: forThePage(notes.join(" ")) });
+    else confirm(`Saved as ${name}.`);
+  } catch (error) {
+    complain(`${name} cannot be saved`, error);
+  }
+}
+
+function openTransfer(data: DataTransfer | null): void {
+  const source = data?.files[0] ?? data?.getData("text/plain");
+  if (!source) return;
+  if (data && data.files.length > 1) notify({ text: "Only the first of the files is opened." });
+  open(source).catch((error) => notify({ text: reason(error), isError: true }));
+}
+
+export function acceptDropAndPaste(): void {
+  const isForField = ({ target }: Event, data: DataTransfer | null) =>
+    !data?.files.length && target instanceof Element && target.matches("textarea, [type=number]");
+  addEventListener("dragover", (event) => event.preventDefault());
+  addEventListener("drop", (event) => {
+    if (isForField(event, event.dataTransfer)) return;
+    event.preventDefault();
+    openTransfer(event.dataTransfer);
+  });
+  document.addEventListener("paste", (event) => {
+    if (!isForField(event, event.clipboardData)) openTransfer(event.clipboardData);
+  });
+}

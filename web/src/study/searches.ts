@@ -1,0 +1,100 @@
+// What the engine does for the study. Each search is an effect, so it ends when its position is left.
+
+import { computed, effect, type Signal, signal } from "@preact/signals";
+import { complain } from "../app/notices.ts";
+import { page } from "../app/pages.ts";
+import { setting } from "../app/settings.ts";
+import { think } from "../engine/thinker.ts";
+import type { Analysis, Judged, Line, Point, Solved } from "../engine/types.ts";
+import { download } from "../ui/download.ts";
+import { generation, position, study } from "./study.ts";
+
+export type Tool = "analysis" | "review" | "solve" | "setup";
+
+export const tool = signal<Tool>("analysis");
+/** A line from the current position, of which the board shows the first `count` moves. */
+export const preview = signal<{ points: Point[]; count: number } | undefined>(undefined);
+
+export const analysis = signal<Analysis | undefined>(undefined);
+
+/** The job that runs in place of the analysis, and how far it has come. */
+export type Task =
+  { kind: "solve" | "prove"; line: Line } | { kind: "review"; line: Line; ms: number };
+export const task = signal<Task | undefined>(undefined);
+export const progress = signal(0);
+
+export const solved = signal<Solved | undefined>(undefined);
+export const review = signal<{ line: Line; moves: Judged[] } | undefined>(undefined);
+
+const isVisible = signal(!document.hidden);
+const [isWanted, lineCount] = [setting("analyse"), setting("lines")];
+const isOver = computed(() => Boolean(study.value.board.outcome));
+/** What a review's moves start from. */
+const start = computed(() => {
+  const { board, game } = study.value;
+  return JSON.stringify([generation.value, game[0], board.line.rule, board.line.setup]);
+});
+
+function analyse() {
+  const isShown = page.value === "study" && tool.value === "analysis" && isVisible.value;
+  if (!isShown || !isWanted.value || isOver.value || task.value) return undefined;
+  const show = (found: Analysis) => (analysis.value = found);
+  return think(
+    { kind: "analyse", line: position.value, count: lineCount.value },
+    { progress: show, done: show, failed: (why) => complain("The analysis has ended", why) },
+  );
+}
+
+function runTask() {
+  const job = task.value;
+  if (!job) return undefined;
+  progress.value = 0;
+  const listener = <T>(use: (value: T) => void) => ({
+    progress: (value: number) => (progress.value = value),
+    done(value: T) {
+      use(value);
+      task.value = undefined;
+    },
+    failed(why: string) {
+      complain("The search has ended", why);
+      task.value = undefined;
+    },
+  });
+  switch (job.kind) {
+    case "review":
+      return think(
+        job,
+        listener((moves: Judged[]) => (review.value = { line: job.line, moves })),
+      );
+    case "solve":
+      return think({ kind: "solve", line: job.line }, listener(showSolution));
+    case "prove":
+      return think(
+        { kind: "prove", line: job.line },
+        listener((sgf: string) => download("proof.sgf", sgf)),
+      );
+  }
+}
+
+function showSolution(found: Solved): void {
+  solved.value = found;
+  const points = found.steps.map(([, point]) => point);
+  preview.value = points.length ? { points, count: points.length } : undefined;
+}
+
+/** Drops results, and the tasks that would bring more of them. */
+function forget(results: Signal<unknown>[], kinds: Task["kind"][]): void {
+  for (const result of results) result.value = undefined;
+  if (kinds.some((kind) => kind === task.peek()?.kind)) task.value = undefined;
+}
+
+export function startSearches(): void {
+  document.addEventListener("visibilitychange", () => (isVisible.value = !document.hidden));
+  position.subscribe(() => forget([analysis, preview, solved], ["solve", "prove"]));
+  start.subscribe(() => forget([review], ["review"]));
+  tool.subscribe(() => forget([preview], []));
+  // The other pages need the engine.
+  page.subscribe(() => forget([], ["solve", "prove", "review"]));
+  effect(analyse);
+  effect(runTask);
+}

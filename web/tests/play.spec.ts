@@ -1,0 +1,130 @@
+import { expect, test } from "./user.ts";
+
+test("Shisan answers a move, and undo takes both back", async ({ user }) => {
+  await user.visit();
+  await user.play("h8");
+  await expect(user.points("white, move 2, last")).toHaveCount(1);
+  await user.sees(/Shisan plays [a-o]\d+\./);
+  await user.press("Undo");
+  await expect(user.points("empty")).toHaveCount(225);
+});
+
+test("as White on another size, Shisan begins", async ({ user }) => {
+  await user.visit();
+  await user.select("Size", "9 × 9");
+  await expect(user.points("empty")).toHaveCount(81);
+  await user.pick("White");
+  await expect(user.point("e5")).toHaveAccessibleName("e5, black, move 1, last");
+  await user.sees("White (you) to move.");
+});
+
+test("two people play to a five, which is highlighted", async ({ user }) => {
+  await user.visit();
+  await user.pick("Two people");
+  await user.play("h8 a1 i8 a2 j8 a3 k8 a4 l8");
+  await user.sees("Black wins.");
+  await expect(user.points("winning")).toHaveCount(5);
+  await user.point("a5").click();
+  await user.sees("The game is over.");
+});
+
+test("a full board is a draw", async ({ user }) => {
+  await user.visit();
+  await user.pick("Two people");
+  await user.select("Size", "5 × 5");
+  await user.play("a1 c1 b1 d1 e1 a2 c2 b2 d2 e2 a3 c3 b3 d3 e3 a4 c4 b4 d4 e4 a5 c5 b5 d5 e5");
+  await user.sees("A draw: the board is full.");
+});
+
+test("Renju starts on the centre, and refuses a forbidden point with its reason", async ({
+  user,
+  page,
+}) => {
+  await user.visit();
+  await user.pick("Two people");
+  await user.select("Rule", "Renju");
+  await user.point("a1").click();
+  await user.sees("In Renju the first stone goes on the centre, h8.");
+  await user.play("h8 a1 i9 a3 h10 a5 g9");
+  await expect(user.points("forbidden")).toHaveCount(0);
+  await user.play("o1");
+  await expect(user.point("h9")).toHaveAccessibleName("h9, forbidden: double three");
+  await user.point("h9").click();
+  await user.sees("h9 is forbidden: double three.");
+  await user.sees("Black to move.");
+  await page.getByLabel("Mark forbidden points").uncheck();
+  await expect(user.points("forbidden")).toHaveCount(0);
+});
+
+test("switching the rule starts a new game, and the last can be brought back", async ({ user }) => {
+  await user.visit();
+  await user.pick("Two people");
+  await user.play("h8 i9 j10");
+  await user.select("Rule", "Caro");
+  await expect(user.points("move")).toHaveCount(0);
+  await user.press("Bring it back");
+  await expect(user.points("move")).toHaveCount(3);
+});
+
+test("the hint names the threat and marks the block; resigning can be undone", async ({ user }) => {
+  await user.visit();
+  await user.pick("Two people");
+  await user.play("a2 h8 b2 h9 c2 o15 d2");
+  await user.press("Hint");
+  await user.sees("Try e2: it blocks the four.");
+  await expect(user.point("e2")).toHaveAccessibleName("e2, hint");
+  await user.press("Resign");
+  await user.sees("Black wins by resignation.");
+  await user.press("Undo");
+  await user.sees("White to move.");
+});
+
+test("two people go through Soosõrv: squares, swaps, the number, offers and the kept one", async ({
+  user,
+}) => {
+  await user.visit();
+  await user.pick("Two people");
+  await user.select("Rule", "Renju");
+  await user.select("Opening", "Soosõrv-8");
+  await user.play("h8");
+  await user.point("a1").click();
+  await user.sees("a1 is not within the central 3x3 square.");
+  await user.play("h9 j10");
+  await user.press("Swap, and take Black");
+  await user.play("g7");
+  await user.press("2");
+  await user.press("Stay Black");
+  await user.point("i9").click();
+  await user.point("g9").click();
+  await expect(user.points("offered")).toHaveCount(2);
+  await user.play("g9");
+  await user.sees("White to move.");
+  await expect(user.point("i9")).toHaveAccessibleName("i9, empty");
+});
+
+test("Shisan lays a Swap2 opening, and the person chooses", async ({ user }) => {
+  await user.visit();
+  await user.select("Opening", "Swap2");
+  await user.pick("Second");
+  await expect(user.button("Add two stones")).toBeVisible();
+  await expect(user.points("move")).toHaveCount(3);
+  await user.press("Swap, and take Black");
+  await user.sees("Black (you) to move.");
+  await expect(user.points("move")).toHaveCount(4);
+});
+
+test("a move that Shisan was thinking about never lands in the next game", async ({
+  user,
+  page,
+}) => {
+  await user.visit();
+  await page.getByLabel("Level").fill("10");
+  await user.play("c3");
+  await expect.poll(() => page.workers().length).toBe(2);
+  await user.press("New game");
+  await expect(user.points("move")).toHaveCount(0);
+  // The engine does its jobs in order, so the old search has ended when the hint is there.
+  await user.press("Hint");
+  await user.sees("Try h8");
+  await expect(user.points("move")).toHaveCount(0);
+});

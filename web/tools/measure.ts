@@ -1,0 +1,142 @@
+// Measures dist/shisan.html in headless Chromium on Linux, for docs/measurements.md.
+//
+//   npm run measure -- ../target/release/pbrain-shisan
+
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { chromium, type Page } from "@playwright/test";
+import { launchOptions, PAGE } from "../tests/browser.ts";
+
+const ROUNDS = 7;
+const STOPS = 30;
+const GAME = "v=1&rule=renju&size=15&moves=h8i9j8i8i7g9h9";
+/** The solver needs millions of nodes for this one. */
+const HARD = [
+  "v=1&rule=freestyle&size=20&first=white",
+  "black=c9d8e12f12e9c8c11f10h11e8g12g8d10b13",
+  "white=d11d9e7e10f11e11c10g11d12f8f9d13e14",
+].join("&");
+
+const brain = process.argv[2];
+if (!brain) throw new Error("name a native pbrain-shisan of the same engine");
+
+const browser = await chromium.launch(launchOptions);
+const session = await browser.newBrowserCDPSession();
+
+function tell(what: string, values: number[]): void {
+  const sorted = values.toSorted((a, b) => a - b).map((it) => it.toFixed(it < 10 ? 2 : 0));
+  console.log(`${what}: median ${sorted[sorted.length >> 1]} of ${sorted.join(" ")}`);
+}
+
+async function repeat<T>(count: number, measure: () => Promise<T>): Promise<T[]> {
+  const values = [];
+  while (values.length < count) values.push(await measure());
+  return values;
+}
+
+const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
+const processes = async () => (await session.send("SystemInfo.getProcessInfo")).processInfo;
+const renderers = async () => (await processes()).filter(({ type }) => type === "renderer");
+const seconds = (all: { cpuTime: number }[]) => all.reduce((sum, it) => sum + it.cpuTime, 0);
+
+/** From opening the file in a fresh profile until the board is there. */
+async function startUp(): Promise<{ ms: number; busy: number }> {
+  const page = await browser.newPage();
+  await page.addInitScript(`new MutationObserver(() => {
+    if (document.querySelector(".grid")) window.readyAt ??= performance.now();
+  }).observe(document, { childList: true, subtree: true })`);
+  await page.goto(PAGE);
+  await page.locator(".grid").waitFor();
+  const ms = await page.evaluate<number>("readyAt");
+  const busy = 1000 * Math.max(...(await renderers()).map(({ cpuTime }) => cpuTime));
+  await page.close();
+  return { ms, busy };
+}
+
+/** By processor time, so that other work on the machine counts for neither. */
+async function speeds(page: Page, brain: string): Promise<{ web: number; native: number }> {
+  const nodes = (output: string) => Number(/nodes: (\d+)/.exec(output)?.[1]);
+  const result = page.getByLabel("Bench");
+  const before = seconds(await renderers());
+  await press(page, "Measure its speed");
+  await result.getByText("nodes").waitFor();
+  const web = nodes(await result.innerText()) / (seconds(await renderers()) - before);
+
+  const timed = 'TIMEFORMAT="%3U %3S"; { time "$0" --cpu avx2 bench; } 2>&1';
+  const output = `${execFileSync("bash", ["-c", timed, brain])}`.trim();
+  const [user = 0, system = 0] = (output.split("\n").at(-1) ?? "").split(" ").map(Number);
+  return { web, native: nodes(output) / (user + system) };
+}
+
+/** From each "stop" to the end of its search, as the page sees them. */
+const WATCH_STOPS = `
+  window.stops = [];
+  const post = Worker.prototype.postMessage;
+  Worker.prototype.postMessage = function (message) {
+    const at = performance.now();
+    const listen = ({ data }) => {
+      if ("progress" in data) return;
+      stops.push(performance.now() - at);
+      this.removeEventListener("message", listen);
+    };
+    if (message === "stop") this.addEventListener("message", listen);
+    post.call(this, message);
+  }`;
+
+/** Each of the long jobs in turn, and then stopped. */
+async function work(page: Page): Promise<void> {
+  await page.goto(`${PAGE}#${GAME}`);
+  await page.waitForTimeout(10_000);
+  let turn = 0;
+  await repeat(STOPS, async () => {
+    await page.keyboard.press(turn++ % 2 ? "End" : "ArrowLeft");
+    await page.waitForTimeout(500 * Math.random());
+  });
+  await page.getByRole("radio", { name: "Review" }).check();
+  await press(page, "Review");
+  await page.waitForTimeout(1000);
+  await page.goto(`${PAGE}#${HARD}`);
+  await page.getByRole("radio", { name: "Solve" }).check();
+  await press(page, "Find a win");
+  await page.waitForTimeout(20_000);
+  await page.getByRole("link", { name: "Learn" }).click();
+  await page.waitForTimeout(1000);
+}
+
+const starts = await repeat(ROUNDS, startUp);
+tell(
+  "ms until it can be played",
+  starts.map(({ ms }) => ms),
+);
+tell(
+  "ms of the page's processor time",
+  starts.map(({ busy }) => busy),
+);
+
+const page = await browser.newPage();
+await page.addInitScript(WATCH_STOPS);
+await page.goto(`${PAGE}#learn`);
+const rounds = await repeat(ROUNDS, () => speeds(page, brain));
+tell(
+  "thousand nodes/s in the page",
+  rounds.map(({ web }) => web / 1000),
+);
+tell(
+  "thousand nodes/s natively",
+  rounds.map(({ native }) => native / 1000),
+);
+tell(
+  "their ratio",
+  rounds.map(({ web, native }) => web / native),
+);
+
+await work(page);
+const stops = await page.evaluate<number[]>("stops");
+tell("ms to stop", stops);
+const peaks = (await renderers()).map(({ id }) =>
+  /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, "utf8")),
+);
+console.log(
+  `peak MB of the page's process: ${Math.max(...peaks.map((it) => Number(it?.[1]) >> 10))}`,
+);
+await browser.close();
