@@ -5,7 +5,7 @@
 use shisan::{
     Format, ReadOptions,
     internals::{
-        Variant,
+        Rows, Variant,
         formats::{
             self, Output, Record, SavedGame, browse, builder::TreeBuilder, openings, sgf,
             suite::Suite,
@@ -25,6 +25,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Some([games, _]) = game(bytes, options) {
         (options.game, options.variation) = (Some(games as u32), Some(2));
         game(bytes, options);
+        (options.variation, options.rows) = (None, Rows::Bottom);
+        game(bytes, options);
     }
 });
 
@@ -35,11 +37,14 @@ fn tree(text: &str) {
     assert_eq!(old, new);
 }
 
-/// A whole tree in any format. The library that it makes must open, and be written again.
+/// A whole tree in any format. The SGF and the library that it makes must open.
 fn library(bytes: &[u8]) {
     let mut options = ReadOptions::default();
     let Ok(tree) = formats::parse_tree(bytes.to_vec(), options) else { return };
+    browse::games(&tree).for_each(|root| _ = browse::main_line(&tree, root, options));
     let _ = browse::line_through(&tree, &browse::parse_path("h8").unwrap(), options);
+    let (as_sgf, _) = Output::Game(Format::Sgf).write_tree(&tree, options, None).unwrap();
+    assert_eq!(formats::parse_tree(as_sgf, options).unwrap().among, tree.among);
     let Ok((written, _)) = Output::Lib.write_tree(&tree, options, None) else { return };
     options.encoding = "utf-8".parse().ok();
     match formats::parse_tree(written, options) {
@@ -55,8 +60,8 @@ fn game(bytes: &[u8], options: ReadOptions) -> Option<[usize; 2]> {
     let _ = record.game();
     let moves = |record: &Record| Vec::from_iter(record.moves.iter().map(|it| it.played));
     let rule = |record: &Record| record.rule_name.as_ref().map(|_| record.variant.rule);
-    let mut options = ReadOptions::default();
-    options.size = Some(record.variant.size);
+    let (rows, mut options) = (options.rows, ReadOptions::default());
+    (options.size, options.rows) = (Some(record.variant.size), rows);
     let as_text = (!record.moves.is_empty()).then_some(Format::Text);
     for format in [Format::Sgf, Format::Psq].into_iter().chain(as_text) {
         let Ok(written) = formats::write(&record, format) else { continue };

@@ -132,11 +132,12 @@ impl TreeBuilder {
         note(&mut self.tree.notes, line, what);
     }
 
-    /// Closes what is still open. It fails if the file lacks the line that was chosen.
+    /// Closes what is still open. It fails if the file has no game, or lacks the line that was chosen.
     pub fn finish(mut self) -> Result<GameTree> {
         while self.is_in_game() {
             self.close();
         }
+        ensure!(self.tree.among[0] > 0, "there is no game");
         let counts = ["game", "variation"].into_iter().zip(self.tree.among);
         for (number, (what, count)) in self.wanted.into_iter().flatten().zip(counts) {
             ensure!((1..=count).contains(&number), "there is no {what} {number}, only {count}");

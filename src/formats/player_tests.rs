@@ -161,6 +161,14 @@ fn a_database_is_joined_and_one_damaged_game_spoils_no_other() {
 }
 
 #[test]
+fn a_database_without_games_is_no_tree() {
+    for rif in ["<database><games/></database>", "<?xml version=\"1.0\"?>"] {
+        let error = super::parse_tree(rif.into(), ReadOptions::default()).err().unwrap();
+        assert_eq!(error.to_string(), "there is no game");
+    }
+}
+
+#[test]
 fn playoks_seats_become_colours() {
     let games = ["1. c3 d5 2. e4 white 3. -- f6 4. g7 h5 1-0", "1. c3 d5 2. e4 black 3. f6 g7 1-0"];
     let old = "1. h8 h9 2. h10 i9 3. g9 i8 4. i8 a1 0-1";
