@@ -256,8 +256,10 @@ impl Session {
         interrupts: &Interrupts,
     ) -> Result<()> {
         let board = self.position()?;
-        let replies =
-            opening::replies(step, &board, moves, &mut self.allowance(&board, interrupts)?)?;
+        self.prepare()?;
+        let (limits, seed) = self.settings.for_yixin_step();
+        let allowance = Allowance::new(&mut self.engine, &board, &limits, &interrupts.move_now);
+        let replies = opening::replies(step, &board, moves, &mut allowance.seeded(seed))?;
         if !interrupts.abandon.is_set() {
             replies.iter().for_each(|reply| output::line(format_args!("MESSAGE {reply}")));
         }

@@ -8,12 +8,15 @@ use super::command::{quote, split_word};
 use crate::{
     engine::{Level, Limits, limit_for_table},
     game::Rule,
+    platform::fresh_seed,
 };
 
 /// The turn limit when no limit of any kind is given.
 const DEFAULT_TURN_TIME: Duration = Duration::from_secs(5);
 /// The `time_left` that managers send for "no limit".
 const ENDLESS_MS: i64 = i32::MAX as i64;
+/// The turn limit that Yixin-Board sends for "unlimited time", which is its default.
+const YIXIN_ENDLESS: Duration = Duration::from_secs(2000);
 /// A greater difference between the manager's clock and ours is a new setting, or a rare stall.
 const MAX_LAG: Duration = Duration::from_millis(10);
 /// The bit of `INFO rule` for a continuous game, which needs nothing but dead stones in `BOARD`.
@@ -207,6 +210,17 @@ impl Settings {
         Limits { increment: self.increment, lag: self.lag, ..limits }
     }
 
+    /// The limits and the seed for a step of Yixin-Board's openings. The GUI's "unlimited time" will
+    /// not do: a step shares its time out beforehand, so `yxstop` finds most candidates unseen. Its
+    /// other levels all limit the nodes, which would make every game open alike.
+    pub fn for_yixin_step(&self) -> (Limits, Option<u64>) {
+        let (mut limits, in_gui) = (self.limits(), self.in_yixin_board);
+        if in_gui && limits.nodes.is_none() && limits.turn_time == Some(YIXIN_ENDLESS) {
+            limits.turn_time = Some(DEFAULT_TURN_TIME);
+        }
+        (limits, self.seed.or(in_gui.then(fresh_seed)))
+    }
+
     /// Keeps the match clock running for a manager that does not send `time_left`.
     pub fn charge(&mut self, time: Duration) {
         let increment = self.increment;
@@ -248,6 +262,18 @@ mod tests {
         for limit in ["time_left 900000", "timeout_match 900000", "max_node 1", "MAX_DEPTH 9"] {
             assert_eq!(turn_time(&[limit]), None, "{limit}");
         }
+    }
+
+    #[test]
+    fn yixin_boards_unlimited_time_is_five_seconds_for_an_opening_step() {
+        let seconds = |lines: &[&str]| {
+            let settings = Settings { in_yixin_board: true, ..after(lines) };
+            [settings.for_yixin_step().0, settings.limits()]
+                .map(|it| it.turn_time.unwrap().as_secs())
+        };
+        assert_eq!(seconds(&["timeout_turn 2000000", "max_node -1"]), [5, 2000]);
+        assert_eq!(seconds(&["timeout_turn 2000000", "max_node 100000"]), [2000, 2000]);
+        assert_eq!(seconds(&["timeout_turn 60000"]), [60, 60]);
     }
 
     #[test]

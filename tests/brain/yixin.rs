@@ -15,6 +15,8 @@ fn launch(detail: u8) -> Brain {
     brain.send(
         "INFO max_node 20000\nINFO max_depth 225\nINFO hash_size 65536\nINFO caution_factor 1",
     );
+    // The GUI sends none, and so gets other openings each time.
+    brain.send("INFO seed 1");
     brain
 }
 
@@ -204,6 +206,17 @@ fn swap2_is_answered_in_messages() {
     ] {
         assert_eq!(messages(&mut brain, &format!("{}\nyxswap2step{step}", set_up(moves))), [reply]);
     }
+}
+
+#[test]
+fn the_guis_node_limit_does_not_make_every_game_open_alike() {
+    let mut brain = launch(0);
+    let mut different = |seed: u8| {
+        let step = format!("INFO seed {seed}\nINFO max_node 500\nyxhashclear\nyxswap2step1");
+        HashSet::<_>::from_iter((0..6).map(|_| messages(&mut brain, &step))).len()
+    };
+    assert!(different(0) > 1);
+    assert_eq!(different(7), 1);
 }
 
 #[test]
