@@ -54,6 +54,7 @@ fn offers_are_never_symmetrical_and_come_with_advice() {
         &folder.run("analyze --start D4 --offers 2").unwrap_err(),
         "follow 4 stones with Black to move, not 3",
     );
+    assert_has(&folder.run("analyze h8h9i9g10i8 --offers 2").unwrap_err(), "--after 4");
 }
 
 #[test]

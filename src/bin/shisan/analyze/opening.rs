@@ -63,6 +63,8 @@ impl OpeningOptions {
     ) -> Result<Vec<Report>> {
         match (self.offers, &self.moves) {
             (Some(count), _) => {
+                let stones = position.occupied().len();
+                ensure!(stones <= 4, "offers follow 4 stones, not {stones}; --after 4 stops there");
                 analyse_offers(engine, position, count.into(), limits, stop, progress)
             }
             (_, Some(moves)) => {
