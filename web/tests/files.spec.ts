@@ -13,6 +13,7 @@ test("a tree goes through SGF and RenLib with its comments and labels", async ({
   await expect(user.point("i9")).toHaveAccessibleName("i9, A");
   const library = await user.save("RenLib");
   expect(library.toString("latin1")).toMatch(/^\xffRenLib\xff/);
+  await user.sees("Saved as study.lib. A library cannot hold the rule;");
   await user.open("again.lib", library);
   await user.sees("again.lib: it names no rule, so Renju is assumed.");
   await user.press("2. i9, with a comment");
@@ -20,6 +21,8 @@ test("a tree goes through SGF and RenLib with its comments and labels", async ({
   expect(`${await user.save("SGF")}`.replaceAll("\n", "")).toContain(
     ";B[hh]LB[ig:A](;W[ig]C[花月];B[jf])(;W[hg]))",
   );
+  await user.go("Play");
+  await expect(user.text("it names no rule")).toHaveCount(0);
 });
 
 test("the files of release 0.1 open, and a collection has all its games", async ({

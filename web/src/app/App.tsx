@@ -7,6 +7,7 @@ import { StudyPage } from "../study/StudyPage.tsx";
 import { IconButton } from "../ui/Button.tsx";
 import { capitalised } from "../ui/words.ts";
 import { NoticeList } from "./NoticeList.tsx";
+import { dismissNotes } from "./notices.ts";
 import { PAGES, page } from "./pages.ts";
 import { SettingsDialog } from "./SettingsDialog.tsx";
 
@@ -24,7 +25,12 @@ export function App() {
         </h1>
         <nav aria-label="Pages">
           {PAGES.map((name) => (
-            <a key={name} href={`#${name}`} aria-current={name === page.value ? "page" : undefined}>
+            <a
+              key={name}
+              href={`#${name}`}
+              onClick={dismissNotes}
+              aria-current={name === page.value ? "page" : undefined}
+            >
               {capitalised(name)}
             </a>
           ))}

@@ -29,6 +29,11 @@ export function withdrawUndo(): void {
   if (notices.peek().some((it) => it.undo)) notices.value = notices.peek().filter((it) => !it.undo);
 }
 
+/** For when the user leaves the page that they were about. Errors and offers stay. */
+export function dismissNotes(): void {
+  notices.value = notices.value.filter((it) => it.isError || it.undo);
+}
+
 export function confirm(text: string): void {
   const notice = { text };
   notify(notice);

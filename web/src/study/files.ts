@@ -13,10 +13,11 @@ export type Overrides = Omit<Reading, "rows">;
 
 const SHARED_LINK = /^\s*\S*#(v=\S*)\s*$/;
 
-/** The library's advice names the flags of the `shisan` command. */
+/** The library's advice names the flags of the `shisan` command, and SGF's keys. */
 const forThePage = (text: string) =>
   text
     .replace(/with --(rule|size)/, "under Open, as its $1")
+    .replace("all of RU;", "the rule;")
     .replace(/; --lib-encoding sets one/, "");
 
 /** It rejects with a sentence for the user, and the study is then as it was. */
@@ -54,7 +55,7 @@ export async function save(name: "study.sgf" | "study.lib"): Promise<void> {
     const { bytes, notes } = await ask("save", name);
     download(name, bytes);
     markSaved();
-    if (notes.length) notify({ text: forThePage(notes.join(" ")) });
+    if (notes.length) notify({ text: `Saved as ${name}. ${forThePage(notes.join(" "))}` });
     else confirm(`Saved as ${name}.`);
   } catch (error) {
     complain(`${name} cannot be saved`, error);
