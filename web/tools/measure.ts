@@ -3,11 +3,12 @@
 //   npm run measure -- ../target/release/pbrain-shisan
 
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { chromium, type Page } from "@playwright/test";
 import { launchOptions, PAGE } from "../tests/browser.ts";
 
 const ROUNDS = 7;
+const BENCHES = 15;
 const STOPS = 30;
 const GAME = "v=1&rule=renju&size=15&moves=h8i9j8i8i7g9h9";
 /** The solver needs millions of nodes for this one. */
@@ -16,6 +17,13 @@ const HARD = [
   "black=c9d8e12f12e9c8c11f10h11e8g12g8d10b13",
   "white=d11d9e7e10f11e11c10g11d12f8f9d13e14",
 ].join("&");
+
+interface TraceEvent {
+  tid: number;
+  /** In microseconds of the thread's own time. */
+  tdur?: number;
+  args?: { name?: string };
+}
 
 const brain = process.argv[2];
 if (!brain) throw new Error("name a native pbrain-shisan of the same engine");
@@ -34,10 +42,20 @@ async function repeat<T>(count: number, measure: () => Promise<T>): Promise<T[]>
   return values;
 }
 
+const read = (path: string) => readFileSync(path, "utf8");
 const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
 const processes = async () => (await session.send("SystemInfo.getProcessInfo")).processInfo;
 const renderers = async () => (await processes()).filter(({ type }) => type === "renderer");
-const seconds = (all: { cpuTime: number }[]) => all.reduce((sum, it) => sum + it.cpuTime, 0);
+
+/** The workers' processor time so far. The page's own thread also runs Playwright's queries. */
+async function workerSeconds(): Promise<number> {
+  const threads = (await renderers()).flatMap(({ id }) =>
+    readdirSync(`/proc/${id}/task`).map((thread) => `/proc/${id}/task/${thread}`),
+  );
+  return threads
+    .filter((thread) => read(`${thread}/comm`).startsWith("DedicatedWorker"))
+    .reduce((sum, thread) => sum + Number.parseFloat(read(`${thread}/schedstat`)) / 1e9, 0);
+}
 
 /** From opening the file in a fresh profile until the board is there. */
 async function startUp(): Promise<{ ms: number; busy: number }> {
@@ -57,10 +75,10 @@ async function startUp(): Promise<{ ms: number; busy: number }> {
 async function speeds(page: Page, brain: string): Promise<{ web: number; native: number }> {
   const nodes = (output: string) => Number(/nodes: (\d+)/.exec(output)?.[1]);
   const result = page.getByLabel("Bench");
-  const before = seconds(await renderers());
+  const before = await workerSeconds();
   await press(page, "Measure its speed");
   await result.getByText("nodes").waitFor();
-  const web = nodes(await result.innerText()) / (seconds(await renderers()) - before);
+  const web = nodes(await result.innerText()) / ((await workerSeconds()) - before);
 
   const timed = 'TIMEFORMAT="%3U %3S"; { time "$0" --cpu avx2 bench; } 2>&1';
   const output = `${execFileSync("bash", ["-c", timed, brain])}`.trim();
@@ -116,7 +134,7 @@ tell(
 const page = await browser.newPage();
 await page.addInitScript(WATCH_STOPS);
 await page.goto(`${PAGE}#learn`);
-const rounds = await repeat(ROUNDS, () => speeds(page, brain));
+const rounds = await repeat(BENCHES, () => speeds(page, brain));
 tell(
   "thousand nodes/s in the page",
   rounds.map(({ web }) => web / 1000),
@@ -134,9 +152,20 @@ await work(page);
 const stops = await page.evaluate<number[]>("stops");
 tell("ms to stop", stops);
 const peaks = (await renderers()).map(({ id }) =>
-  /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, "utf8")),
+  /VmHWM:\s*(\d+)/.exec(read(`/proc/${id}/status`)),
 );
 console.log(
   `peak MB of the page's process: ${Math.max(...peaks.map((it) => Number(it?.[1]) >> 10))}`,
 );
+
+// A thread reads no message during a task. This bounds a stop and a freeze, whatever the load.
+await browser.startTracing(page, { categories: ["toplevel"] });
+await work(page);
+const trace: TraceEvent[] = JSON.parse(`${await browser.stopTracing()}`).traceEvents;
+for (const name of ["DedicatedWorker thread", "CrRendererMain"]) {
+  const threads = trace.filter(({ args }) => args?.name === name).map(({ tid }) => tid);
+  const tasks = trace.filter(({ tid }) => threads.includes(tid)).map(({ tdur = 0 }) => tdur / 1000);
+  const longest = tasks.toSorted((a, b) => b - a).slice(0, 5);
+  console.log(`ms of processor time in the longest tasks of ${name}: ${longest.join(" ")}`);
+}
 await browser.close();
