@@ -30,6 +30,11 @@ pub mod arena {
     pub use crate::arena::*;
 }
 
+#[cfg(feature = "book")]
+pub mod book {
+    pub use crate::book::*;
+}
+
 pub mod formats {
     pub use crate::formats::*;
 }

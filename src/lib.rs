@@ -35,6 +35,8 @@ mod engine;
 
 #[cfg(feature = "internals")]
 mod analysis;
+#[cfg(feature = "book")]
+mod book;
 mod openings;
 #[cfg(feature = "internals")]
 mod play;

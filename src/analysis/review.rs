@@ -58,11 +58,12 @@ impl Review {
         progress: impl FnMut(usize, usize),
     ) -> Result<Self> {
         let scope = Scope::of(&record);
-        Self::within(record, scope, searchers, limits, stop, progress)
+        Self::within(record, scope, searchers, limits, stop, progress, |_, report| Ok(report))
     }
 
     /// Goes from the last move to the first, so that each search knows how the game went on.
     /// Every search gets `limits`. `progress` is told how many moves are judged, and out of how many.
+    /// `consult` sees each search's result, and may put a better one in its place.
     pub fn within(
         record: Record,
         scope: Scope,
@@ -70,13 +71,14 @@ impl Review {
         limits: &Limits,
         stop: &Stop,
         mut progress: impl FnMut(usize, usize),
+        mut consult: impl FnMut(&Position, Report) -> Result<Report>,
     ) -> Result<Self> {
         let game = record.game()?;
         let (moves, length) = (game.moves(), game.moves().len());
         let mut search =
             |position: &Position| match engine.analyse(position, 1, limits, stop, |_| {}) {
                 Err(Error::BoardFull) => Ok(None),
-                reports => reports.map(|reports| reports.into_iter().next()),
+                reports => consult(position, reports?.swap_remove(0)).map(Some),
             };
 
         let count = length.saturating_sub(scope.skipped);

@@ -30,6 +30,12 @@ impl Rows {
         }
     }
 
+    /// The same turn.
+    #[cfg(feature = "book")]
+    pub fn symmetry(self) -> super::Symmetry {
+        if self == Self::Top { super::Symmetry::IDENTITY } else { super::Symmetry::UPSIDE_DOWN }
+    }
+
     pub fn turn_move(self, played: Move, size: u8) -> Move {
         Move { point: played.point.map(|point| self.turn(point, size)), ..played }
     }

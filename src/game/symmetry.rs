@@ -8,6 +8,21 @@ use super::{Point, Position};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Symmetry(u8);
 
+#[cfg(feature = "book")]
+impl Symmetry {
+    pub const IDENTITY: Self = Self(0);
+    pub const UPSIDE_DOWN: Self = Self(2);
+    pub const TRANSPOSED: Self = Self(4);
+
+    /// This one, and after it `next`.
+    pub fn then(self, next: Self) -> Self {
+        // No two of them take this point to the same place.
+        let (point, size) = (Point::new(0, 1), 5);
+        let end = next.apply(self.apply(point, size), size);
+        Self::ALL.into_iter().find(|it| it.apply(point, size) == end).expect("they are a group")
+    }
+}
+
 impl Symmetry {
     /// The identity comes first. Match folders depend on this order.
     pub const ALL: [Self; 8] =
@@ -93,6 +108,7 @@ pub struct CanonicalKey {
 #[cfg(feature = "internals")]
 impl CanonicalKey {
     /// The key, and a symmetry that takes the position's points to those of the key's own form.
+    /// Books are stored in that form, so it must never change.
     pub fn of(position: &Position) -> (Self, Symmetry) {
         let (rule, size, to_move) = (position.rule(), position.size(), position.to_move());
         let image = |symmetry: Symmetry| {

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::settings::Setting;
+use super::{database::Request, settings::Setting};
 use crate::game::{Action, OpeningRule, Point};
 
 /// The most of a user's text that an error repeats.
@@ -54,8 +54,8 @@ pub enum Command {
     BlockPath(Vec<Point>),
     UnblockPath(Vec<Point>),
     UnblockAllPaths,
-    /// A question to a database that we do not have. It gets no reply.
-    Query,
+    /// A database command by its name, about the position after these moves.
+    Database(&'static str, Request, Vec<Point>),
     /// Any other command of Yixin-Board's that we do not carry out. The GUI waits for none of them.
     Unsupported(&'static str),
     /// `INFO` with a key that we know. A bad value is reported later.

@@ -29,6 +29,11 @@ pub fn settings() -> Settings {
         }
     };
     for (number, line) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])) {
+        if let Some(path) = book_named_in(line) {
+            settings.book =
+                std::env::current_exe().ok().map(|exe| exe.with_file_name("").join(path));
+            continue;
+        }
         let line =
             line.split(['#', ';']).next().unwrap_or_default().replace(['=', ':', '\u{1a}'], " ");
         let line = match split_word(line.trim()) {
@@ -47,6 +52,14 @@ pub fn settings() -> Settings {
         }
     }
     settings
+}
+
+/// A path takes the rest of its line, since it may hold any sign. Explorer copies it in quotes.
+fn book_named_in(line: &str) -> Option<&str> {
+    let is_separator = |sign: char| sign.is_whitespace() || "=:".contains(sign);
+    let (key, path) = line.trim().split_once(is_separator)?;
+    key.eq_ignore_ascii_case("book")
+        .then(|| path.trim_start_matches(is_separator).trim_matches('"'))
 }
 
 /// Notepad saves UTF-8, or UTF-16 with a byte-order mark, which the decoder follows.

@@ -7,6 +7,7 @@ mod bench;
 mod blocked;
 mod command;
 mod config;
+mod database;
 mod display;
 mod opening;
 mod output;
@@ -62,7 +63,7 @@ pub fn run_brain() -> ExitCode {
 fn run(arguments: &[&str]) -> anyhow::Result<()> {
     match arguments {
         [] => serve()?,
-        // Yixin-Board passes this. All that we write is ASCII.
+        // Yixin-Board passes this. All that we read and write is UTF-8.
         ["--force-utf8", rest @ ..] => run(rest)?,
         ["--cpu", name, rest @ ..] => Cpu::force(name).and_then(|()| run(rest))?,
         ["bench"] => bench::run(1)?,

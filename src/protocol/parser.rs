@@ -4,6 +4,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{
     command::{Command, Owner, YixinStep, quote, split_word},
+    database::Request,
     settings::Setting,
 };
 use crate::{
@@ -26,7 +27,8 @@ enum Sequel {
     Comment,
 }
 
-const UNSUPPORTED: [(&str, Sequel); 25] = [
+/// Those that [`Request`] does not know are read whole, and not carried out.
+const DATABASE_AND_UNSUPPORTED: [(&str, Sequel); 29] = [
     ("yxforbid", Sequel::Nothing),
     ("yxdraw", Sequel::Nothing),
     ("yxresign", Sequel::Nothing),
@@ -35,6 +37,10 @@ const UNSUPPORTED: [(&str, Sequel); 25] = [
     ("yxsavedatabase", Sequel::Nothing),
     ("yxdbcheck", Sequel::Nothing),
     ("yxdbfix", Sequel::Nothing),
+    ("yxquerydatabaseall", Sequel::Points),
+    ("yxquerydatabaseallt", Sequel::Points),
+    ("yxquerydatabaseone", Sequel::Points),
+    ("yxquerydatabasetext", Sequel::Points),
     ("yxedittextdatabase", Sequel::Comment),
     ("yxedittvddatabase", Sequel::Points),
     ("yxeditlabeldatabase", Sequel::Points),
@@ -60,7 +66,7 @@ pub struct Parser {
     block: Option<Block>,
     /// The user's own text comes first. No line of it is a command, whatever it says.
     comment: Option<Comment>,
-    awaits_path: Option<Command>,
+    awaits_path: Option<&'static str>,
 }
 
 struct Block {
@@ -71,6 +77,8 @@ struct Block {
 
 #[derive(Default)]
 struct Comment {
+    command: &'static str,
+    text: String,
     chars: usize,
     quotes: u8,
     is_escaped: bool,
@@ -81,8 +89,9 @@ struct Comment {
 impl Parser {
     /// `whole` is false if the line goes on after `line`.
     pub fn feed(&mut self, line: &str, whole: bool) -> Option<Result<Command>> {
-        if let Some(command) = self.awaits_path.take() {
-            return Some(Ok(command));
+        if let Some(name) = self.awaits_path.take() {
+            let too_long = || Err(anyhow!("the line is too long"));
+            return Some(if whole { named(name, line.trim()) } else { too_long() });
         } else if let Some(comment) = self.comment.take() {
             return self.read_comment(comment, line, whole);
         }
@@ -100,7 +109,7 @@ impl Parser {
                 block.add(line.trim(), whole);
                 None
             }
-            (word, None) => self.first_line(word, rest, whole),
+            (word, None) => self.first_line(word, split_word(line.trim_start()).1, whole),
         }
     }
 
@@ -111,23 +120,24 @@ impl Parser {
 
     /// What to say if the input ends here.
     pub fn finish(self) -> Option<Result<Command>> {
-        self.block.map(|_| bail!("the input ended before DONE"))
+        (self.block.is_some() || self.comment.is_some())
+            .then(|| bail!("the input ended before DONE"))
     }
 
-    fn first_line(&mut self, word: &str, rest: &str, whole: bool) -> Option<Result<Command>> {
-        let unsupported = UNSUPPORTED.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
-        let command = match unsupported.map(|&(name, sequel)| (Command::Unsupported(name), sequel))
-        {
-            Some((command, Sequel::Nothing)) => return Some(Ok(command)),
-            Some((command, Sequel::Path)) => {
-                self.awaits_path = Some(command);
+    /// `text` is what follows `word`, with the line's end, which may belong to a comment.
+    fn first_line(&mut self, word: &str, text: &str, whole: bool) -> Option<Result<Command>> {
+        let (mut names, rest) = (DATABASE_AND_UNSUPPORTED.into_iter(), text.trim_end());
+        let command = match names.find(|(name, _)| name.eq_ignore_ascii_case(word)) {
+            Some((name, Sequel::Nothing)) => return Some(named(name, rest)),
+            Some((name, Sequel::Path)) => {
+                self.awaits_path = Some(name);
                 return None;
             }
-            Some((command, Sequel::Comment)) if rest.starts_with('"') => {
-                self.block = Some(Block { lines: 0, command: Ok(command) });
-                return self.read_comment(Comment::default(), rest, whole);
+            Some((command, Sequel::Comment)) if text.starts_with('"') => {
+                return self.read_comment(Comment { command, ..Comment::default() }, text, whole);
             }
-            Some((command, _)) => Ok(command),
+            Some((_, Sequel::Comment)) => Err(anyhow!("the comment is not in quotes")),
+            Some((name, Sequel::Points)) => named(name, rest),
             None if !whole => return Some(Err(anyhow!("the line is too long"))),
             None => match block_opened_by(word, rest) {
                 Some(command) => command,
@@ -148,16 +158,16 @@ impl Parser {
             comment.chars += 1;
             match c {
                 _ if comment.quotes == 2 => comment.after.push(c),
-                _ if comment.is_escaped => comment.is_escaped = false,
+                _ if std::mem::take(&mut comment.is_escaped) => comment.text.push(c),
                 '\\' => comment.is_escaped = true,
                 '"' => comment.quotes += 1,
-                _ => {}
+                _ => comment.text.push(c),
             }
         }
         if comment.quotes == 2 && whole {
+            self.block = Some(Block { lines: 0, command: named(comment.command, &comment.text) });
             return self.feed(&comment.after, whole);
         } else if comment.chars > MAX_COMMENT_CHARS {
-            self.block = None;
             return Some(Err(anyhow!("a comment may have {MAX_COMMENT_CHARS} characters")));
         }
         self.comment = Some(comment);
@@ -179,6 +189,7 @@ impl Block {
                 Command::Board(stones) | Command::SetUp(stones) => stones.push(stone(line)?),
                 Command::Swap2(points)
                 | Command::Yixin(_, points)
+                | Command::Database(_, _, points)
                 | Command::Block(points)
                 | Command::Unblock(points)
                 | Command::BlockPath(points)
@@ -187,7 +198,7 @@ impl Block {
                     Some(action) => action,
                     None => Action::Point(point(line)?),
                 }),
-                Command::Query | Command::Unsupported(_) => {}
+                Command::Unsupported(_) => {}
                 _ => unreachable!("only these commands open a block"),
             }
             Ok(())
@@ -196,6 +207,11 @@ impl Block {
             self.command = Err(error.context(format!("board line {}", self.lines)));
         }
     }
+}
+
+fn named(name: &'static str, text: &str) -> Result<Command> {
+    let Some(request) = Request::parse(name, text) else { return Ok(Command::Unsupported(name)) };
+    Ok(Command::Database(name, request?, Vec::new()))
 }
 
 /// The command with no points yet, if it is one that lines up to `DONE` follow.
@@ -218,7 +234,7 @@ fn block_opened_by(word: &str, rest: &str) -> Option<Result<Command>> {
         "YXSOOSORVSTEP4" => return offers(YixinStep::SoosorvSecondChoice),
         "YXSOOSORVSTEP5" => return offers(YixinStep::SoosorvOffer),
         "YXSOOSORVSTEP6" => opening(YixinStep::SoosorvKeep),
-        _ if word.starts_with("YXQUERYDATABASE") => Command::Query,
+        _ if word.starts_with("YXQUERYDATABASE") => Command::Unsupported("that query"),
         _ => return None,
     };
     Some(nothing_more(rest).map(|()| command))
@@ -264,7 +280,7 @@ fn nothing_more(rest: &str) -> Result<()> {
     Ok(())
 }
 
-fn point(text: &str) -> Result<Point> {
+pub fn point(text: &str) -> Result<Point> {
     let [x, y] = numbers(text, "x,y")?;
     on_some_board(x, y)
 }
@@ -285,7 +301,7 @@ fn on_some_board(x: i64, y: i64) -> Result<Point> {
     point.with_context(|| format!("point {x},{y} is off the board"))
 }
 
-fn numbers<T: std::str::FromStr, const N: usize>(text: &str, form: &str) -> Result<[T; N]> {
+pub fn numbers<T: std::str::FromStr, const N: usize>(text: &str, form: &str) -> Result<[T; N]> {
     let parsed: Option<Vec<T>> = text.split(',').map(|part| part.trim().parse().ok()).collect();
     parsed
         .and_then(|all| all.try_into().ok())

@@ -8,8 +8,13 @@ use std::{
 
 use anyhow::Result;
 
-use super::{command::Command, parser::Parser, settings::Setting};
-use crate::{search::Stop, text::read_piece};
+use super::{
+    command::Command,
+    database::{self, Draft, Edit},
+    parser::Parser,
+    settings::Setting,
+};
+use crate::{game::Point, search::Stop, text::read_piece};
 
 /// As much as a pipe holds, so that a script arrives in one piece.
 const BUFFER_BYTES: usize = 1 << 16;
@@ -37,6 +42,7 @@ pub fn run(input: impl Read, session: &SyncSender<Request>) {
     let mut interrupts = Interrupts::default();
     // Only time spent waiting for input counts: not waiting for the queue or for a processor.
     let mut since_move_request = Duration::ZERO;
+    let mut last_comment = None;
     loop {
         let waiting = (!input.buffer().contains(&b'\n')).then(Instant::now);
         let Ok(Some(line)) = read_piece(&mut input) else { break };
@@ -46,6 +52,9 @@ pub fn run(input: impl Read, session: &SyncSender<Request>) {
             break;
         }
         let Some(command) = command else { continue };
+        if revises(&mut last_comment, &command) {
+            continue;
+        }
 
         let late = since_move_request > MAX_SCRIPT_GAP;
         let is_end = matches!(command, Ok(Command::End));
@@ -70,4 +79,18 @@ pub fn run(input: impl Read, session: &SyncSender<Request>) {
         // The session may be gone, and then there is nobody to tell.
         let _ = session.send(Request { command, interrupts });
     }
+}
+
+/// Puts a comment in place of the one just before, if that is on the same position and still waits.
+fn revises(last: &mut Option<(Draft, Vec<Point>)>, command: &Result<Command>) -> bool {
+    let Ok(Command::Database(_, database::Request::Edit(Edit::Comment(draft)), moves)) = command
+    else {
+        *last = None;
+        return false;
+    };
+    let is_revision = last.as_ref().is_some_and(|last| last.1 == *moves && last.0.revise(draft));
+    if !is_revision {
+        *last = Some((draft.clone(), moves.clone()));
+    }
+    is_revision
 }

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use super::{
     blocked::Blocked,
     command::{Command, Owner, Stones, YixinStep},
+    database::Database,
     display, opening, output,
     reader::{Interrupts, Request},
     settings::Settings,
@@ -35,14 +36,16 @@ pub struct Session {
     /// `None` before `START`. A command works on a copy, which replaces this only if all went well.
     position: Option<Position>,
     blocked: Blocked,
-    /// The command that was last called unsupported. The GUI sends one at every keystroke.
+    database: Database,
+    /// The command that was last declined. The GUI sends one at every keystroke.
     declined: Option<&'static str>,
 }
 
 impl Session {
-    pub fn new(settings: Settings) -> Self {
+    pub fn new(mut settings: Settings) -> Self {
         Self {
             engine: Engine::new(),
+            database: Database::new(settings.book.take()),
             settings,
             position: None,
             blocked: Blocked::default(),
@@ -116,12 +119,12 @@ impl Session {
             Command::BlockPath(moves) => self.blocked.add_path(&moves)?,
             Command::UnblockPath(moves) => self.blocked.remove_path(&moves)?,
             Command::UnblockAllPaths => self.blocked.clear_paths(),
-            Command::Query => {}
-            Command::Unsupported(name) => {
-                if self.declined.replace(name) != Some(name) {
-                    output::line(format_args!("MESSAGE {name} is not supported, and does nothing"));
+            Command::Database(name, request, moves) => {
+                if !self.database.serve(request, self.game_of(&moves), self.settings.database)? {
+                    self.decline(name, Database::REFUSAL);
                 }
             }
+            Command::Unsupported(name) => self.decline(name, "is not supported, and does nothing"),
             Command::Info(key, value) => self.settings.apply(key, value),
             Command::About => output::line(ABOUT),
             Command::Unknown(word) => output::line(format_args!("UNKNOWN command {word}")),
@@ -129,6 +132,12 @@ impl Session {
             Command::Stop | Command::End => {}
         }
         Ok(())
+    }
+
+    fn decline(&mut self, name: &'static str, why: &str) {
+        if self.declined.replace(name) != Some(name) {
+            output::line(format_args!("MESSAGE {name} {why}"));
+        }
     }
 
     fn start(&mut self, position: Position) {
@@ -151,6 +160,12 @@ impl Session {
     fn position_after(&self, point: Point) -> Result<Position> {
         let mut position = self.position()?;
         position.play(point)?;
+        Ok(position)
+    }
+
+    fn game_of(&self, moves: &[Point]) -> Result<Position> {
+        let mut position = self.position()?.cleared();
+        position.play_all(moves)?;
         Ok(position)
     }
 
@@ -180,12 +195,7 @@ impl Session {
     }
 
     /// Plays a move, after reporting on `lines` of them if that is not 0.
-    fn think(
-        &mut self,
-        mut position: Position,
-        lines: usize,
-        interrupts: &Interrupts,
-    ) -> Result<()> {
+    fn think(&mut self, position: Position, lines: usize, interrupts: &Interrupts) -> Result<()> {
         let limits = self.prepare()?;
         let (detail, size) = (self.settings.detail, position.dimensions().0);
         let show = |analysis: &Analysis| {
@@ -209,12 +219,21 @@ impl Session {
         let analysis = self.engine.examine(&position, focus, &limits, stop, progress)?;
         if !interrupts.abandon.is_set() {
             show(&analysis);
-            let report = &analysis.lines[0];
+            let (report, mut position) = (&analysis.lines[0], position.clone());
             if let Verdict::Forbidden(foul) = position.play(report.best)? {
                 output::line(format_args!("MESSAGE every point is forbidden, this one as {foul}"));
             }
             output::points(&[report.best]);
             self.position = Some(position);
+        }
+        // The lower levels misjudge on purpose.
+        if self.settings.level.is_none_or(|level| level == *Level::RANGE.end()) {
+            self.database.remember(
+                &position,
+                &analysis,
+                blocked.is_empty(),
+                self.settings.database,
+            );
         }
         Ok(())
     }
@@ -267,8 +286,7 @@ impl Session {
     }
 
     fn swap2(&mut self, points: &[Point], interrupts: &Interrupts) -> Result<()> {
-        let mut position = self.position()?.cleared();
-        position.play_all(points)?;
+        let mut position = self.game_of(points)?;
         let stones = opening::swap2(&position, &mut self.allowance(&position, interrupts)?)?;
         position.play_all(&stones)?;
         match stones[..] {

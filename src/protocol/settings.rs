@@ -1,10 +1,13 @@
 //! What `INFO` lines have set. Settings last until they are set again.
 
-use std::time::Duration;
+use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result, ensure};
 
-use super::command::{quote, split_word};
+use super::{
+    command::{quote, split_word},
+    database::Switches,
+};
 use crate::{
     engine::{Level, Limits, limit_for_table},
     game::Rule,
@@ -40,11 +43,13 @@ pub enum Setting {
     MaxDepth(Option<u32>),
     MaxNodes(Option<u64>),
     Seed(Option<u64>),
+    UseDatabase(bool),
+    ReadOnlyDatabase(bool),
 }
 
 type ParseValue = fn(i64) -> Result<Setting>;
 
-const KEYS: [(&str, ParseValue); 14] = [
+const KEYS: [(&str, ParseValue); 16] = [
     ("timeout_turn", |ms| Ok(Setting::TurnTime(duration(ms)))),
     ("timeout_match", |ms| Ok(Setting::MatchTime(zero_is_none(ms)?.map(Duration::from_millis)))),
     ("time_left", |ms| Ok(Setting::TimeLeft((ms < ENDLESS_MS).then(|| duration(ms))))),
@@ -63,6 +68,8 @@ const KEYS: [(&str, ParseValue); 14] = [
     }),
     ("max_node", |nodes| Ok(Setting::MaxNodes(optional_limit(nodes)?))),
     ("seed", |seed| Ok(Setting::Seed(zero_is_none(seed)?))),
+    ("usedatabase", |on| Ok(Setting::UseDatabase(on != 0))),
+    ("database_readonly", |on| Ok(Setting::ReadOnlyDatabase(on != 0))),
 ];
 
 impl Setting {
@@ -124,6 +131,9 @@ pub struct Settings {
     pub detail: u64,
     /// For the lots among openings that are about as good.
     pub seed: Option<u64>,
+    /// The book that the settings file names.
+    pub book: Option<PathBuf>,
+    pub database: Switches,
     rule: Rule,
     rule_two: bool,
     max_memory: Option<u64>,
@@ -172,6 +182,8 @@ impl Settings {
             Ok(Setting::MaxDepth(plies)) => self.max_depth = plies,
             Ok(Setting::MaxNodes(nodes)) => self.max_nodes = nodes,
             Ok(Setting::Seed(seed)) => self.seed = seed,
+            Ok(Setting::UseDatabase(on)) => self.database.is_unused = !on,
+            Ok(Setting::ReadOnlyDatabase(on)) => self.database.is_read_only = on,
         }
     }
 

@@ -17,8 +17,14 @@ pub struct Piece {
 pub fn read_piece(input: &mut impl BufRead) -> io::Result<Option<Piece>> {
     let mut bytes = Vec::new();
     let length = input.take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut bytes)?;
-    let text = UTF_8.decode_with_bom_removal(&bytes).0.into_owned();
     let is_cut = length == MAX_LINE_BYTES && !bytes.ends_with(b"\n");
+    // A piece never ends in the middle of a character.
+    while is_cut && bytes.len() < length + 3 {
+        let Some(&byte @ 0x80..0xc0) = input.fill_buf()?.first() else { break };
+        bytes.push(byte);
+        input.consume(1);
+    }
+    let text = UTF_8.decode_with_bom_removal(&bytes).0.into_owned();
     Ok((length > 0).then_some(Piece { text, is_cut }))
 }
 

@@ -4,6 +4,8 @@
 //! long that only the interruption under test can end it.
 
 mod bad_input;
+#[cfg(feature = "book")]
+mod database;
 mod driver;
 mod interrupts;
 mod managers;

@@ -7,7 +7,7 @@ use shisan::{Point, parse_points};
 use crate::driver::{Brain, QUIET, board, command, point, text};
 
 /// After the GUI's start-up sequence.
-fn launch(detail: u8) -> Brain {
+pub fn launch(detail: u8) -> Brain {
     let mut command = command();
     command.arg("--force-utf8");
     let mut brain = Brain::launch_from(command);
@@ -20,7 +20,7 @@ fn launch(detail: u8) -> Brain {
     brain
 }
 
-fn set_up(moves: &str) -> String {
+pub fn set_up(moves: &str) -> String {
     format!("yx{}", board(moves))
 }
 
@@ -105,13 +105,13 @@ fn balancing_moves_follow_the_target() {
 }
 
 /// The `MESSAGE`s that `request` brings, which must bring no other line.
-fn messages(brain: &mut Brain, request: &str) -> Vec<String> {
+pub fn messages(brain: &mut Brain, request: &str) -> Vec<String> {
     brain.chatter.clear();
     assert!(brain.ask(&format!("{request}\nABOUT")).starts_with("name="), "after {request:?}");
     brain.chatter.iter().map(|line| line["MESSAGE ".len()..].to_owned()).collect()
 }
 
-fn points(moves: &str) -> String {
+pub fn points(moves: &str) -> String {
     parse_points(moves).unwrap().into_iter().map(|it| text(it) + "\n").collect::<String>() + "done"
 }
 
@@ -119,10 +119,8 @@ fn points(moves: &str) -> String {
 fn no_comment_or_path_is_taken_for_a_command() {
     let mut brain = launch(0);
     let edit = |comment: &str, moves| format!("yxedittextdatabase \"{comment}\"{}", points(moves));
-    assert_eq!(
-        messages(&mut brain, &edit("a good move\nend of the line", "h8")),
-        ["yxedittextdatabase is not supported, and does nothing"]
-    );
+    let told = messages(&mut brain, &edit("a good move\nend of the line", "h8"));
+    assert!(matches!(&told[..], [only] if only.contains("does nothing")), "{told:?}");
     let long = (4070..4080).map(|length| "x".repeat(length));
     let comments =
         ["", "done\n\nEND\n", "say \\\"\nend\\\\", &"\\\"end".repeat(9000)].map(String::from);
@@ -133,7 +131,7 @@ fn no_comment_or_path_is_taken_for_a_command() {
     }
     for request in [
         "yxhashdump\nend",
-        "yxsetdatabase\nend games.db",
+        "yxlibtodb\nend games.lib",
         "yxeditlabeldatabase 3,4 end\n7,7\ndone",
         "yxedittvddatabase 2 -1 50 0\ndone",
         "yxdeletedatabaseall wl recursive\n7,7\ndone",

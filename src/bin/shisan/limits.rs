@@ -1,9 +1,9 @@
-//! What `solve` and `analyze` may spend.
+//! What `solve`, `analyze` and `book grow` may spend.
 
 use std::{path::Path, time::Duration};
 
 use anyhow::{Result, ensure};
-use shisan::{Question, Solver, internals::formats::MAX_FILE_MB};
+use shisan::{Engine, Limits, Question, Solver, internals::formats::MAX_FILE_MB};
 
 /// What the process takes before it reads anything, with room to spare.
 const PROGRAM_MB: u64 = 16;
@@ -50,6 +50,21 @@ impl LimitOptions {
     /// `memory` is its share of [`Self::memory`].
     pub fn solver(&self, memory: u64) -> Result<Solver> {
         Ok(Solver::new(self.threads, Some(memory))?)
+    }
+
+    /// `memory` is its share of [`Self::memory`].
+    pub fn engine(&self, memory: u64) -> Engine {
+        let mut engine = Engine::new();
+        engine.set_threads(self.threads);
+        engine.set_memory_limit(Some(memory));
+        engine
+    }
+
+    pub fn search(&self, depth: Option<u32>, many: bool) -> Limits {
+        let mut limits = Limits::default();
+        limits.turn_time = self.time(many && depth.is_none());
+        (limits.nodes, limits.depth) = (self.nodes, depth);
+        limits
     }
 
     pub fn question(&self, many: bool) -> Question {

@@ -4,6 +4,7 @@
 mod analyze;
 mod arena;
 mod arguments;
+mod book;
 mod convert;
 mod diagram;
 mod interrupt;
@@ -39,6 +40,9 @@ enum Subcommand {
     Solve(solve::Options),
     /// Check the proof of a win against the rules alone
     Verify(verify::Options),
+    /// Look into a book of positions, fill it, or exchange it with other programs
+    #[command(subcommand)]
+    Book(book::Options),
     /// Write a game in another file format
     Convert(convert::Options),
     /// Show a collection's games, or a tree's branches after given moves
@@ -64,6 +68,7 @@ fn main() -> ExitCode {
         Subcommand::Analyze(options) => interruptible(|stop| analyze::run(&options, stop)),
         Subcommand::Solve(options) => interruptible(|stop| solve::run(&options, stop)),
         Subcommand::Verify(options) => verify::run(&options).map(|()| ExitCode::SUCCESS),
+        Subcommand::Book(options) => book::run(&options),
         Subcommand::Convert(options) => convert::run(&options).map(|()| ExitCode::SUCCESS),
         Subcommand::List(options) => list::run(&options).map(|()| ExitCode::SUCCESS),
         Subcommand::Rows(options) => rows::run(&options).map(|()| ExitCode::SUCCESS),

@@ -96,6 +96,15 @@ impl Source {
         self.position_in(&self.record()?)
     }
 
+    /// The empty board, if no position is given.
+    pub fn position_or_empty(&self) -> Result<Position> {
+        let texts = [&self.given, &self.black, &self.white, &self.reading.through];
+        match texts.iter().any(|text| text.is_some()) {
+            true => self.position(),
+            false => self.position_in(&formats::set_up(self.options(), ["", ""])?),
+        }
+    }
+
     pub fn position_in(&self, record: &Record) -> Result<Position> {
         let (count, length) = (self.after.unwrap_or(record.moves.len()), record.moves.len());
         ensure!(count <= length, "the game has only {length} moves");

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use games::Games;
 use shisan::{
-    Engine, Limits, Stop,
+    Stop,
     internals::{
         OpeningRule,
         analysis::ANNOTATED_SGF,
@@ -20,7 +20,7 @@ use shisan::{
     },
 };
 
-use crate::{arguments::ForceOption, limits::LimitOptions, source::Source};
+use crate::{arguments::ForceOption, book::BookOption, limits::LimitOptions, source::Source};
 
 /// The options that ask about one position.
 const OF_A_POSITION: [&str; 6] = ["after", "to_move", "lines", "start", "offers", "moves"];
@@ -58,6 +58,8 @@ pub struct Options {
     sgf: Option<PathBuf>,
     #[command(flatten)]
     force: ForceOption,
+    #[command(flatten)]
+    book: BookOption,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -125,18 +127,4 @@ impl Options {
     fn moves_to_judge(&self, record: &Record) -> Result<usize> {
         Ok(record.game()?.moves().len().saturating_sub(self.skipped()))
     }
-}
-
-fn engine(limits: &LimitOptions, memory: u64) -> Engine {
-    let mut engine = Engine::new();
-    engine.set_threads(limits.threads);
-    engine.set_memory_limit(Some(memory));
-    engine
-}
-
-fn search_limits(Options { limits: given, depth, .. }: &Options, many: bool) -> Limits {
-    let mut limits = Limits::default();
-    limits.turn_time = given.time(many && depth.is_none());
-    (limits.nodes, limits.depth) = (given.nodes, *depth);
-    limits
 }

@@ -13,8 +13,8 @@ use shisan::{
     },
 };
 
-use super::{Options, engine, search_limits};
-use crate::diagram::diagram;
+use super::Options;
+use crate::{book::show::Known, diagram::diagram};
 
 /// So many moves of a line fit into 80 columns.
 const SHOWN_MOVES: usize = 15;
@@ -24,6 +24,12 @@ pub fn run(options: &Options, stop: &Stop) -> Result<()> {
     let position = options.source.position_in(&record)?;
     let name = StandardOpening::of(&record.game()?).filter(|_| position.occupied().len() >= 3);
     let (us, rows) = (position.to_move(), options.source.options().rows);
+    let book = options.book.open(rows)?;
+    let known = || book.as_ref().map(|book| Known::of(book, &position)).transpose();
+    let told = |known: &Option<Known>| {
+        known.as_ref().map_or(String::new(), |it| format!("\n{}", it.text()))
+    };
+    let (earlier, limits) = (told(&known()?), &options.limits);
     let is_json = options.json || options.stream;
     if !is_json {
         let title =
@@ -34,18 +40,21 @@ pub fn run(options: &Options, stop: &Stop) -> Result<()> {
     let bar =
         ProgressBar::new_spinner().with_style(ProgressStyle::with_template("{msg}Ctrl-C stops")?);
     let (mut engine, limits) =
-        (engine(&options.limits, options.limits.memory()), search_limits(options, false));
-    let print_json = |reports: &[Report], is_final| {
+        (limits.engine(limits.memory()), limits.search(options.depth, false));
+    let print_json = |reports: &[Report], is_final, known: Option<Known>| {
         let mut json = json(&position, rows, reports, is_final);
         json["opening"] = opening_json(name);
         options.opening.add_json(&mut json, reports);
+        if let Some(known) = known {
+            json["book"] = known.json();
+        }
         writeln!(io::stdout(), "{json}")
     };
     let progress = |reports: &[Report]| {
         if !options.stream {
-            bar.set_message(table(reports));
+            bar.set_message(table(reports) + &earlier);
             bar.force_draw();
-        } else if print_json(reports, false).is_err() {
+        } else if print_json(reports, false, None).is_err() {
             // The reader has gone, and the search may have no other end. The last line tells why.
             stop.stop();
         }
@@ -53,15 +62,19 @@ pub fn run(options: &Options, stop: &Stop) -> Result<()> {
     let asked = (&position, options.lines.unwrap_or(3).into());
     let reports = options.opening.analyse(&mut engine, asked, &limits, stop, progress)?;
     bar.finish_and_clear();
-    Ok(match is_json {
-        true => print_json(&reports, true),
-        false => write!(
-            io::stdout(),
-            "{}{}",
-            table(&reports),
-            options.opening.advice(&reports).unwrap_or_default()
-        ),
-    }?)
+    let kept = book.as_ref().map(|book| match options.opening.moves {
+        Some(_) => book.add_moves(&position, &reports, &[]),
+        None => book.add_search(&position, &reports),
+    });
+    // The lines are shown even if the book cannot take them.
+    let known = kept.transpose().and_then(|_| known());
+    let (known, kept) = known.map_or_else(|error| (None, Err(error)), |known| (known, Ok(())));
+    let advice = options.opening.advice(&reports).unwrap_or_default();
+    let printed = match is_json {
+        true => print_json(&reports, true, known),
+        false => write!(io::stdout(), "{}{advice}{}", table(&reports), told(&known)),
+    };
+    kept.and(printed.map_err(Into::into))
 }
 
 fn json(position: &Position, rows: Rows, reports: &[Report], is_final: bool) -> Value {

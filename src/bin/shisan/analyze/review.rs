@@ -8,11 +8,12 @@ use shisan::{
     Solver, Stop,
     internals::{
         analysis::{REVIEW_PAGE, Review, Scope, annotated_sgf, review_json, review_page},
+        book::Book,
         formats::Record,
     },
 };
 
-use super::{Options, engine, search_limits, text};
+use super::{Options, text};
 
 pub fn run(record: Record, options: &Options, stop: &Stop) -> Result<()> {
     let record = record.under(options.opening_rule);
@@ -36,6 +37,7 @@ pub fn run(record: Record, options: &Options, stop: &Stop) -> Result<()> {
 /// Reviews games under one progress bar, which goes with it.
 pub struct Reviewer<'a> {
     options: &'a Options,
+    book: Option<Book>,
     pub bar: ProgressBar,
 }
 
@@ -44,7 +46,8 @@ impl<'a> Reviewer<'a> {
     pub fn new(options: &'a Options, moves: usize) -> Result<Self> {
         let style = ProgressStyle::with_template("{prefix}{bar:20} {pos}/{len} moves, {eta} left")?;
         let bar = ProgressBar::new(moves as u64).with_style(style);
-        Ok(Self { options, bar: bar.with_finish(ProgressFinish::AndClear) })
+        let book = options.book.open(options.source.options().rows)?;
+        Ok(Self { options, book, bar: bar.with_finish(ProgressFinish::AndClear) })
     }
 
     /// Each game gets searchers of its own, so that its figures do not depend on the others.
@@ -53,11 +56,16 @@ impl<'a> Reviewer<'a> {
         let memory = limits.memory() / 2;
         let mut solver = Solver::new(limits.threads, Some(memory))
             .context("a review gives each of its two searches half of the memory")?;
-        let searchers = (&mut engine(limits, memory), &mut solver);
+        let searchers = (&mut limits.engine(memory), &mut solver);
         let before = self.bar.position();
         let progress = |done, _| self.bar.set_position(before + done as u64);
         let mut scope = Scope::of(&record);
         scope.skipped = self.options.skipped();
-        Review::within(record, scope, searchers, &search_limits(self.options, true), stop, progress)
+        let consult = |position: &_, report| match &self.book {
+            Some(book) => book.deepest(position, report),
+            None => Ok(report),
+        };
+        let limits = limits.search(self.options.depth, true);
+        Review::within(record, scope, searchers, &limits, stop, progress, consult)
     }
 }

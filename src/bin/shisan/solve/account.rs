@@ -18,6 +18,8 @@ pub struct Account<'a> {
     pub first: Option<Point>,
     pub solution: &'a Solution,
     pub rows: Rows,
+    /// The solution is an earlier one, out of a book.
+    pub is_recalled: bool,
 }
 
 impl Account<'_> {
@@ -51,6 +53,7 @@ impl Account<'_> {
             "move": self.first.map(|point| point.to_string()),
             "refutation": line.get(1).filter(|_| !won).map(Point::to_string),
             "no_vcf": fours_fail,
+            "from_book": self.is_recalled,
             "nodes": nodes,
             "time_ms": elapsed.as_micros() as f64 / 1000.0,
         })
@@ -65,6 +68,9 @@ impl Account<'_> {
         text += &format!("\n{}\n", verdict(self.position, self.first, self.solution));
         for (number, (colour, point, what)) in (1..).zip(steps(self.position, self.solution)) {
             text += &format!("{number:>4}. {colour} {:<4} {what}\n", point.to_string());
+        }
+        if self.is_recalled {
+            return text + "From the book\n";
         }
         text + &format!("{} positions in {:.3} s\n", HumanCount(*nodes), elapsed.as_secs_f64())
     }

@@ -11,12 +11,17 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use shisan::{
-    Point, Stop,
-    internals::proof::{self, PROOF, ProofBudget},
+    Point, Position, Solution, Stop,
+    internals::{
+        book::Book,
+        proof::{self, PROOF, ProofBudget},
+    },
 };
 
 use self::account::Account;
-use crate::{arguments::ForceOption, limits::LimitOptions, source::Source, tell::tell};
+use crate::{
+    arguments::ForceOption, book::BookOption, limits::LimitOptions, source::Source, tell::tell,
+};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  shisan solve g8a1h8o1i9a15i10o15\n  \
@@ -37,6 +42,8 @@ pub struct Options {
     /// Build and check the proof of each win in the suite
     #[arg(long, requires = "suite")]
     verify: bool,
+    #[command(flatten)]
+    book: BookOption,
     /// Print one JSON object for each position
     #[arg(long)]
     json: bool,
@@ -66,11 +73,17 @@ pub fn run(options: &Options, stop: &Stop) -> Result<()> {
         ProgressBar::new_spinner().with_style(ProgressStyle::with_template("{elapsed}: {msg}")?);
     let progress =
         |nodes| bar.set_message(format!("{} positions; Ctrl-C stops", HumanCount(nodes)));
-    let solution = solver.solve(&position, &question, stop, progress)?;
+    let (first, rows) = (options.first, source.options().rows);
+    let book = options.book.open(rows)?;
+    let recalled = recall(book.as_ref().filter(|_| target.is_none()), &position, first)?;
+    let is_recalled = recalled.is_some();
+    let solution =
+        recalled.map_or_else(|| solver.solve(&position, &question, stop, progress), Ok)?;
     bar.finish_and_clear();
+    // The answer is shown even if the book cannot take it.
+    let kept = book.filter(|_| !is_recalled).map(|it| it.add_solution(&position, first, &solution));
 
-    let rows = source.options().rows;
-    let account = Account { position: &position, first: options.first, solution: &solution, rows };
+    let account = Account { position: &position, first, solution: &solution, rows, is_recalled };
     // The proof is written even if nobody reads the output to its end.
     let printed = match options.json {
         true => writeln!(io::stdout(), "{}", account.json()),
@@ -86,5 +99,15 @@ pub fn run(options: &Options, stop: &Stop) -> Result<()> {
             tell(format_args!("{path} was not written, since no win was found."));
         }
     }
+    kept.transpose()?;
     Ok(printed?)
+}
+
+/// Not for a win whose proof is wanted: that is built from the solver's own memory.
+fn recall(
+    book: Option<&Book>,
+    position: &Position,
+    first: Option<Point>,
+) -> Result<Option<Solution>> {
+    book.map_or(Ok(None), |book| book.solution(position, first))
 }

@@ -17,7 +17,7 @@ use shisan::{
     },
 };
 
-use super::{Account, Options};
+use super::{Account, Options, recall};
 use crate::tell::tell;
 
 #[derive(Default)]
@@ -41,14 +41,18 @@ pub fn run(path: &Path, options: &Options, stop: &Stop) -> Result<()> {
     let budget = ProofBudget::to_check(memory);
     let memory = if options.verify { budget.solver_bytes } else { memory };
     let rows = options.source.options().rows;
+    let book = options.book.open(rows)?;
     let (mut totals, mut bad_proofs) = (BTreeMap::<_, Total>::new(), 0);
     for puzzle in suite.puzzles().take_while(|_| !stop.is_set()) {
         let Puzzle { id, position, first, kind, .. } = &puzzle;
         let (mut solver, mut question) =
             (options.limits.solver(memory)?, options.limits.question(true));
         question.first = *first;
-        let solution = solver.solve(position, &question, stop, |_| {})?;
-        let account = Account { position, first: *first, solution: &solution, rows };
+        let recalled = recall(book.as_ref().filter(|_| !options.verify), position, *first)?;
+        let is_recalled = recalled.is_some();
+        let solution =
+            recalled.map_or_else(|| solver.solve(position, &question, stop, |_| {}), Ok)?;
+        let account = Account { position, first: *first, solution: &solution, rows, is_recalled };
         let won = account.kind().is_some();
         // By way of the text, so that what is checked is what a file would hold.
         let checked = (options.verify && won).then(|| {
@@ -60,6 +64,11 @@ pub fn run(path: &Path, options: &Options, stop: &Stop) -> Result<()> {
         } else if let Some(Err(error)) = &checked {
             tell(format_args!("{id}: {error:#}"));
             bad_proofs += 1;
+        }
+        if let Some(book) =
+            book.as_ref().filter(|_| !is_recalled && !matches!(checked, Some(Err(_))))
+        {
+            book.add_solution(position, *first, &solution)?;
         }
 
         let mut json = account.json();

@@ -1,0 +1,125 @@
+//! `shisan book import`, `export` and `merge`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
+use shisan::{
+    Encoding, ReadOptions, Rule,
+    internals::{
+        SIZES,
+        formats::{self, Output},
+    },
+};
+
+use super::{BookFile, open, open_or_create, show::mention_other_variants};
+use crate::{
+    arguments::{EncodingOption, ForceOption, rule_parser, within},
+    source::{Source, mention_notes},
+    tell::tell,
+};
+
+#[derive(clap::Args)]
+pub struct Import {
+    /// Game files, of which every game and variation is read
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    book: BookFile,
+    /// What wins; a .lib needs it [default: what the file says]
+    #[arg(long, value_parser = rule_parser(), ignore_case = true)]
+    rule: Option<Rule>,
+    /// The side of the board, 5 to 22 [default: what the file says, else 15]
+    #[arg(long, value_parser = within(SIZES))]
+    size: Option<u8>,
+    #[command(flatten)]
+    text: EncodingOption,
+    #[command(flatten)]
+    rows: crate::rows::RowsOption,
+}
+
+#[derive(clap::Args)]
+pub struct Export {
+    /// The file to write, ending in .lib or .sgf
+    output: PathBuf,
+    #[command(flatten)]
+    book: BookFile,
+    /// The encoding of a .lib, such as gbk [default: utf-8]
+    #[arg(long, value_name = "NAME")]
+    lib_encoding: Option<Encoding>,
+    #[command(flatten)]
+    force: ForceOption,
+    #[command(flatten)]
+    source: Source,
+}
+
+#[derive(clap::Args)]
+pub struct Merge {
+    /// The books to add
+    #[arg(required = true)]
+    others: Vec<PathBuf>,
+    #[command(flatten)]
+    book: BookFile,
+    /// They are your own, so their proofs stay proofs and do not become claims
+    #[arg(long)]
+    trust: bool,
+}
+
+impl Import {
+    pub fn run(&self) -> Result<()> {
+        let mut options = ReadOptions::default();
+        (options.rule, options.size) = (self.rule, self.size);
+        (options.encoding, options.rows) = (self.text.encoding, self.rows.get());
+        for file in &self.files {
+            let (tree, name) = (formats::read_tree(file, options)?, file.display());
+            let (book, bar) = (open_or_create(&self.book.path)?, counter()?);
+            let notes = book.import(&tree, options, || bar.inc(1));
+            drop(bar);
+            mention_notes(&notes.with_context(|| format!("{name} was not imported"))?, Some(file));
+            tell(format_args!("{name} is imported. Positions: {}.", HumanCount(book.count()?)));
+        }
+        Ok(())
+    }
+}
+
+impl Export {
+    pub fn run(&self) -> Result<()> {
+        let Self { output, book: BookFile { path }, lib_encoding, force, source } = self;
+        let format = Output::of(output).filter(|format| format.holds_trees());
+        let format =
+            format.with_context(|| format!("{} must end in .lib or .sgf", output.display()))?;
+        ensure!(lib_encoding.is_none() || format == Output::Lib, "--lib-encoding is for a .lib");
+        let target =
+            force.target(output, format.kind(), source.file().into_iter().chain([&**path]))?;
+        let (start, book) = (source.position_or_empty()?, open(path)?);
+        mention_other_variants(&book, &start)?;
+        let (book, bar) = (book.seen(source.options().rows.symmetry()), counter()?);
+        let (tree, count) = book.export(&start, || bar.inc(1))?;
+        drop(bar);
+        let (bytes, notes) = format.write_tree(&tree, ReadOptions::default(), *lib_encoding)?;
+        target.write(bytes)?;
+        notes.iter().for_each(tell);
+        let (count, all) = (HumanCount(count), HumanCount(book.count()?));
+        tell(format_args!("Positions written: {count} of the book's {all}."));
+        Ok(())
+    }
+}
+
+impl Merge {
+    pub fn run(&self) -> Result<()> {
+        for path in &self.others {
+            let (other, name) = (open(path)?, path.display());
+            let (book, bar) = (open_or_create(&self.book.path)?, counter()?);
+            let merged = book.merge(&other, self.trust, || bar.inc(1));
+            drop(bar);
+            merged.with_context(|| format!("{name} was not merged"))?;
+            tell(format_args!("{name} is merged. Positions: {}.", HumanCount(book.count()?)));
+        }
+        Ok(())
+    }
+}
+
+fn counter() -> Result<ProgressBar> {
+    let style = ProgressStyle::with_template("{elapsed}: {human_pos} positions")?;
+    Ok(ProgressBar::new_spinner().with_style(style).with_finish(ProgressFinish::AndClear))
+}

@@ -1,0 +1,221 @@
+//! The book: what is known of positions, in one SQLite file. See `docs/book.md`.
+//!
+//! Each position has one [`Entry`], whatever its move order and however the board is turned. Every
+//! point that goes in or comes out is as the caller sees the board.
+
+mod entry;
+mod export;
+mod grow;
+mod import;
+mod prune;
+mod row;
+mod store;
+mod value;
+mod work;
+
+use std::{cmp::Reverse, path::Path, rc::Rc};
+
+use anyhow::{Result, ensure};
+pub use entry::{Claim, Entry, Finding};
+pub use grow::Growth;
+use row::Key;
+pub use store::Access;
+use store::Store;
+pub use value::Value;
+
+use crate::game::{Colour, Point, Position, Symmetry, Variant};
+
+pub struct Book {
+    store: Rc<Store>,
+    /// Takes the caller's board to that of game files. In a symmetrical position, a label would
+    /// otherwise come back on the mirror image of its point.
+    view: Symmetry,
+}
+
+/// A move that leads to a position of the book, or has a label.
+pub struct KnownMove {
+    /// `None` for a pass.
+    pub point: Option<Point>,
+    pub label: Option<String>,
+    /// Of the position after it.
+    pub entry: Option<Entry>,
+}
+
+impl KnownMove {
+    /// For the side that makes the move.
+    pub fn value(&self) -> Option<Value> {
+        self.entry.as_ref()?.value().map(Value::before)
+    }
+}
+
+impl Book {
+    pub fn open(path: &Path, access: Access) -> Result<Self> {
+        Ok(Self { store: Rc::new(Store::open(path, access)?), view: Symmetry::IDENTITY })
+    }
+
+    /// The same book, for a caller whose board `view` turns into that of game files.
+    pub fn seen(&self, view: Symmetry) -> Self {
+        Self { store: Rc::clone(&self.store), view }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.store.path
+    }
+
+    /// How many positions it has. It reads the whole file.
+    pub fn count(&self) -> Result<u64> {
+        self.store.count()
+    }
+
+    pub fn variants(&self) -> Result<Vec<Variant>> {
+        self.store.variants()
+    }
+
+    pub fn checkpoint(&self) -> Result<()> {
+        self.store.checkpoint()
+    }
+
+    pub fn entry(&self, position: &Position) -> Result<Option<Entry>> {
+        let (key, symmetry) = self.key(position)?;
+        let back = |point| symmetry.inverse().apply(point, position.size());
+        Ok(self.store.get(&key)?.map(|entry| entry.turned(back)))
+    }
+
+    /// Best first. Every move is tried, so it finds the positions that other orders have led to,
+    /// and all mirror images.
+    pub fn moves(&self, position: &Position) -> Result<Vec<KnownMove>> {
+        self.store.read(|| {
+            let Entry { moves: stored, mut labels, .. } = self.entry(position)?.unwrap_or_default();
+            let others = position.empty_points().map(Some).filter(|it| !stored.contains(it));
+            let mut known = Vec::new();
+            for point in stored.iter().copied().chain(others) {
+                let label = point.and_then(|point| labels.remove(&point));
+                let entry = self.entry(&after(position, point)?)?;
+                if label.is_some() || entry.is_some() {
+                    known.push(KnownMove { point, label, entry });
+                }
+            }
+            known.sort_by_key(|it| rank(it.value()));
+            Ok(known)
+        })
+    }
+
+    /// Like [`Self::moves`], without a mirror image of an earlier move unless it has a label.
+    pub fn distinct_moves(&self, position: &Position) -> Result<Vec<KnownMove>> {
+        let (mut moves, mut seen) = (self.moves(position)?, Vec::new());
+        let symmetries = Symmetry::of(position);
+        moves.retain(|KnownMove { point, label, .. }| {
+            let is_new = !seen.contains(point);
+            seen.extend(symmetries.iter().map(|it| point.map(|at| it.apply(at, position.size()))));
+            is_new || label.is_some()
+        });
+        Ok(moves)
+    }
+
+    pub fn set_comment(&self, position: &Position, comment: &str) -> Result<()> {
+        self.edit(position, |entry| comment.clone_into(&mut entry.comment))
+    }
+
+    /// An empty label deletes the old one.
+    pub fn set_label(&self, position: &Position, point: Point, label: &str) -> Result<()> {
+        position.require_empty(point)?;
+        self.edit(position, |entry| match label {
+            "" => _ = entry.labels.remove(&point),
+            _ => _ = entry.labels.insert(point, label.into()),
+        })
+    }
+
+    /// `change` may look at the finding, but not touch it.
+    pub fn set_claim(
+        &self,
+        position: &Position,
+        change: impl FnOnce(&mut Claim, Option<&Finding>),
+    ) -> Result<()> {
+        self.edit(position, |entry| change(&mut entry.claim, entry.finding.as_ref()))
+    }
+
+    /// Adds all of `other`, and counts its positions. Its proofs are claims unless `is_trusted`.
+    pub fn merge(&self, other: &Self, is_trusted: bool, mut progress: impl FnMut()) -> Result<u64> {
+        let is_same = self.path().canonicalize()? == other.path().canonicalize()?;
+        ensure!(!is_same, "{} is the book itself", other.path().display());
+        let (book, mut count) = (self.seen(Symmetry::IDENTITY), 0);
+        self.store.write_in_bulk(|| {
+            other.store.for_each(|position, entry| {
+                count += 1;
+                progress();
+                let entry = if is_trusted { entry } else { entry.distrusted() };
+                book.try_change(&position, |known| known.absorb(entry))
+            })
+        })?;
+        Ok(count)
+    }
+
+    fn edit(&self, position: &Position, change: impl FnOnce(&mut Entry)) -> Result<()> {
+        self.store.write(|| {
+            self.add_history(position)?;
+            self.change(position, change)
+        })
+    }
+
+    /// Stores the moves that led to `position`, so that it can be reached from the empty board.
+    fn add_history(&self, position: &Position) -> Result<()> {
+        let mut earlier = position.cleared();
+        for &point in history(position) {
+            self.change(&earlier, |entry| entry.add_move(Some(point)))?;
+            earlier = after(&earlier, Some(point))?;
+        }
+        Ok(())
+    }
+
+    /// For use within a write. A position that is not there yet starts blank.
+    fn change(&self, position: &Position, change: impl FnOnce(&mut Entry)) -> Result<()> {
+        self.try_change(position, |entry| {
+            change(entry);
+            Ok(())
+        })
+    }
+
+    fn try_change(
+        &self,
+        position: &Position,
+        change: impl FnOnce(&mut Entry) -> Result<()>,
+    ) -> Result<()> {
+        let ((key, symmetry), size) = (self.key(position)?, position.size());
+        let old = self.store.get(&key)?;
+        let mut entry =
+            old.clone().unwrap_or_default().turned(|it| symmetry.inverse().apply(it, size));
+        change(&mut entry)?;
+        let entry = entry.turned(|point| symmetry.apply(point, size));
+        if old.as_ref() == Some(&entry) { Ok(()) } else { self.store.put(&key, &entry) }
+    }
+
+    /// With the symmetry that takes the caller's points to those that are stored.
+    fn key(&self, position: &Position) -> Result<(Key, Symmetry)> {
+        let (width, height) = position.dimensions();
+        let is_live = |&point: &Point| position.colour_at(point).is_some();
+        let fits = width == height && position.occupied().iter().all(is_live);
+        ensure!(fits, "a book holds only square boards without dead stones");
+        let (key, symmetry) = Key::of(&self.view.image(position));
+        Ok((key, self.view.then(symmetry)))
+    }
+}
+
+/// Without the referee: a library may well show a forbidden move.
+fn after(position: &Position, point: Option<Point>) -> Result<Position> {
+    let mut after = position.clone();
+    point.map(|point| after.place(point, position.to_move())).transpose()?;
+    after.set_to_move(!position.to_move());
+    Ok(after)
+}
+
+/// The stones in their order, if that is a game's. Stones that were set up have no history.
+fn history(position: &Position) -> &[Point] {
+    let colours = position.occupied().iter().filter_map(|&point| position.colour_at(point));
+    let mut turns = colours.chain([position.to_move()]).zip(Colour::BOTH.into_iter().cycle());
+    if turns.all(|(colour, due)| colour == due) { position.occupied() } else { &[] }
+}
+
+/// Sorts the best move first, and those without a value just before those that lose.
+fn rank(value: Option<Value>) -> impl Ord {
+    Reverse(value.map_or(Value::Loss(None).score() + 1, Value::score))
+}

@@ -1,0 +1,200 @@
+//! The SQLite file: opening it, transactions, and rows by their key.
+
+use std::{
+    path::{self, Path, PathBuf},
+    thread,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction, TransactionBehavior};
+
+use super::{
+    Entry,
+    row::{self, Key},
+};
+use crate::game::{Position, Variant};
+
+const APPLICATION_ID: i32 = i32::from_be_bytes(*b"ShBk");
+/// A later version may add tables and columns, and must then still open this one.
+const VERSION: i32 = 1;
+/// No database is shorter than one page. SQLite would take a single byte for an empty file.
+const MIN_FILE_BYTES: u64 = 512;
+/// The system caches the file too, and the brain has a memory limit to keep.
+const CACHE_KB: i32 = 256;
+/// Without it, an import would write each page of the log again and again.
+const BULK_CACHE_KB: i32 = 64 << 10;
+const FOREIGN: &str = "it is not a Shisan book";
+
+#[derive(Clone, Copy)]
+pub struct Access {
+    /// Whether a book is made where there is no file, or an empty one.
+    pub may_create: bool,
+    /// How long to wait while another process writes.
+    pub patience: Duration,
+}
+
+pub struct Store {
+    connection: Connection,
+    pub path: PathBuf,
+}
+
+impl Store {
+    pub fn open(path: &Path, access: Access) -> Result<Self> {
+        let connection = connect(path, access).map_err(|error| explained(error, path))?;
+        Ok(Self { connection, path: path.to_owned() })
+    }
+
+    /// All that `job` reads is of one moment.
+    pub fn read<T>(&self, job: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.transaction(TransactionBehavior::Deferred, job)
+    }
+
+    /// All that `job` changes is on the disk afterwards, or none of it.
+    pub fn write<T>(&self, job: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.transaction(TransactionBehavior::Immediate, job)
+    }
+
+    pub fn write_in_bulk<T>(&self, job: impl FnOnce() -> Result<T>) -> Result<T> {
+        let cache = |kb: i32| self.run(|it| Ok(it.pragma_update(None, "cache_size", -kb)?));
+        cache(BULK_CACHE_KB)?;
+        let done = self.write(job);
+        cache(CACHE_KB).and(done)
+    }
+
+    fn transaction<T>(
+        &self,
+        kind: TransactionBehavior,
+        job: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        if !self.connection.is_autocommit() {
+            return job();
+        }
+        let transaction = self.run(|it| Ok(Transaction::new_unchecked(it, kind)?))?;
+        let result = job()?;
+        self.run(|_| Ok(transaction.commit()?)).map(|()| result)
+    }
+
+    pub fn get(&self, key: &Key) -> Result<Option<Entry>> {
+        let sql = "SELECT * FROM positions WHERE (rule, size, to_move, black, white) = (?,?,?,?,?)";
+        self.run(|connection| {
+            let mut statement = connection.prepare_cached(sql)?;
+            statement.query(key.columns())?.next()?.map(|it| Ok(row::read(it)?.1)).transpose()
+        })
+    }
+
+    pub fn put(&self, key: &Key, entry: &Entry) -> Result<()> {
+        let sql = "REPLACE INTO positions VALUES (?,?,?,?,?, ?,?,?,?,?, ?,?, ?,?,?, ?,?,?,?)";
+        self.run(|connection| row::write(&mut *connection.prepare_cached(sql)?, key, entry))
+    }
+
+    pub fn remove(&self, key: &Key) -> Result<()> {
+        let sql = "DELETE FROM positions WHERE (rule, size, to_move, black, white) = (?,?,?,?,?)";
+        self.run(|connection| {
+            Ok(connection.prepare_cached(sql)?.execute(key.columns()).map(drop)?)
+        })
+    }
+
+    pub fn for_each(&self, mut visit: impl FnMut(Position, Entry) -> Result<()>) -> Result<()> {
+        let mut statement = self.run(|it| Ok(it.prepare("SELECT * FROM positions")?))?;
+        let mut rows = statement.raw_query();
+        while let Some((position, entry)) = self.run(|_| rows.next()?.map(row::read).transpose())? {
+            visit(position, entry)?;
+        }
+        Ok(())
+    }
+
+    pub fn count(&self) -> Result<u64> {
+        let sql = "SELECT count(*) FROM positions";
+        self.run(|it| Ok(it.query_row(sql, [], |row| row.get::<_, i64>(0))?.try_into()?))
+    }
+
+    pub fn variants(&self) -> Result<Vec<Variant>> {
+        self.run(|connection| {
+            let mut statement = connection.prepare("SELECT DISTINCT rule, size FROM positions")?;
+            let variant = |row: &rusqlite::Row| {
+                Ok(Variant { rule: row::read_rule(row.get(0)?)?, size: row.get(1)? })
+            };
+            statement.query_and_then([], variant)?.collect()
+        })
+    }
+
+    /// Moves the log into the file, as far as other processes allow. Closing does that too.
+    pub fn checkpoint(&self) -> Result<()> {
+        self.run(|it| Ok(it.query_row("PRAGMA wal_checkpoint", [], |_| Ok(()))?))
+    }
+
+    fn run<'a, T>(&'a self, step: impl FnOnce(&'a Connection) -> Result<T>) -> Result<T> {
+        step(&self.connection).map_err(|error| explained(error, &self.path))
+    }
+}
+
+fn connect(path: &Path, access: Access) -> Result<Connection> {
+    match path.metadata() {
+        Ok(file) => {
+            ensure!(file.is_file(), "it is not a file");
+            ensure!(!(1..MIN_FILE_BYTES).contains(&file.len()), FOREIGN);
+        }
+        Err(error) if !access.may_create => return Err(error.into()),
+        Err(_) => {}
+    }
+    let mut flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    flags.set(OpenFlags::SQLITE_OPEN_CREATE, access.may_create);
+    // To SQLite, a name such as `:memory:` or `file:a` would not be a file's.
+    let connection = Connection::open_with_flags(path::absolute(path)?, flags)?;
+    connection.busy_timeout(access.patience)?;
+    connection.pragma_update(None, "cache_size", -CACHE_KB)?;
+    if access.may_create && header(&connection)?.is_none() {
+        create(&connection, access.patience)?;
+    }
+    match header(&connection)?.context("it is empty")? {
+        (APPLICATION_ID, VERSION) => Ok(connection),
+        (APPLICATION_ID, version) => {
+            bail!("it is of version {version}, and this release knows {VERSION}")
+        }
+        _ => bail!(FOREIGN),
+    }
+}
+
+/// The application and the version, unless the database is blank.
+fn header(connection: &Connection) -> Result<Option<(i32, i32)>> {
+    let sql = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) \
+        FROM pragma_application_id, pragma_user_version";
+    let found: (i32, i32, i32) = connection.query_row(sql, [], |row| row.try_into())?;
+    Ok((found != (0, 0, 0)).then_some((found.0, found.1)))
+}
+
+/// Another process may be doing the same.
+fn create(connection: &Connection, patience: Duration) -> Result<()> {
+    // With a write-ahead log, readers and the writer never wait for each other. Turning it on is
+    // the one step that does not wait for a lock by itself.
+    let started = Instant::now();
+    while let Err(error) = connection.pragma_update(None, "journal_mode", "wal") {
+        let is_busy = error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy);
+        ensure!(is_busy && started.elapsed() < patience, error);
+        thread::sleep(Duration::from_millis(10));
+    }
+    let transaction = Transaction::new_unchecked(connection, TransactionBehavior::Immediate)?;
+    if header(connection)?.is_none() {
+        transaction.execute_batch(include_str!("schema.sql"))?;
+        transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+        transaction.pragma_update(None, "user_version", VERSION)?;
+    }
+    Ok(transaction.commit()?)
+}
+
+/// With the book's name, and SQLite's codes in a user's words.
+fn explained(error: anyhow::Error, path: &Path) -> anyhow::Error {
+    let code = error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code);
+    let cause = match code {
+        Some(ErrorCode::NotADatabase) => anyhow!(FOREIGN),
+        Some(ErrorCode::DatabaseCorrupt) => anyhow!("the file is damaged"),
+        Some(ErrorCode::DatabaseBusy) => anyhow!("another process is still writing to it"),
+        Some(ErrorCode::DiskFull) => anyhow!("the disk is full"),
+        Some(ErrorCode::SystemIoFailure) => anyhow!("reading or writing failed; is the disk full?"),
+        Some(ErrorCode::ReadOnly) => anyhow!("it or its folder is read-only"),
+        Some(ErrorCode::CannotOpen) => anyhow!("its folder is missing, or access is denied"),
+        _ => error,
+    };
+    cause.context(format!("cannot use the book {}", path.display()))
+}

@@ -1,0 +1,23 @@
+//! Yixin-Board's database, which is a book. See `docs/book.md`.
+
+#[cfg(not(feature = "book"))]
+mod absent;
+#[cfg(feature = "book")]
+mod present;
+#[cfg(feature = "book")]
+mod replies;
+mod request;
+
+#[cfg(not(feature = "book"))]
+pub use absent::Database;
+#[cfg(feature = "book")]
+pub use present::Database;
+pub use request::{Draft, Edit, Request};
+
+/// What the GUI's two switches allow.
+#[derive(Clone, Copy, Default)]
+pub struct Switches {
+    /// Searches are not kept.
+    pub is_unused: bool,
+    pub is_read_only: bool,
+}

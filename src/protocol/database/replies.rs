@@ -1,0 +1,82 @@
+//! A book's contents as `MESSAGE DATABASE` lines.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::request::Query;
+use crate::{
+    book::{Book, Entry, KnownMove, Value},
+    game::Position,
+    protocol::output,
+    text::plain,
+};
+
+/// The GUI reads no more of a label, and would cut it in the middle of a character.
+const MAX_LABEL_BYTES: usize = 6;
+/// Marks a move that has no value, which the GUI would otherwise not show.
+const BARE_MOVE: &str = "+";
+const EXACT: u8 = 3;
+
+pub fn answer(book: &Book, position: &Position, query: Query) -> Result<()> {
+    let entry = book.entry(position)?.unwrap_or_default();
+    if let Query::Moves | Query::MovesAndComment = query {
+        let moves = book.moves(position)?;
+        reply("REFRESH");
+        moves.iter().filter_map(known_move).for_each(|line| reply(&line));
+        reply("DONE");
+    }
+    match query {
+        Query::Moves => {}
+        // The GUI reads on to the closing quote, so line breaks stay as they are.
+        Query::Comment | Query::MovesAndComment => {
+            let text = entry.comment.replace('\\', r"\\").replace('"', "\\\"").replace('\0', "");
+            reply(&format!("TEXT \"{text}\""));
+        }
+        Query::Value => reply(&match shown(&entry) {
+            None => "ONE 0 0 0 0".into(),
+            Some(shown) => {
+                let is_decided = entry.value().is_some_and(Value::is_decided);
+                let result = if is_decided { i32::from(shown.as_bytes()[0]) } else { -1 };
+                format!("ONE {result} {} {shown}", numbers(&entry))
+            }
+        }),
+    }
+    Ok(())
+}
+
+/// `verb` is `LOAD` or `SAVE`.
+pub fn file(verb: &str, path: &Path) {
+    reply(&format!("{verb} START {}", plain(&path.to_string_lossy())));
+    reply(&format!("{verb} DONE"));
+}
+
+fn known_move(KnownMove { point, label, entry }: &KnownMove) -> Option<String> {
+    let (point, blank) = ((*point)?, Entry::default());
+    let shown = entry.as_ref().map(|entry| shown(entry).unwrap_or(BARE_MOVE.into()));
+    let tag = shown.map_or(-1, |it| it.bytes().fold(0, |tag, byte| tag << 8 | i32::from(byte)));
+    let label = plain(label.as_deref().unwrap_or_default()).replace(' ', "_");
+    let label = &label[..label.floor_char_boundary(MAX_LABEL_BYTES)];
+    let entry = entry.as_ref().unwrap_or(&blank);
+    let has_comment = u8::from(!entry.comment.is_empty());
+    Some(format!("{} {} {tag} {} {has_comment} {label}", point.x, point.y, numbers(entry)))
+}
+
+/// At most four characters, for the side that has just moved. A claimed result has a `?`.
+fn shown(entry: &Entry) -> Option<String> {
+    let value = entry.value()?.before();
+    let is_doubtful = value.is_decided() && entry.rests_on_claim();
+    Some(if is_doubtful { format!("{}?", &value.figure()[..1]) } else { value.figure() })
+}
+
+/// The score for the side to move, the depth and the bound.
+fn numbers(entry: &Entry) -> String {
+    match entry.finding.as_ref().filter(|_| !entry.rests_on_claim()) {
+        Some(finding) => format!("{} {} {EXACT}", finding.value.score(), finding.depth),
+        None => format!("{} {} 0", entry.claim.score.unwrap_or(0), entry.claim.depth.unwrap_or(0)),
+    }
+}
+
+fn reply(text: &str) {
+    output::line(format_args!("MESSAGE DATABASE {}", text.trim_end()));
+}

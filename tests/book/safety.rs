@@ -1,0 +1,145 @@
+//! Old books, other files, other processes, a kill and a full disk.
+
+use std::{
+    fs,
+    io::{BufRead, BufReader},
+    process::Stdio,
+    thread,
+    time::Duration,
+};
+
+use rusqlite::Connection;
+use serde_json::json;
+use shisan::internals::book::{Access, Book};
+
+use crate::{Folder, OPEN_THREE, after, assert_has, open};
+
+const VERSION_1: &[u8] = include_bytes!("../data/book-v1.db");
+
+fn with_sample() -> Folder {
+    let folder = Folder::new();
+    folder.write("a.db", VERSION_1);
+    folder
+}
+
+fn sql(folder: &Folder, name: &str, statements: &str) -> Connection {
+    let connection = Connection::open(folder.path(name)).unwrap();
+    connection.execute_batch(statements).unwrap();
+    connection
+}
+
+#[test]
+fn a_book_of_version_1_is_read_and_added_to() {
+    let folder = with_sample();
+    let shown = folder.json("book show h8i7k8 --rule renju --book a.db");
+    assert_eq!(
+        shown,
+        serde_json::from_str::<serde_json::Value>(include_str!("../data/book-v1.json")).unwrap()
+    );
+    let solved = folder.json(&format!("solve {OPEN_THREE} --book a.db"));
+    assert_eq!([&solved["from_book"], &solved["line"][0]], [&json!(true), &json!("g8")]);
+    folder.run("analyze h8i7k8 --rule renju --depth 2 --book a.db");
+    assert_has(&folder.run("book merge a.db --book b.db"), "is merged");
+}
+
+#[test]
+fn a_file_that_is_no_book_of_ours_is_named_and_left_as_it_is() {
+    let folder = with_sample();
+    sql(&folder, "a.db", "PRAGMA user_version = 2");
+    sql(&folder, "other.db", "CREATE TABLE positions (x)");
+    folder.write("byte", "x");
+    folder.write("text", "h8i9\n".repeat(1000));
+    folder.write("cut.db", &VERSION_1[..VERSION_1.len() / 2]);
+    for (name, cause) in [
+        ("a.db", "it is of version 2, and this release knows 1"),
+        ("other.db", "it is not a Shisan book"),
+        ("byte", "it is not a Shisan book"),
+        ("text", "it is not a Shisan book"),
+        ("cut.db", "the file is damaged"),
+    ] {
+        let before = fs::read(folder.path(name)).unwrap();
+        let told = folder.fail(&format!("solve {OPEN_THREE} --book {name}"));
+        assert_eq!(told, format!("error: cannot use the book {name}: {cause}\n"));
+        assert_eq!(fs::read(folder.path(name)).unwrap(), before);
+    }
+    assert_has(&folder.fail("solve h8 --book ."), "it is not a file");
+    assert_has(&folder.fail("solve h8 --book no/such.db"), "its folder is missing");
+    assert_has(&folder.fail("book show --book new.db"), "cannot use the book new.db");
+    assert!(!folder.path("new.db").exists());
+}
+
+#[test]
+fn a_damaged_row_stops_a_merge_whole() {
+    for damage in
+        ["moves = 'zz'", "moves = 'h'", "labels = '{\"zz\":\"a\"}'", "depth = -1", "size = 99"]
+    {
+        let folder = with_sample();
+        sql(&folder, "a.db", &format!("UPDATE positions SET {damage} WHERE rule = 4"));
+        assert_has(&folder.fail("book merge a.db --book b.db"), "is damaged");
+        assert_eq!(folder.book("b.db").count().unwrap(), 0);
+    }
+}
+
+#[test]
+fn a_kill_loses_no_position_that_was_reported() {
+    let folder = Folder::new();
+    for reported in [1, 3, 8] {
+        let mut grow = folder.command("book grow h8i9 --depth 2 --threads 1 --book a.db");
+        let mut child = grow.stdout(Stdio::piped()).spawn().unwrap();
+        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+        let seen = Vec::from_iter(lines.by_ref().take(reported));
+        child.kill().and_then(|()| child.wait()).unwrap();
+        let book = folder.book("a.db");
+        for line in seen.into_iter().chain(lines) {
+            let entry = book.entry(&after(line.split('\t').nth(1).unwrap())).unwrap().unwrap();
+            assert!(entry.grown == 3 && entry.finding.is_some(), "{line}");
+        }
+    }
+    let check = sql(&folder, "a.db", "").query_row("PRAGMA integrity_check", [], |it| it.get(0));
+    assert_eq!(check, Ok("ok".to_owned()));
+}
+
+#[test]
+fn two_processes_make_one_book_and_lose_none_of_each_others_moves() {
+    let folder = Folder::new();
+    let firsts = ["a1", "a2", "a3", "b2", "b3", "c3"];
+    thread::scope(|scope| {
+        for share in firsts.chunks(3) {
+            let solve = |first| folder.run(&format!("solve {first}o14 --threads 1 --book a.db"));
+            scope.spawn(move || Vec::from_iter(share.iter().map(solve)));
+        }
+    });
+    assert_eq!(folder.book("a.db").entry(&after("")).unwrap().unwrap().moves.len(), firsts.len());
+}
+
+#[test]
+fn while_another_writes_reading_goes_on_and_writing_waits_only_so_long() {
+    let folder = with_sample();
+    let writer = sql(&folder, "a.db", "BEGIN EXCLUSIVE; DELETE FROM positions");
+    let access = Access { may_create: true, patience: Duration::from_millis(1) };
+    let book = Book::open(&folder.path("a.db"), access).unwrap();
+    assert!(book.entry(&after(OPEN_THREE)).unwrap().is_some());
+    let error = book.set_comment(&after(""), "late").unwrap_err();
+    assert_has(&format!("{error:#}"), "another process is still writing to it");
+    drop(writer);
+    open(&folder.path("a.db")).unwrap().set_comment(&after(""), "in time").unwrap();
+    assert_eq!(book.entry(&after("")).unwrap().unwrap().comment, "in time");
+}
+
+/// A limit on the size of files stands in for the disk.
+#[cfg(unix)]
+#[test]
+fn a_full_disk_is_named_and_the_book_stays_as_it_was() {
+    let folder = with_sample();
+    let before = folder.book("a.db").count().unwrap();
+    folder.write("big.sgf", format!("(;RU[0];B[aa];W[bb]C[{}])", "x".repeat(1 << 20)));
+    let mut limited = std::process::Command::new("sh");
+    limited.args(["-c", "trap '' XFSZ; ulimit -f 200; exec \"$0\" \"$@\""]);
+    limited.arg(env!("CARGO_BIN_EXE_shisan"));
+    let told = crate::outcome(folder.within(limited, "book import big.sgf --book a.db"));
+    assert_has(
+        &told.unwrap_err(),
+        "big.sgf was not imported: cannot use the book a.db: reading or writing failed; is the disk full?",
+    );
+    assert_eq!(folder.book("a.db").count().unwrap(), before);
+}
