@@ -9,7 +9,7 @@ pub use crate::{
         Action, CanonicalKey, MAX_OFFERS, OpeningRule, Rows, SIZES, Seat, SeatedGame,
         StandardOpening, Step, Symmetry, Variant, Zone, casual, written,
     },
-    nnue::{Evaluator, HotCells, Network, Weights, features},
+    nnue::{Evaluator, HotCells, Network, Tiling, Weights, features},
     openings::{imbalance, scatter},
     patterns::{Board, Cell, CellSet, Pattern, View, views},
     platform::Cpu,

@@ -276,7 +276,7 @@ impl Record {
         let each = (1..).zip(&self.moves).zip(turns).map(|((number, recorded), due)| {
             let point = recorded.played.point.filter(|_| recorded.played.colour == due);
             point.with_context(|| {
-                format!("move {number} is a pass or out of turn, which only SGF can hold")
+                format!("move {number} is a pass or out of turn, which only SGF and .lib can hold")
             })
         });
         each.collect()

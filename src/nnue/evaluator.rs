@@ -1,11 +1,12 @@
 //! Follows a board through a search, doing only the work that is asked for.
 
 use super::{
-    Network, features,
+    Forecast, Network, features,
     heads::move_score,
     hot_cells::HotCells,
     line_sums::{LineCodebook, LineSums, LineVectors},
     network::Accumulator,
+    tiling::Tiling,
 };
 use crate::{
     game::Colour,
@@ -21,14 +22,15 @@ use crate::{
 struct Frame {
     key: u64,
     accumulator: Accumulator,
-    /// The first layer and the value, once they were needed.
+    /// The first layer and the forecast, once they were needed.
     summary: Vector,
-    value: Option<i32>,
+    forecast: Option<Forecast>,
 }
 
 pub struct Evaluator<'a> {
     network: &'a Network,
     cpu: Cpu,
+    tiling: Tiling,
     /// By the board's height. Taking a move back needs no work.
     frames: Vec<Frame>,
     scratch: Box<Scratch>,
@@ -49,14 +51,15 @@ impl<'a> Evaluator<'a> {
 
     fn on(cpu: Cpu, network: &'a Network, board: &Board) -> Self {
         assert_eq!(board.height(), 0);
-        let accumulator = dispatch(cpu, Refresh { network, board });
-        let root = Frame { key: board.key(), accumulator, summary: Vector::ZERO, value: None };
+        let tiling = Tiling::of(board);
+        let accumulator = dispatch(cpu, Refresh { network, board, tiling: &tiling });
+        let root = Frame { key: board.key(), accumulator, summary: Vector::ZERO, forecast: None };
         let scratch = Box::new(Scratch {
             line_sums: LineSums::ZERO,
             hot: HotCells::EMPTY,
             listed: Vec::new(),
         });
-        Self { network, cpu, frames: vec![root], scratch }
+        Self { network, cpu, tiling, frames: vec![root], scratch }
     }
 
     /// Takes in the last move, unless that was done. Every position on the way to one that is
@@ -68,14 +71,14 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// The value for the side to move.
     #[inline]
-    pub fn value(&mut self, board: &Board) -> i32 {
+    pub fn forecast(&mut self, board: &Board) -> Forecast {
         self.update(board);
         let frame = &mut self.frames[board.height()];
+        let (network, tiling) = (self.network, &self.tiling);
         frame
-            .value
-            .unwrap_or_else(|| dispatch(self.cpu, Value { network: self.network, frame, board }))
+            .forecast
+            .unwrap_or_else(|| dispatch(self.cpu, Foresee { network, tiling, frame, board }))
     }
 
     /// Passes each of `cells` to `rated` with its score: the log of its odds of being the best
@@ -88,14 +91,14 @@ impl<'a> Evaluator<'a> {
         defending: bool,
         rated: impl FnMut(Cell, i32),
     ) {
-        self.value(board);
+        self.forecast(board);
         dispatch(self.cpu, Rate { evaluator: self, board, cells: Some(cells), defending, rated });
     }
 
     /// The same for a free choice among the [`HotCells`], but faster.
     #[inline]
     pub fn rate_hot_moves(&mut self, board: &Board, rated: impl FnMut(Cell, i32)) {
-        self.value(board);
+        self.forecast(board);
         dispatch(self.cpu, Rate { evaluator: self, board, cells: None, defending: false, rated });
     }
 }
@@ -104,6 +107,7 @@ impl<'a> Evaluator<'a> {
 struct Refresh<'a> {
     network: &'a Network,
     board: &'a Board,
+    tiling: &'a Tiling,
 }
 
 impl Kernel for Refresh<'_> {
@@ -111,7 +115,7 @@ impl Kernel for Refresh<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Accumulator {
-        self.network.refresh(simd, self.board)
+        self.network.refresh(simd, self.board, self.tiling)
     }
 }
 
@@ -125,33 +129,35 @@ impl Kernel for Update<'_, '_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
-        let (Evaluator { network, frames, .. }, height) = (self.evaluator, self.board.height());
+        let (Evaluator { network, tiling, frames, .. }, height) =
+            (self.evaluator, self.board.height());
         if frames.len() == height {
             frames.push(frames[0].clone());
         }
-        let accumulator = network.update(simd, &frames[height - 1].accumulator, self.board);
-        let frame = &mut frames[height];
-        (frame.key, frame.accumulator, frame.value) = (self.board.key(), accumulator, None);
+        let [before, frame] = frames[height - 1..].first_chunk_mut().expect("both are there");
+        network.update(simd, (&before.accumulator, &mut frame.accumulator), self.board, tiling);
+        (frame.key, frame.forecast) = (self.board.key(), None);
     }
 }
 
-struct Value<'a> {
+struct Foresee<'a> {
     network: &'a Network,
+    tiling: &'a Tiling,
     frame: &'a mut Frame,
     board: &'a Board,
 }
 
-impl Kernel for Value<'_> {
-    type Output = i32;
+impl Kernel for Foresee<'_> {
+    type Output = Forecast;
 
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> i32 {
-        let Self { network, frame, board } = self;
-        let us = board.to_move();
-        let (head, accumulators) =
-            (&network.heads[us], [&frame.accumulator[us], &frame.accumulator[!us]]);
-        frame.summary = head.summarise(simd, accumulators, features::threats_in_hand(board));
-        *frame.value.insert(head.value(simd, &frame.summary))
+    fn run<S: Simd>(self, simd: S) -> Forecast {
+        let Self { network, tiling, frame, board } = self;
+        let (us, Accumulator { board: sums, tiles }) = (board.to_move(), &frame.accumulator);
+        let (head, threats) = (&network.heads[us], features::threats_in_hand(board));
+        let regions = head.regions.pool(simd, tiling, tiles);
+        frame.summary = head.summarise(simd, [&sums[us], &sums[!us]], &regions, threats);
+        *frame.forecast.insert(head.forecast(simd, &frame.summary))
     }
 }
 
@@ -218,14 +224,14 @@ mod tests {
         testing::{after, random_position},
     };
 
-    /// The value, and the score of every move.
-    fn opinion(evaluator: &mut Evaluator, board: &Board) -> (i32, Vec<(Point, i32)>) {
+    /// The forecast, and the score of every move.
+    fn opinion(evaluator: &mut Evaluator, board: &Board) -> (Forecast, Vec<(Point, i32)>) {
         let mut moves = Vec::new();
         let defending = board.key().is_multiple_of(3);
         let rated = |cell: Cell, score| moves.push((cell.point(), score));
         evaluator.rate_moves(board, board.empty_cells(), defending, rated);
         evaluator.rate_hot_moves(board, |cell, score| moves.push((cell.point(), score)));
-        (evaluator.value(board), moves)
+        (evaluator.forecast(board), moves)
     }
 
     #[test]
@@ -275,16 +281,17 @@ mod tests {
                 }
                 let board = Board::new(&image);
                 let mut evaluator = Evaluator::new(&network, &board);
-                let mut scores = vec![evaluator.value(&board)];
+                let forecast = evaluator.forecast(&board);
+                let mut scores = vec![];
                 for point in position.empty_points() {
                     let cell = CellSet::from_iter([turned(point).into()]);
                     evaluator.rate_moves(&board, &cell, false, |_, score| scores.push(score));
                 }
-                scores
+                (forecast, scores)
             });
             let opinions: Vec<_> = opinions.collect();
             assert!(opinions.iter().all(|other| *other == opinions[0]), "{rule:?}");
-            assert!(opinions[0].iter().any(|&score| score != opinions[0][1]));
+            assert!(opinions[0].1.iter().any(|&score| score != opinions[0].1[0]));
         }
     }
 }

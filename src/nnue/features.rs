@@ -13,6 +13,8 @@ use crate::{
 pub const WIDTH: usize = LANES;
 /// The channels of the sum along a row, a column or a diagonal. Two such vectors share a row.
 pub const LINE_CHANNELS: usize = WIDTH / 2;
+/// The first channels of each colour, which are also summed by tile. Both colours' share a row.
+pub const TILE_CHANNELS: usize = WIDTH / 2;
 /// What stands for 1.0 in the weights, the channels and the hidden layers.
 pub const ONE: i32 = 256;
 /// A cell's channel stops here, so that all of one move's changes add up within an `i16`.
@@ -21,10 +23,16 @@ pub const CEILING: i16 = 3 * ONE as i16;
 pub const LINE_CEILING: i16 = 3 * ONE as i16 / 2;
 /// The channels are summed over the board, and divided by this.
 pub const ACCUMULATOR_DIVISOR: i32 = 8;
+/// A region's sums are rounded to this many steps for 1.0, and held in a byte.
+pub const REGION_STEPS: i32 = 4;
+/// The regions' units are summed, and divided by this.
+pub const REGION_DIVISOR: i32 = 4;
 /// Score points for each factor of e in the odds of winning.
 pub const SCORE_PER_LOGIT: i32 = 200;
 /// The same for a move's odds of being best. The search's gaps are in these units.
 pub const POLICY_PER_LOGIT: i32 = 100;
+/// In score points: about the middle of the swings that a search meets.
+pub const USUAL_SWING: i32 = 150;
 
 /// Within a model: a row for each own and other shape, which is added to the window's.
 pub const SHAPES: usize = 0;
@@ -52,7 +60,17 @@ pub const LINE_TABLES: usize = WINDOWS + WINDOW_ROWS;
 pub const LINE_CONTEXT: usize = LINE_TABLES + 2 * (SHAPE_ROWS + WINDOW_ROWS);
 /// Those weights: for a free choice, then for a defence.
 pub const LINE_POLICY: usize = LINE_CONTEXT + WIDTH;
-pub const MODEL_ROWS: usize = LINE_POLICY + 1;
+/// The regions' layer: a row for each own tile channel, then for each other one. Its numbers must
+/// fit an `i8`.
+pub const REGION: usize = LINE_POLICY + 1;
+pub const REGION_BIAS: usize = REGION + 2 * TILE_CHANNELS;
+/// The first layer's rows for the regions' units.
+pub const REGION_FIRST: usize = REGION_BIAS + 1;
+/// The outputs for a forecast's fall, then for its rise: a row for each hidden layer's units.
+pub const SWINGS: usize = REGION_FIRST + WIDTH;
+/// Only its first two numbers are used.
+pub const SWING_BIAS: usize = SWINGS + 4;
+pub const MODEL_ROWS: usize = SWING_BIAS + 1;
 
 pub const MODELS: usize = 5;
 pub const ROWS: usize = MODELS * MODEL_ROWS;

@@ -1,25 +1,37 @@
-//! The dense layers, which turn the accumulator into a value and into the weights of a move.
+//! The dense layers, which turn the accumulator into a forecast and into the weights of a move.
 
-use std::array::from_fn;
+use std::{array::from_fn, hint::black_box};
 
 use super::{
+    Forecast,
     features::{self, ACCUMULATOR_DIVISOR, ONE, POLICY_PER_LOGIT, SCORE_PER_LOGIT, WIDTH},
     line_sums::ANSWER_FACTOR,
+    regions::RegionLayer,
 };
-use crate::platform::simd::{Simd, Vector};
+use crate::{
+    game::Colour,
+    platform::simd::{Simd, Vector},
+};
 
 /// The accumulator is halved on its way into an `i16`.
 const ACCUMULATOR_SHIFT: u32 = 1;
 const ONE_SHIFT: u32 = ONE.ilog2();
+/// So the first layer's inputs have this many more bits than [`ONE`].
+const FINER: u32 = ACCUMULATOR_DIVISOR.ilog2() - ACCUMULATOR_SHIFT;
 
 /// The layers of one side to move.
 pub struct Heads {
     threats: Vec<[i16; WIDTH]>,
+    pub regions: RegionLayer,
     /// For the own channels, and for the other ones.
     first: [Layer; 2],
+    region_first: Layer,
     second: Layer,
     second_bias: [i16; WIDTH],
     output: Vector,
+    /// These two are for the fall and the rise.
+    swings: [[Vector; 2]; 2],
+    swing_bias: [i16; 2],
     context: [Layer; 2],
     /// These two are by whether the move is a defence.
     policy: [[[i16; WIDTH]; 2]; 2],
@@ -33,15 +45,19 @@ pub struct Heads {
 struct Layer([[Vector; 2]; WIDTH / 2]);
 
 impl Heads {
-    pub fn new(row: impl Fn(usize) -> [i16; WIDTH]) -> Self {
+    pub fn new(mover: Colour, row: impl Fn(usize) -> [i16; WIDTH]) -> Self {
         let layer = |first: usize| Layer::new(from_fn(|input| row(first + input)));
         let by_defence = |first| from_fn(|block| from_fn(|at| row(first + 2 * block + at)));
         Self {
             threats: (features::THREATS..features::FIRST).map(&row).collect(),
             first: from_fn(|side| layer(features::FIRST + side * WIDTH)),
+            regions: RegionLayer::new(mover, &row),
+            region_first: layer(features::REGION_FIRST),
             second: layer(features::SECOND),
             second_bias: row(features::SECOND_BIAS),
             output: Vector(row(features::OUTPUT)),
+            swings: from_fn(|swing| from_fn(|at| Vector(row(features::SWINGS + 2 * swing + at)))),
+            swing_bias: from_fn(|swing| row(features::SWING_BIAS)[swing]),
             context: from_fn(|side| layer(features::CONTEXT + side * WIDTH)),
             policy: by_defence(features::POLICY),
             proximity: by_defence(features::PROXIMITY),
@@ -50,12 +66,13 @@ impl Heads {
         }
     }
 
-    /// The first layer, from the own and the other side's accumulator.
+    /// The first layer, from the own and the other side's accumulator and the pooled regions.
     #[inline(always)]
     pub fn summarise<S: Simd>(
         &self,
         simd: S,
         accumulators: [&[i32; WIDTH]; 2],
+        regions: &Vector,
         threats: usize,
     ) -> Vector {
         let mut sums = [simd.zero(); 2];
@@ -66,16 +83,28 @@ impl Heads {
             }
             sums = layer.accumulate(simd, sums, &input);
         }
-        let shift = ONE_SHIFT + ACCUMULATOR_DIVISOR.ilog2() - ACCUMULATOR_SHIFT;
-        finish(simd, sums, shift, &self.threats[threats], 0)
+        let mut input = Vector::ZERO;
+        for (input, &unit) in input.0.iter_mut().zip(&regions.0) {
+            *input = unit.clamp(i16::MIN >> FINER, i16::MAX >> FINER) << FINER;
+        }
+        sums = self.region_first.accumulate(simd, sums, &input);
+        finish(simd, sums, ONE_SHIFT + FINER, &self.threats[threats], 0)
     }
 
     #[inline(always)]
-    pub fn value<S: Simd>(&self, simd: S, summary: &Vector) -> i32 {
+    pub fn forecast<S: Simd>(&self, simd: S, summary: &Vector) -> Forecast {
         let sums = self.second.accumulate(simd, [simd.zero(); 2], summary);
-        let second = finish(simd, sums, ONE_SHIFT, &self.second_bias, 0);
-        let logit = simd.total(simd.multiply_pairs(simd.load(&second), simd.load(&self.output)));
-        ((logit >> ONE_SHIFT) * SCORE_PER_LOGIT) >> ONE_SHIFT
+        let second = simd.load(&finish(simd, sums, ONE_SHIFT, &self.second_bias, 0));
+        let logit = simd.total(simd.multiply_pairs(second, simd.load(&self.output)));
+        let mut swings = [0; 2];
+        for ((swing, rows), &bias) in swings.iter_mut().zip(&self.swings).zip(&self.swing_bias) {
+            let products = simd.add_ints(
+                simd.multiply_pairs(simd.load(summary), simd.load(&rows[0])),
+                simd.multiply_pairs(second, simd.load(&rows[1])),
+            );
+            *swing = score_points(simd.total(products), bias);
+        }
+        Forecast::new(score_points(logit, 0), swings)
     }
 
     /// The weights of a cell's own channels (`side` 0) or other ones (1) in a move's score.
@@ -103,6 +132,11 @@ impl Heads {
     }
 }
 
+#[inline(always)]
+fn score_points(product: i32, bias: i16) -> i32 {
+    (((product >> ONE_SHIFT) + i32::from(bias)) * SCORE_PER_LOGIT) >> ONE_SHIFT
+}
+
 /// A move's score, from its channels times their weights, and its bonuses.
 #[inline(always)]
 pub fn move_score(product: i32, bonuses: [i16; 2]) -> i32 {
@@ -120,7 +154,8 @@ impl Layer {
 
     #[inline(always)]
     fn accumulate<S: Simd>(&self, simd: S, mut sums: [S::Ints; 2], input: &Vector) -> [S::Ints; 2] {
-        for (rows, &pair) in self.0.iter().zip(input.0.as_chunks().0) {
+        // Or the compiler works the input out number by number, to spare storing it.
+        for (rows, &pair) in self.0.iter().zip(black_box(input).0.as_chunks().0) {
             let pair = simd.repeat_pair(pair);
             for (sum, row) in sums.iter_mut().zip(rows) {
                 *sum = simd.add_ints(*sum, simd.multiply_pairs(pair, simd.load(row)));

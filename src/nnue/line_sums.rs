@@ -34,8 +34,8 @@ impl LineVectors {
 
     pub fn new(sources: [i16; WIDTH], queries: [i16; WIDTH]) -> Self {
         let halves = |row: [i16; WIDTH], scale: i16| {
-            [0, LINE_CHANNELS]
-                .map(|start| Half(std::array::from_fn(|at| row[start + at].saturating_mul(scale))))
+            let scaled = row.map(|number| number.saturating_mul(scale).max(-i16::MAX));
+            [0, LINE_CHANNELS].map(|start| Half(std::array::from_fn(|at| scaled[start + at])))
         };
         let [cross, gate] = halves(sources, SUM_SCALE);
         Self { cross, gate, query: halves(queries, QUERY_SCALE) }

@@ -7,15 +7,48 @@ use super::{
     features::{self, CEILING, Table, WIDTH},
     heads::Heads,
     line_sums::{LineCodebook, LineVectors},
+    regions::TileSums,
+    tiling::Tiling,
 };
 use crate::{
     game::{Colour, Rule},
-    patterns::{Board, Pattern, views},
+    patterns::{Board, Cell, Pattern, views},
     platform::simd::{Simd, Vector},
 };
 
-/// Each colour's channels, summed over the board.
-pub type Accumulator = [[i32; WIDTH]; 2];
+/// The channels of all empty cells, summed.
+#[derive(Clone)]
+pub struct Accumulator {
+    /// By colour.
+    pub board: [[i32; WIDTH]; 2],
+    pub tiles: TileSums,
+}
+
+impl Accumulator {
+    pub const ZERO: Self = Self { board: [[0; WIDTH]; 2], tiles: [Vector::ZERO; Tiling::ROOM] };
+
+    /// Adds the first channels of each colour to a cell's tile.
+    #[inline(always)]
+    fn add_to_tile<S: Simd>(
+        &mut self,
+        simd: S,
+        tiling: &Tiling,
+        cell: Cell,
+        gains: [S::Shorts; 2],
+    ) {
+        let both = simd.join(&simd.split(gains[0])[0], &simd.split(gains[1])[0]);
+        let tile = &mut self.tiles[tiling.tile(cell)];
+        *tile = simd.store(simd.add(simd.load(tile), both));
+    }
+
+    #[inline(always)]
+    fn add_to_board<S: Simd>(&mut self, simd: S, gains: [S::Shorts; 2]) {
+        self.board = [
+            plus(&self.board[0], &simd.store(gains[0])),
+            plus(&self.board[1], &simd.store(gains[1])),
+        ];
+    }
+}
 
 pub struct Network {
     /// By pattern, then by colour.
@@ -26,7 +59,9 @@ pub struct Network {
 }
 
 impl Network {
-    pub(super) fn new(weights: &Weights, rule: Rule) -> Self {
+    /// It takes over the tables of a `spare` one. Freeing those would leave holes in the heap that the
+    /// new ones may not fit.
+    pub(super) fn new(weights: &Weights, rule: Rule, spare: Option<Self>) -> Self {
         let (models, views) =
             (Colour::BOTH.map(|colour| features::model(rule, colour)), views(rule));
         let vector = |table: Table, pattern: usize, colour: Colour| {
@@ -41,13 +76,21 @@ impl Network {
                 [Table::Sources, Table::Queries].map(|t| vector(t, pattern, mover));
             LineVectors::new(sources, queries)
         };
-        let patterns = || 0..views.len();
+        let (mut codebook, mut line_codebooks) = match spare {
+            Some(spare) => (spare.codebook, spare.line_codebooks),
+            None => (table([Vector::ZERO; 2]), Colour::BOTH.map(|_| table(LineVectors::ZERO))),
+        };
+        for pattern in 0..views.len() {
+            codebook[pattern] = channels(pattern);
+            for mover in Colour::BOTH {
+                line_codebooks[mover][pattern] = lines(pattern, mover);
+            }
+        }
         Self {
-            codebook: padded(patterns().map(channels), [Vector::ZERO; 2]),
-            line_codebooks: Colour::BOTH.map(|mover| {
-                padded(patterns().map(|pattern| lines(pattern, mover)), LineVectors::ZERO)
-            }),
-            heads: models.map(|model| Box::new(Heads::new(|row| weights.row(model + row)))),
+            codebook,
+            line_codebooks,
+            heads: Colour::BOTH
+                .map(|mover| Box::new(Heads::new(mover, |row| weights.row(models[mover] + row)))),
         }
     }
 
@@ -87,40 +130,52 @@ impl Network {
 
     /// Computes the accumulator from the whole board.
     #[inline(always)]
-    pub(super) fn refresh<S: Simd>(&self, simd: S, board: &Board) -> Accumulator {
-        let mut accumulator = [[0; WIDTH]; 2];
+    pub(super) fn refresh<S: Simd>(&self, simd: S, board: &Board, tiling: &Tiling) -> Accumulator {
+        let mut accumulator = Accumulator::ZERO;
         for cell in board.empty_cells() {
-            for colour in Colour::BOTH {
-                let channels = simd.store(self.channels(simd, board.patterns(cell), colour));
-                accumulator[colour] = plus(&accumulator[colour], &channels);
-            }
+            let patterns = board.patterns(cell);
+            let channels = [
+                self.channels(simd, patterns, Colour::Black),
+                self.channels(simd, patterns, Colour::White),
+            ];
+            accumulator.add_to_tile(simd, tiling, cell, channels);
+            accumulator.add_to_board(simd, channels);
         }
         accumulator
     }
 
-    /// The accumulator after the board's last move, from the one before it.
+    /// Makes `after` the accumulator after the board's last move, from the one `before` it.
     #[inline(always)]
     pub(super) fn update<S: Simd>(
         &self,
         simd: S,
-        before: &Accumulator,
+        (before, after): (&Accumulator, &mut Accumulator),
         board: &Board,
-    ) -> Accumulator {
-        let mut gains = [simd.load(&Vector::ZERO); 2];
+        tiling: &Tiling,
+    ) {
+        after.board = before.board;
+        after.tiles[..tiling.tile_count()].copy_from_slice(&before.tiles[..tiling.tile_count()]);
+        let mut total = [simd.load(&Vector::ZERO); 2];
         for colour in Colour::BOTH {
             let covered = self.channels(simd, board.last_covered(), colour);
-            gains[colour] = simd.subtract(gains[colour], covered);
+            total[colour] = simd.subtract(total[colour], covered);
         }
+        after.add_to_tile(simd, tiling, board.last_moves()[0], total);
         for (slot, old) in board.last_changes() {
             let ([a, b, c], new) = (slot.others(), board.pattern(slot));
             let unchanged = [board.pattern(a), board.pattern(b), board.pattern(c)];
+            let mut gains = total;
             for colour in Colour::BOTH {
                 let three = self.three(simd, unchanged, colour);
-                let gain = simd.add(gains[colour], self.with_fourth(simd, three, new, colour));
-                gains[colour] = simd.subtract(gain, self.with_fourth(simd, three, old, colour));
+                gains[colour] = simd.subtract(
+                    self.with_fourth(simd, three, new, colour),
+                    self.with_fourth(simd, three, old, colour),
+                );
+                total[colour] = simd.add(total[colour], gains[colour]);
             }
+            after.add_to_tile(simd, tiling, slot.cell(), gains);
         }
-        [plus(&before[0], &simd.store(gains[0])), plus(&before[1], &simd.store(gains[1]))]
+        after.add_to_board(simd, total);
     }
 }
 
@@ -132,9 +187,6 @@ fn plus(sums: &[i32; WIDTH], gains: &Vector) -> [i32; WIDTH] {
 }
 
 /// One entry for every number that a pattern can have.
-fn padded<T: Clone>(entries: impl Iterator<Item = T>, padding: T) -> Box<[T; Pattern::LIMIT]> {
-    let mut all = Vec::with_capacity(Pattern::LIMIT);
-    all.extend(entries);
-    all.resize(Pattern::LIMIT, padding);
-    all.try_into().ok().expect("it has just been given that length")
+fn table<T: Clone>(blank: T) -> Box<[T; Pattern::LIMIT]> {
+    vec![blank; Pattern::LIMIT].try_into().ok().expect("it has just been given that length")
 }

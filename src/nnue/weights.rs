@@ -11,24 +11,30 @@ use once_cell::sync::Lazy;
 
 use super::{
     Network,
-    features::{LINE_CHANNELS, LINE_TABLES, MODEL_ROWS, MODELS, ROWS, WIDTH, WINDOWS},
+    features::{
+        LINE_CHANNELS, LINE_TABLES, MODEL_ROWS, MODELS, ONE, REGION, ROWS, SCORE_PER_LOGIT,
+        SWING_BIAS, TILE_CHANNELS, USUAL_SWING, WIDTH, WINDOWS,
+    },
 };
 use crate::game::Rule;
 
 const NAME: &[u8] = b"shisan weights ";
 const ROW_BYTES: usize = 2 * WIDTH;
-/// The models, the rows of each, a cell's channels, a hidden layer's units, and a line's channels.
-const DIMENSIONS: [u16; 5] =
-    [MODELS as u16, MODEL_ROWS as u16, WIDTH as u16, WIDTH as u16, LINE_CHANNELS as u16];
+/// The models, the rows of each, a cell's channels, a hidden layer's units, a line's channels, and a
+/// tile's.
+const DIMENSIONS: [usize; 6] = [MODELS, MODEL_ROWS, WIDTH, WIDTH, LINE_CHANNELS, TILE_CHANNELS];
+const DIMENSIONS_4: [usize; 5] = [MODELS, REGION, WIDTH, WIDTH, LINE_CHANNELS];
 /// In version 2 all models shared one set of windows, which came first.
 const SHARED_ROWS_2: usize = LINE_TABLES - WINDOWS;
 
-/// Versions 2 and 3 have no dimensions and no rows for the line sums, which then count as zero.
+/// Version 4 added the line sums, and is the first to state its dimensions. Version 5 added the regions
+/// and the swings. The rows that a version lacks count as zero, except that its swings are the usual one.
 #[derive(Clone, Copy)]
 enum Version {
     Two,
     Three,
     Four,
+    Five,
 }
 
 impl Version {
@@ -36,7 +42,8 @@ impl Version {
         match self {
             Self::Two => SHARED_ROWS_2 + MODELS * WINDOWS,
             Self::Three => MODELS * LINE_TABLES,
-            Self::Four => ROWS,
+            Self::Four => MODELS * REGION,
+            Self::Five => ROWS,
         }
     }
 
@@ -44,7 +51,8 @@ impl Version {
     #[inline]
     fn place(self, row: usize) -> Option<usize> {
         match (self, row / MODEL_ROWS, row % MODEL_ROWS) {
-            (Self::Four, ..) => Some(row),
+            (Self::Five, ..) => Some(row),
+            (Self::Four, model, own) => (own < REGION).then_some(model * REGION + own),
             (_, _, LINE_TABLES..) => None,
             (Self::Three, model, own) => Some(model * LINE_TABLES + own),
             (Self::Two, _, window @ WINDOWS..) => Some(window - WINDOWS),
@@ -78,8 +86,9 @@ impl Weights {
             }
             Some((b'2', body)) => (Version::Two, body),
             Some((b'3', body)) => (Version::Three, body),
-            Some((b'4', body)) => (Version::Four, after_dimensions(body)?),
-            _ => bail!("not a weights file of version 2, 3 or 4"),
+            Some((b'4', body)) => (Version::Four, after_dimensions(body, &DIMENSIONS_4)?),
+            Some((b'5', body)) => (Version::Five, after_dimensions(body, &DIMENSIONS)?),
+            _ => bail!("not a weights file of version 2 to 5"),
         };
         let expected = version.rows() * ROW_BYTES;
         ensure!(body.len() == expected, "{} bytes of weights instead of {expected}", body.len());
@@ -89,7 +98,8 @@ impl Weights {
     /// From [`ROWS`] rows, in the newest version.
     #[cfg(feature = "internals")]
     pub fn from_rows(rows: impl Iterator<Item = [i16; WIDTH]>) -> Result<Self> {
-        let mut file = [NAME, b"4", DIMENSIONS.map(u16::to_le_bytes).as_flattened()].concat();
+        let dimensions = DIMENSIONS.map(|number| (number as u16).to_le_bytes());
+        let mut file = [NAME, b"5", dimensions.as_flattened()].concat();
         file.extend(rows.flatten().flat_map(i16::to_le_bytes));
         Self::new(file)
     }
@@ -108,29 +118,37 @@ impl Weights {
 
     #[inline]
     pub fn row(&self, row: usize) -> [i16; WIDTH] {
-        let Some(place) = self.version.place(row) else { return [0; WIDTH] };
+        let Some(place) = self.version.place(row) else {
+            let usual = USUAL_SWING * ONE / SCORE_PER_LOGIT;
+            return [if row % MODEL_ROWS == SWING_BIAS { usual as i16 } else { 0 }; WIDTH];
+        };
         let start = self.file.len() - (self.version.rows() - place) * ROW_BYTES;
         let bytes = &self.file[start..][..ROW_BYTES];
         std::array::from_fn(|at| i16::from_le_bytes([bytes[2 * at], bytes[2 * at + 1]]))
     }
 
+    #[cfg(any(test, feature = "internals"))]
+    pub fn network(&self, rule: Rule) -> Arc<Network> {
+        self.network_in_place_of(rule, None)
+    }
+
     /// It is built anew unless someone still holds it. Keeping those of all rules would break the
     /// smallest memory limit.
-    pub fn network(&self, rule: Rule) -> Arc<Network> {
+    fn network_in_place_of(&self, rule: Rule, spare: Option<Network>) -> Arc<Network> {
         let mut networks = self.networks.lock().unwrap_or_else(PoisonError::into_inner);
         networks[rule as usize].upgrade().unwrap_or_else(|| {
-            let network = Arc::new(Network::new(self, rule));
+            let network = Arc::new(Network::new(self, rule, spare));
             networks[rule as usize] = Arc::downgrade(&network);
             network
         })
     }
 }
 
-fn after_dimensions(bytes: &[u8]) -> Result<&[u8]> {
-    let (stated, rest) =
-        bytes.split_at_checked(size_of_val(&DIMENSIONS)).context("it is cut short")?;
-    let stated = Vec::from_iter(stated.as_chunks().0.iter().copied().map(u16::from_le_bytes));
-    ensure!(stated == DIMENSIONS, "its dimensions are {stated:?}, and this build's {DIMENSIONS:?}");
+fn after_dimensions<'a>(bytes: &'a [u8], expected: &[usize]) -> Result<&'a [u8]> {
+    let (stated, rest) = bytes.split_at_checked(2 * expected.len()).context("it is cut short")?;
+    let stated = stated.as_chunks().0.iter().map(|&pair| usize::from(u16::from_le_bytes(pair)));
+    let stated = Vec::from_iter(stated);
+    ensure!(stated == expected, "its dimensions are {stated:?}, and this build's {expected:?}");
     Ok(rest)
 }
 
@@ -146,9 +164,9 @@ impl Loaded {
     }
 
     pub fn network(&mut self, rule: Rule) -> &Network {
-        // The old one goes first, so that there are never two.
-        self.network.take_if(|(held, _)| *held != rule);
-        &self.network.get_or_insert_with(|| (rule, self.weights.network(rule))).1
+        let old = self.network.take_if(|(held, _)| *held != rule);
+        let spare = old.and_then(|(_, network)| Arc::into_inner(network));
+        &self.network.get_or_insert_with(|| (rule, self.weights.network_in_place_of(rule, spare))).1
     }
 }
 
@@ -167,11 +185,12 @@ mod tests {
     }
 
     const HEADER_4: &[u8] = b"shisan weights 4\x05\0\xd3\x2a\x20\0\x20\0\x10\0";
+    const HEADER_5: &[u8] = b"shisan weights 5\x05\0\x19\x2b\x20\0\x20\0\x10\0\x10\0";
 
     #[test]
     fn a_damaged_or_older_file_is_refused_with_the_cause() {
         let error = |file: &[u8]| Weights::new(file.to_vec()).err().unwrap().to_string();
-        assert_eq!(error(b"shisan weights 5"), "not a weights file of version 2, 3 or 4");
+        assert_eq!(error(b"shisan weights 6"), "not a weights file of version 2 to 5");
         assert!(error(b"shisan weights 1").ends_with("fit their games again"));
         assert!(error(&[HEADER_4, &[0; 84]].concat()).starts_with("84 bytes of weights"));
         let wider = [&HEADER_4[..24], b"\x20\0"].concat();
@@ -183,13 +202,22 @@ mod tests {
         let two = numbered(b"shisan weights 2", 3160 + 5 * 938);
         let (three, four) =
             (numbered(b"shisan weights 3", 5 * 4098), numbered(HEADER_4, 5 * 10963));
+        let five = numbered(HEADER_5, 5 * 11033);
         for model in 0..5 {
-            let (own, no_lines) = (3160 + 938 * model, [0; 10963 - 4098]);
+            let (own, no_lines) = (3160 + 938 * model, [0; 11032 - 4098].into_iter().chain([192]));
             let shared_windows = (own..own + 938).chain(0..3160);
-            assert_eq!(numbers(&two, model), Vec::from_iter(shared_windows.chain(no_lines)));
+            assert_eq!(
+                numbers(&two, model),
+                Vec::from_iter(shared_windows.chain(no_lines.clone()))
+            );
             let own_windows = 4098 * model..4098 * (model + 1);
             assert_eq!(numbers(&three, model), Vec::from_iter(own_windows.chain(no_lines)));
-            assert_eq!(numbers(&four, model), Vec::from_iter(10963 * model..10963 * (model + 1)));
+            let with_lines = 10963 * model..10963 * (model + 1);
+            assert_eq!(
+                numbers(&four, model),
+                Vec::from_iter(with_lines.chain([0; 69]).chain([192]))
+            );
+            assert_eq!(numbers(&five, model), Vec::from_iter(11033 * model..11033 * (model + 1)));
         }
     }
 

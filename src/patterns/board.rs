@@ -16,6 +16,7 @@ use crate::{
 /// A position with the patterns of every empty cell, kept up to date move by move.
 pub struct Board {
     rule: Rule,
+    dimensions: (u8, u8),
     cpu: Cpu,
     shape_table: &'static ShapeTable,
     combination_tables: [&'static CombinationTable; 2],
@@ -64,6 +65,7 @@ impl Board {
         let mut newest = position.occupied().iter().rev().map(|&point| Cell::from(point));
         let mut board = Self {
             rule,
+            dimensions: position.dimensions(),
             cpu: Cpu::chosen(),
             shape_table: ShapeTable::of(rule),
             combination_tables: Colour::BOTH.map(|colour| CombinationTable::of(rule, colour)),
@@ -199,6 +201,11 @@ impl Board {
     #[inline]
     pub fn rule(&self) -> Rule {
         self.rule
+    }
+
+    /// The width and the height.
+    pub fn dimensions(&self) -> (u8, u8) {
+        self.dimensions
     }
 
     #[inline]

@@ -16,6 +16,8 @@ pub enum Instructions {
     /// WebAssembly's, if the build turns them on.
     #[cfg(target_feature = "simd128")]
     Simd128,
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+    Neon,
 }
 
 /// Proof that this processor has some [`Instructions`]. Only [`Self::available`] makes one.
@@ -34,10 +36,13 @@ impl Cpu {
             let avx512 = avx2 && has!("avx512f") && has!("avx512bw");
             [avx2.then_some(Instructions::Avx2), avx512.then_some(Instructions::Avx512)]
         };
-        #[cfg(target_feature = "simd128")]
-        let faster = [Some(Instructions::Simd128)];
-        #[cfg(not(any(target_arch = "x86_64", target_feature = "simd128")))]
-        let faster = [];
+        #[cfg(not(target_arch = "x86_64"))]
+        let faster = [
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Some(Instructions::Neon),
+            #[cfg(target_feature = "simd128")]
+            Some(Instructions::Simd128),
+        ];
         [Some(Instructions::Portable)].into_iter().chain(faster).flatten().map(Self)
     }
 
@@ -71,6 +76,8 @@ impl Cpu {
             Instructions::Avx512 => "avx512",
             #[cfg(target_feature = "simd128")]
             Instructions::Simd128 => "simd128",
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Instructions::Neon => "neon",
         }
     }
 

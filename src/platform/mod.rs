@@ -5,8 +5,10 @@
 
 mod clock;
 mod cpu;
+mod prefetch;
 pub mod simd;
 pub mod threads;
 
 pub use clock::{Instant, fresh_seed};
 pub use cpu::{Cpu, Instructions};
+pub use prefetch::prefetch;

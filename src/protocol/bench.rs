@@ -12,7 +12,7 @@ use crate::{
     platform::Cpu,
 };
 
-const DEPTH: u32 = 13;
+const DEPTH: u32 = 14;
 
 /// Level openings and middle games from self-play.
 const POSITIONS: [(Rule, usize, &str); 12] = [

@@ -38,7 +38,7 @@ Shisan, a Gomoku and Renju brain for Piskvork, Gomocup and other managers.
 Usage:
   pbrain-shisan                  speak the Gomocup protocol on standard input and output
   pbrain-shisan bench [THREADS]  search fixed positions; print the node count and the speed
-  pbrain-shisan --cpu PATH ...   the same, on the portable, avx2 or avx512 path
+  pbrain-shisan --cpu PATH ...   the same, on the portable, avx2, avx512 or neon path
   pbrain-shisan --help | --version
 
 Try it:

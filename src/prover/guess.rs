@@ -111,7 +111,7 @@ impl Attempt<'_, '_> {
         let best = gaps.iter().map(|&(_, score)| score).max().unwrap_or(0);
         gaps.iter_mut().for_each(|(_, score)| *score = best - *score);
         let most = MAX_VALUE * SCORE_PER_LOGIT;
-        self.evaluator.value(self.board).clamp(-most, most) * PER_VALUE / SCORE_PER_LOGIT
+        self.evaluator.forecast(self.board).value().clamp(-most, most) * PER_VALUE / SCORE_PER_LOGIT
     }
 }
 

@@ -7,6 +7,7 @@ mod control;
 mod correction;
 mod depth;
 mod focus;
+mod forecasts;
 mod handicap;
 mod harvest;
 mod history;

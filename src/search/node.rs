@@ -74,20 +74,21 @@ impl Searcher<'_> {
             _ if node.alpha >= Score::win_in(ply + 3) => Score::win_in(ply + 3),
             _ if node.beta <= Score::loss_in(ply + 4) => Score::loss_in(ply + 4),
             Outlook::Block(blocks) => self.block(node, blocks),
-            Outlook::Open if self.is_leaf(&node) => {
-                let value = self.corrected_value();
-                self.quiescence(&node, value)
-            }
+            Outlook::Open if node.depth <= Depth::ZERO => self.frontier(node),
             Outlook::Open => self.branch(node),
         }
     }
 
-    /// The value is least to be trusted under an open three, so there the search goes on a little.
+    /// A position that is out of depth. Most are leaves.
     #[inline]
-    fn is_leaf(&self, node: &Node) -> bool {
-        node.depth <= Depth::ZERO
-            && (node.depth <= Depth(-self.tuning.leaf_defence)
-                || self.board.cells(!self.board.to_move(), Threat::OpenFour).is_empty())
+    fn frontier(&mut self, node: Node) -> Score {
+        let (value, forecast) = self.corrected_value();
+        let threatened = !self.board.cells(!self.board.to_move(), Threat::OpenFour).is_empty();
+        if node.depth <= self.tuning.horizon(&node, value, forecast.rise(), threatened) {
+            self.quiescence(&node, value)
+        } else {
+            self.branch(node)
+        }
     }
 
     fn won(&mut self, node: &Node, win: Win) -> Score {
@@ -141,13 +142,19 @@ impl Searcher<'_> {
 
         // 2. Reverse futility pruning and razoring: off the principal variation, a value far
         // outside the window is believed.
-        let (defences, value) = (threats::defences(&self.board), self.corrected_value());
-        if node.kind != NodeType::Pv {
-            let cornered = defences.as_ref().is_some_and(|defences| defences.cells.is_empty());
-            if !cornered && self.tuning.reverse_futility_prunes(&node, value, defences.is_some()) {
+        let (defences, (value, forecast)) =
+            (threats::defences(&self.board), self.corrected_value());
+        let cornered = defences.as_ref().is_some_and(|defences| defences.cells.is_empty());
+        if node.kind != NodeType::Pv && !cornered {
+            if self.tuning.reverse_futility_prunes(
+                &node,
+                value,
+                forecast.fall(),
+                defences.is_some(),
+            ) {
                 return value;
             }
-            if !cornered && self.tuning.razors(&node, value) {
+            if self.tuning.razors(&node, value, forecast.rise()) {
                 return self.quiescence(&node, value);
             }
         }
@@ -167,8 +174,8 @@ impl Searcher<'_> {
         let mut first = First::Tried(tt_move);
         match known.and_then(|entry| self.test_singularity(&node, entry, defences.as_ref())) {
             _ if self.meter.stopped() => return Score::DRAW,
-            Some(Rival::None) => first = First::Extended(tt_move),
-            Some(Rival::Scores(score))
+            Some(Singularity::Singular) => first = First::Extended(tt_move),
+            Some(Singularity::Rivalled(score))
                 if node.kind != NodeType::Pv
                     && score >= node.beta + self.tuning.multi_cut_margin =>
             {
@@ -206,7 +213,7 @@ impl Searcher<'_> {
         node: &Node,
         entry: Entry,
         defences: Option<&Defences>,
-    ) -> Option<Rival> {
+    ) -> Option<Singularity> {
         let reliable = node.depth >= Depth(self.tuning.singular_depth)
             && entry.depth + Depth::plies(3) >= node.depth
             && entry.bound != Bound::Upper
@@ -216,7 +223,7 @@ impl Searcher<'_> {
             let test =
                 Node { alpha: beta - 1, beta, depth: Depth(node.depth.0 / 2), kind: NodeType::All };
             let (_, score) = self.try_moves(test, First::Skipped(entry.best), defences);
-            if score < beta { Rival::None } else { Rival::Scores(score) }
+            if score < beta { Singularity::Singular } else { Singularity::Rivalled(score) }
         })
     }
 
@@ -301,7 +308,8 @@ impl Searcher<'_> {
         extension: Depth,
     ) -> Score {
         let threat = self.board.combination(pick.cell, self.board.to_move()).threat();
-        let depth = node.depth + extension - self.tuning.cost(threat, defending);
+        let forecast = self.forecast();
+        let depth = node.depth + extension - self.tuning.cost(threat, defending, forecast);
         let reduction = (tried > 0).then(|| {
             let value = self.corrected_value();
             let reduction = self.tuning.lmr_reduction(node, value, pick, threat, tried);
@@ -346,11 +354,11 @@ impl Searcher<'_> {
     }
 }
 
-/// The best of the other moves, if it comes close to the TT move.
-enum Rival {
-    None,
-    /// At least this.
-    Scores(Score),
+/// Whether another move comes close to the TT move.
+enum Singularity {
+    Singular,
+    /// By a move that scores at least this.
+    Rivalled(Score),
 }
 
 /// What becomes of the TT move.

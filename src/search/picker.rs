@@ -37,7 +37,7 @@ pub struct Pick {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
-    Hint,
+    TtMove,
     Generate,
     /// The moves within the widest gap.
     Likely,
@@ -74,7 +74,7 @@ impl<'a> Picker<'a> {
     ) -> Self {
         let start = searcher.data.moves.len();
         Self {
-            stage: Stage::Hint,
+            stage: Stage::TtMove,
             tt_move,
             defences,
             widest_gap,
@@ -107,7 +107,7 @@ impl<'a> Picker<'a> {
     fn next_empty(&mut self, searcher: &mut Searcher, desperate: bool) -> Option<Pick> {
         loop {
             match self.stage {
-                Stage::Hint => {
+                Stage::TtMove => {
                     self.stage = Stage::Generate;
                     let moves = self.defences.map_or(searcher.board.empty_cells(), |d| &d.cells);
                     if moves.contains(self.tt_move) {

@@ -1,4 +1,7 @@
 //! The selectivity: which positions and moves get less than the full depth.
+//!
+//! A margin that is safe in a calm position is far too narrow in a sharp one, and the network can tell
+//! them apart. So margins are scaled by the swing that could prove them wrong.
 
 use super::{
     Score, Tuning,
@@ -6,11 +9,37 @@ use super::{
     node::{Node, NodeType},
     picker::Pick,
 };
-use crate::patterns::Threat;
+use crate::{
+    nnue::{Forecast, features::USUAL_SWING},
+    patterns::Threat,
+};
 
 const MAX_BEHIND: i32 = 400;
 
 impl Tuning {
+    /// `amount` holds for a usual swing.
+    #[inline]
+    fn scaled(&self, amount: i32, swing: i32) -> i32 {
+        amount * (swing.min(self.max_swing) + self.swing_floor) / USUAL_SWING
+    }
+
+    /// What counts of the correction history. It is learnt from calm and sharp positions alike.
+    #[inline]
+    pub(super) fn correction(&self, learnt: i32, forecast: Forecast) -> i32 {
+        let swing = ((forecast.fall() + forecast.rise()) / 2).min(self.correction_swing);
+        self.scaled(learnt * self.correction_weight, swing) / 100
+    }
+
+    /// How far below zero the depth may go. The value is least to be trusted under an open three, and
+    /// where an attack may well reach beta.
+    #[inline]
+    pub(super) fn horizon(&self, node: &Node, value: Score, rise: i32, threatened: bool) -> Depth {
+        let reach =
+            if value < node.beta { rise.min(self.max_swing) - (node.beta - value) } else { 0 };
+        let for_defence = if threatened { self.leaf_defence } else { 0 };
+        Depth(-(reach * self.leaf_rise / 100).max(for_defence))
+    }
+
     /// Reverse futility pruning (RFP): the value is so far above beta that searching is unlikely
     /// to bring it down.
     #[inline]
@@ -18,11 +47,13 @@ impl Tuning {
         &self,
         node: &Node,
         value: Score,
+        fall: i32,
         defending: bool,
     ) -> bool {
-        let margin = self.futility_base
+        let usual = self.futility_base
             + node.depth.times(self.futility_per_ply)
-            + node.depth.times(node.depth.times(self.futility_square)) / 10
+            + node.depth.times(node.depth.times(self.futility_square)) / 10;
+        let margin = usual * (fall.min(self.max_swing) + self.futility_floor) / USUAL_SWING
             + if defending { self.futility_defending } else { 0 };
         // Against a lost beta the question is how fast we lose, which the value cannot tell.
         value - margin >= node.beta && !node.beta.is_loss()
@@ -30,8 +61,9 @@ impl Tuning {
 
     /// Razoring: the value is so far below alpha that only a win by fours is worth looking for.
     #[inline]
-    pub(super) fn razors(&self, node: &Node, value: Score) -> bool {
-        value + self.razor_base + node.depth.times(self.razor_per_ply) <= node.alpha
+    pub(super) fn razors(&self, node: &Node, value: Score, rise: i32) -> bool {
+        value + self.scaled(self.razor_base + node.depth.times(self.razor_per_ply), rise)
+            <= node.alpha
             && !node.alpha.is_win()
     }
 
@@ -51,16 +83,19 @@ impl Tuning {
             + if defending { self.gap_defending } else { 0 }
     }
 
-    /// The depth that a move uses up. Forced sequences are narrow, so they come cheaper.
+    /// The depth that a move uses up. Forced sequences are narrow, so they come cheaper. In a calm
+    /// position there is little to find.
     #[inline]
-    pub(super) fn cost(&self, threat: Threat, defending: bool) -> Depth {
-        match (threat >= Threat::Four, defending) {
+    pub(super) fn cost(&self, threat: Threat, defending: bool, forecast: Forecast) -> Depth {
+        let calm = (self.calm_swings - forecast.fall() - forecast.rise()).max(0);
+        let by_kind = match (threat >= Threat::Four, defending) {
             (true, true) => Depth(self.delay_cost),
             (true, false) => Depth(self.four_cost),
             (false, true) => Depth(self.defence_cost),
             (false, false) if threat >= Threat::Three => Depth(self.three_cost),
             (false, false) => Depth::PLY,
-        }
+        };
+        by_kind + Depth(calm * self.calm_cost / 100)
     }
 
     /// Late move reductions (LMR): how much shallower the first look at a move is, after `tried`
@@ -69,7 +104,7 @@ impl Tuning {
     pub(super) fn lmr_reduction(
         &self,
         node: &Node,
-        value: Score,
+        (value, forecast): (Score, Forecast),
         pick: Pick,
         threat: Threat,
         tried: usize,
@@ -83,7 +118,9 @@ impl Tuning {
         };
         let is_three = matches!(threat, Threat::Three | Threat::DoubleThree);
         let by_threat = if is_three { -self.reduce_three } else { 0 };
-        let behind = (node.alpha - value).clamp(-MAX_BEHIND, MAX_BEHIND);
+        let swing = if value > node.alpha { forecast.fall() } else { forecast.rise() };
+        let behind = ((node.alpha - value) * 100 / self.scaled(100, swing).max(1))
+            .clamp(-MAX_BEHIND, MAX_BEHIND);
         let by_outlook = (pick.gap * self.reduce_gap + behind * self.reduce_behind) / 100;
         Depth((lateness + by_outlook + by_kind + by_threat).max(0))
     }

@@ -4,13 +4,14 @@ use super::{
     Focus, Handicap, Score, Table, Tuning,
     control::{Control, Meter},
     correction::Corrections,
+    forecasts::Forecasts,
     history::History,
     picker::Ranked,
     proofs::{Proofs, ProverNodes},
 };
 use crate::{
     game::Position,
-    nnue::{Evaluator, Network},
+    nnue::{Evaluator, Forecast, Network},
     patterns::{Board, Cell},
     prover::Scratch,
 };
@@ -36,6 +37,7 @@ pub struct Task<'a> {
 pub struct ThreadData {
     pub history: Box<History>,
     pub corrections: Box<Corrections>,
+    forecasts: Forecasts,
     pub scratch: Scratch,
     /// The moves of every position on the current path, each list after its parent's.
     pub moves: Vec<Ranked>,
@@ -46,6 +48,7 @@ impl ThreadData {
         Self {
             history: Box::new(History::EMPTY),
             corrections: Box::new(Corrections::EMPTY),
+            forecasts: Forecasts::new(),
             scratch: Scratch::new(DEAD_END_BYTES),
             moves: Vec::with_capacity(MAX_PLY * Cell::COUNT / 2),
         }
@@ -115,20 +118,34 @@ impl<'a> Searcher<'a> {
 
     #[inline]
     pub fn play(&mut self, cell: Cell) {
+        self.data.forecasts.prefetch(self.board.key_after(cell));
         self.evaluator.update(&self.board);
         self.board.play(cell);
     }
 
     #[inline]
-    pub fn evaluate(&mut self) -> Score {
-        Score::estimate(self.evaluator.value(&self.board) + self.handicap.error(self.board.key()))
+    pub fn forecast(&mut self) -> Forecast {
+        let Self { board, evaluator, data, .. } = self;
+        data.forecasts.get_or_insert(board.key(), || evaluator.forecast(board))
     }
 
-    /// The value, with what this thread's searches have shown of the network's errors.
     #[inline]
-    pub fn corrected_value(&mut self) -> Score {
-        self.evaluate()
-            + self.data.corrections.get(&self.board) * self.tuning.correction_weight / 100
+    pub fn evaluate(&mut self) -> Score {
+        let forecast = self.forecast();
+        self.believed(forecast)
+    }
+
+    /// The value with what this thread's searches have shown of the network's errors, and the
+    /// forecast that it comes from.
+    #[inline]
+    pub fn corrected_value(&mut self) -> (Score, Forecast) {
+        let (forecast, learnt) = (self.forecast(), self.data.corrections.get(&self.board));
+        (self.believed(forecast) + self.tuning.correction(learnt, forecast), forecast)
+    }
+
+    #[inline]
+    fn believed(&self, forecast: Forecast) -> Score {
+        Score::estimate(forecast.value() + self.handicap.error(self.board.key()))
     }
 
     /// Makes `cell`, then the line just found after it, the best line from here.

@@ -1,6 +1,7 @@
 //! The search's adjustable numbers, tuned together by `train tune`.
 //!
 //! Depths are in hundredths of a ply, margins in score points, and gaps in the policy's units.
+//! A *scaled* number holds for a usual swing, and grows and shrinks with the network's forecast.
 
 macro_rules! tunables {
     ($($(#[$doc:meta])* $name:ident = $value:literal, step $step:literal;)*) => {
@@ -27,20 +28,26 @@ macro_rules! tunables {
 }
 
 tunables! {
-    /// Reverse futility pruning: how far above beta the value must be to return at once.
-    futility_base = 2, step 20;
-    /// Added for each ply of depth.
-    futility_per_ply = 29, step 12;
-    /// Added for each square ply, in tenths.
-    futility_square = 12, step 8;
+    /// No swing counts for more than this.
+    max_swing = 614, step 150;
+    /// Added to a swing before it scales a number.
+    swing_floor = 44, step 25;
+    /// The same for reverse futility pruning.
+    futility_floor = 4, step 20;
+    /// Reverse futility pruning: how far above beta the value must be to return at once. Scaled.
+    futility_base = 14, step 15;
+    /// Added for each ply of depth. Scaled.
+    futility_per_ply = 18, step 8;
+    /// Added for each square ply, in tenths. Scaled.
+    futility_square = 16, step 8;
     /// Added when the opponent has a threat in hand.
-    futility_defending = 140, step 30;
-    /// Razoring: how far below alpha the value must be to look for fours only.
-    razor_base = 178, step 40;
-    /// Added for each ply of depth.
-    razor_per_ply = 95, step 20;
+    futility_defending = 82, step 30;
+    /// Razoring: how far below alpha the value must be to look for fours only. Scaled.
+    razor_base = 86, step 25;
+    /// Added for each ply of depth. Scaled.
+    razor_per_ply = 62, step 12;
     /// LMP: how many moves are tried, in hundredths.
-    width_base = 102, step 80;
+    width_base = 52, step 80;
     /// Added for each ply of depth.
     width_per_ply = 160, step 40;
     /// Added on the principal variation.
@@ -48,33 +55,37 @@ tunables! {
     /// Below this depth only the hot cells are rated, unless all of them lose.
     narrow_depth = 600, step 150;
     /// How far a move's policy score may trail the best.
-    gap_base = 186, step 50;
+    gap_base = 149, step 50;
     /// Added for each ply of depth.
-    gap_per_ply = 64, step 10;
+    gap_per_ply = 74, step 10;
     /// Added on the principal variation.
     gap_pv = 64, step 50;
     /// Added for a defence.
-    gap_defending = 135, step 50;
+    gap_defending = 147, step 50;
     /// The same at the root.
     root_gap_base = 210, step 50;
     /// Added for each ply of depth.
     root_gap_per_ply = 55, step 10;
     /// The depth that a defence against a threat costs.
-    defence_cost = 53, step 15;
+    defence_cost = 63, step 15;
     /// The depth that a four costs when it only puts off a defence.
     delay_cost = 67, step 25;
     /// The depth that any other four costs.
     four_cost = 92, step 20;
     /// The depth that a three costs.
-    three_cost = 94, step 15;
+    three_cost = 91, step 15;
+    /// A position is calm if its two swings add up to less than this.
+    calm_swings = 447, step 120;
+    /// What a move there costs more, for each 100 that they do.
+    calm_cost = 14, step 6;
     /// LMR: scales the reduction by the logarithms of the depth and of the move's rank.
-    reduce_late = 21, step 5;
+    reduce_late = 20, step 5;
     /// The reduction for each 100 that a move's policy score trails the best.
-    reduce_gap = 76, step 10;
-    /// Added for each 100 that the value is below alpha, and taken off above it.
-    reduce_behind = 22, step 10;
+    reduce_gap = 46, step 10;
+    /// Added for each 100 that the value is below alpha, and taken off above it. The 100 is scaled.
+    reduce_behind = 24, step 10;
     /// Added where a cut-off is expected.
-    reduce_cut = 42, step 30;
+    reduce_cut = 56, step 30;
     /// Taken off on the principal variation.
     reduce_pv = 115, step 30;
     /// Taken off for a three.
@@ -103,10 +114,14 @@ tunables! {
     history_weight = 26, step 5;
     /// What the move that last refuted the opponent's move gains in the move order.
     counter_bonus = 132, step 25;
-    /// The share of the correction history that is added to the value, in percent.
-    correction_weight = 75, step 25;
+    /// The share of the correction history that is added to the value, in percent. Scaled.
+    correction_weight = 87, step 25;
+    /// No swing counts for more than this in that share.
+    correction_swing = 250, step 80;
     /// How far below zero the depth may go while there is an open three to meet.
-    leaf_defence = 125, step 40;
+    leaf_defence = 152, step 40;
+    /// And how far for each 100 by which the value and its rise pass beta, if the value does not.
+    leaf_rise = 21, step 15;
     /// Quiescence: nodes for the search by fours at each leaf.
     leaf_nodes = 24, step 6;
     /// Half the width of the first aspiration window.

@@ -98,10 +98,14 @@ fn balancing_moves_follow_the_target() {
         let score: i32 = last_search_line(&brain).split(' ').nth(4).unwrap().parse().unwrap();
         (added.len(), if added.len() == 1 { -score } else { score })
     };
-    for (request, count, target) in [("one -200", 1, -200), ("two 0", 2, 0), ("two 200", 2, 200)] {
-        let (added, score) = score_after(&format!("yxbalance{request}"));
-        assert!(added == count && (score - target).abs() < 100, "{score} for {request}");
-    }
+    // No single move does better than about -400 here, and another search sees each a little otherwise.
+    let requests = [("one", 1, -600), ("two", 2, -200), ("two", 2, 0), ("two", 2, 200)];
+    let scores = requests.map(|(word, count, target)| {
+        let (added, score) = score_after(&format!("yxbalance{word} {target}"));
+        assert!(added == count && (score - target).abs() < 200, "{score} for {word} {target}");
+        score
+    });
+    assert!(scores.is_sorted(), "{scores:?}");
 }
 
 /// The `MESSAGE`s that `request` brings, which must bring no other line.

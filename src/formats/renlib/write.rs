@@ -61,9 +61,11 @@ pub fn write(
     }
     library.close(NodeId::MAX);
 
+    let loses_rule = library.lost_keys.remove("RU");
     let keys = Vec::from_iter(library.lost_keys.iter().map(String::as_str)).join(", ");
     let is_ascii = library.comments.values().chain(library.labels.values()).all(|it| it.is_ascii());
     let notes = [
+        (loses_rule, "A library cannot hold the rule; that is left out."),
         (!keys.is_empty(), &*format!("A library cannot hold all of {keys}; that is left out.")),
         (library.has_added_passes, "A library's colours alternate, so passes are added."),
         (tree.among[0] > 1, "A library is one tree, so each game becomes a branch of its root."),

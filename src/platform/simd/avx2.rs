@@ -2,7 +2,7 @@
 
 use std::{arch::x86_64::*, mem::transmute};
 
-use super::{Half, Kernel, LANES, Simd, Vector};
+use super::{BytePairs, Half, Kernel, LANES, Simd, Vector};
 
 /// Only [`run`] makes one.
 #[derive(Clone, Copy)]
@@ -42,6 +42,12 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn repeat(self, number: i16) -> Self::Shorts {
+        // SAFETY: `self` proves that the processor has the instructions.
+        unsafe { [_mm256_set1_epi16(number); 2] }
+    }
+
+    #[inline(always)]
     fn repeat_pair(self, pair: [i16; 2]) -> Self::Shorts {
         // SAFETY: `self` proves that the processor has the instructions.
         unsafe { [_mm256_set1_epi32(transmute::<[i16; 2], i32>(pair)); 2] }
@@ -75,6 +81,18 @@ impl Simd for Avx2 {
     fn multiply_high(self, a: Self::Shorts, b: Self::Shorts) -> Self::Shorts {
         // SAFETY: `self` proves that the processor has the instructions.
         unsafe { [_mm256_mulhrs_epi16(a[0], b[0]), _mm256_mulhrs_epi16(a[1], b[1])] }
+    }
+
+    #[inline(always)]
+    fn multiply_byte_pairs(self, unsigned: Self::Shorts, signed: &BytePairs) -> Self::Shorts {
+        let signed = self.load(&signed.packed);
+        // SAFETY: `self` proves that the processor has the instructions.
+        unsafe {
+            [
+                _mm256_maddubs_epi16(unsigned[0], signed[0]),
+                _mm256_maddubs_epi16(unsigned[1], signed[1]),
+            ]
+        }
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use std::{arch::x86_64::*, mem::transmute};
 
-use super::{Half, Kernel, LANES, Simd, Vector};
+use super::{BytePairs, Half, Kernel, LANES, Simd, Vector};
 
 /// Only [`run`] makes one.
 #[derive(Clone, Copy)]
@@ -46,6 +46,12 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
+    fn repeat(self, number: i16) -> Self::Shorts {
+        // SAFETY: `self` proves that the processor has the instructions.
+        unsafe { _mm512_set1_epi16(number) }
+    }
+
+    #[inline(always)]
     fn repeat_pair(self, pair: [i16; 2]) -> Self::Shorts {
         // SAFETY: `self` proves that the processor has the instructions.
         unsafe { _mm512_set1_epi32(transmute::<[i16; 2], i32>(pair)) }
@@ -78,6 +84,13 @@ impl Simd for Avx512 {
     fn multiply_high(self, a: Self::Shorts, b: Self::Shorts) -> Self::Shorts {
         // SAFETY: `self` proves that the processor has the instructions.
         unsafe { _mm512_mulhrs_epi16(a, b) }
+    }
+
+    #[inline(always)]
+    fn multiply_byte_pairs(self, unsigned: Self::Shorts, signed: &BytePairs) -> Self::Shorts {
+        let signed = self.load(&signed.packed);
+        // SAFETY: `self` proves that the processor has the instructions.
+        unsafe { _mm512_maddubs_epi16(unsigned, signed) }
     }
 
     #[inline(always)]

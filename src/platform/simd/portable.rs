@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::{Half, Kernel, LANES, Simd, Vector};
+use super::{BytePairs, Half, Kernel, LANES, Simd, Vector};
 
 #[derive(Clone, Copy)]
 struct Portable;
@@ -40,6 +40,11 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
+    fn repeat(self, number: i16) -> Self::Shorts {
+        [number; LANES]
+    }
+
+    #[inline(always)]
     fn repeat_pair(self, pair: [i16; 2]) -> Self::Shorts {
         from_fn(|at| pair[at % 2])
     }
@@ -62,6 +67,15 @@ impl Simd for Portable {
     #[inline(always)]
     fn multiply_high(self, a: Self::Shorts, b: Self::Shorts) -> Self::Shorts {
         from_fn(|at| ((i32::from(a[at]) * i32::from(b[at]) + (1 << 14)) >> 15) as i16)
+    }
+
+    #[inline(always)]
+    fn multiply_byte_pairs(self, unsigned: Self::Shorts, signed: &BytePairs) -> Self::Shorts {
+        let signed = self.load(&signed.packed);
+        from_fn(|at| {
+            let low = (unsigned[at] & 0xFF) * (signed[at] << 8 >> 8);
+            low.saturating_add((unsigned[at] >> 8 & 0xFF) * (signed[at] >> 8))
+        })
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use std::{arch::wasm32::*, mem::transmute};
 
-use super::{Half, Kernel, LANES, Simd, Vector};
+use super::{BytePairs, Half, Kernel, LANES, Simd, Vector};
 
 /// WebAssembly has no detection at run time: a module that uses these needs them to load at all.
 #[derive(Clone, Copy)]
@@ -57,6 +57,11 @@ impl Simd for Simd128 {
     }
 
     #[inline(always)]
+    fn repeat(self, number: i16) -> Self::Shorts {
+        [i16x8_splat(number); 4]
+    }
+
+    #[inline(always)]
     fn repeat_pair(self, [a, b]: [i16; 2]) -> Self::Shorts {
         [i32x4_splat(i32::from(a as u16) | i32::from(b) << 16); 4]
     }
@@ -79,9 +84,16 @@ impl Simd for Simd128 {
 
     #[inline(always)]
     fn multiply_high(self, a: Self::Shorts, b: Self::Shorts) -> Self::Shorts {
-        // The instruction saturates the square of the lowest number, where the others wrap.
-        let saturates = each!(i16x8_eq, each!(i16x8_max, a, b), [i16x8_splat(i16::MIN); 4]);
-        each!(v128_xor, each!(i16x8_q15mulr_sat, a, b), saturates)
+        each!(i16x8_q15mulr_sat, a, b)
+    }
+
+    #[inline(always)]
+    fn multiply_byte_pairs(self, unsigned: Self::Shorts, signed: &BytePairs) -> Self::Shorts {
+        let low = each!(v128_and, unsigned, self.repeat(0xFF));
+        let high = unsigned.map(|lanes| u16x8_shr(lanes, 8));
+        let low = each!(i16x8_mul, low, self.load(&signed.widened[0]));
+        let high = each!(i16x8_mul, high, self.load(&signed.widened[1]));
+        each!(i16x8_add_sat, low, high)
     }
 
     #[inline(always)]

@@ -13,11 +13,10 @@ export type Overrides = Omit<Reading, "rows">;
 
 const SHARED_LINK = /^\s*\S*#(v=\S*)\s*$/;
 
-/** The library's advice names the flags of the `shisan` command, and SGF's keys. */
+/** The library's advice names the flags of the `shisan` command. */
 const forThePage = (text: string) =>
   text
     .replace(/with --(rule|size)/, "under Open, as its $1")
-    .replace("all of RU;", "the rule;")
     .replace(/; --lib-encoding sets one/, "");
 
 /** It rejects with a sentence for the user, and the study is then as it was. */

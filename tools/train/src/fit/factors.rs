@@ -13,7 +13,8 @@ use shisan::internals::{
     View,
     features::{
         CONTEXT, FIRST, LINE_CONTEXT, LINE_POLICY, MODEL_ROWS, MODELS, OUTPUT, POLICY, PROXIMITY,
-        SECOND_BIAS, SHAPE_ROWS, SHAPES, THREATS, Table, WINDOWS,
+        REGION, REGION_BIAS, REGION_FIRST, SECOND_BIAS, SHAPE_ROWS, SHAPES, SWING_BIAS, THREATS,
+        Table, WINDOWS,
     },
 };
 
@@ -64,8 +65,9 @@ pub struct Factors {
     /// By term, and by model unless it is common to all.
     parameters: HashMap<(Term, Option<usize>), usize>,
     pub habits: Vec<Habit>,
-    /// The parameters from here on are those of the line sums.
+    /// Where the parameters of the line sums start, and then those of the regions.
     pub first_of_lines: usize,
+    pub first_of_regions: usize,
 }
 
 impl Factors {
@@ -78,6 +80,8 @@ impl Factors {
         factors.link_windows(Table::Channels, Some, OWN_SCALE, PER_MODEL);
         factors.first_of_lines = factors.habits.len();
         factors.link_lines();
+        factors.first_of_regions = factors.habits.len();
+        factors.link_regions_and_swings();
         factors.links.retain(|link| fed.contains(&(link.weight / MODEL_ROWS * MODEL_ROWS)));
         factors
     }
@@ -140,6 +144,21 @@ impl Factors {
         }
     }
 
+    /// The first layer's rows start at zero, so that new regions change nothing until they have learnt.
+    fn link_regions_and_swings(&mut self) {
+        for model in 0..MODELS {
+            for row in REGION..MODEL_ROWS {
+                let (scale, habit) = match row {
+                    ..REGION_BIAS => (0.25, random(0.2)),
+                    REGION_BIAS => (1.0, COMMON),
+                    REGION_FIRST..SWING_BIAS => (0.7, COMMON),
+                    SWING_BIAS.. => (1.0, COMMON),
+                };
+                self.link_twice(model, row, Term::Whole(row), scale, habit);
+            }
+        }
+    }
+
     fn link_shapes(&mut self, table: Table, model: usize, shapes: usize, spread: f32) {
         let row = table.shapes_row(shapes);
         self.link_twice(model, row, Term::Whole(row), 0.7, random(spread));
@@ -183,7 +202,8 @@ impl Factors {
 #[cfg(test)]
 mod tests {
     #[test]
-    fn the_parameters_of_a_version_2_checkpoint_come_first() {
-        assert_eq!(super::Factors::new(&Default::default()).first_of_lines, 25_314);
+    fn the_parameters_of_older_checkpoints_come_first() {
+        let factors = super::Factors::new(&Default::default());
+        assert_eq!((factors.first_of_lines, factors.first_of_regions), (25_314, 67_836));
     }
 }

@@ -3,8 +3,10 @@
 pub mod checkpoint;
 mod codebook;
 mod factors;
+mod layer;
 mod line_sums;
 mod model;
+mod regions;
 mod rows;
 mod samples;
 
@@ -21,7 +23,7 @@ use rows::{Row, ZERO, add_scaled};
 use samples::Origin;
 use shisan::internals::{
     Cpu, Weights,
-    features::{self, LINE_POLICY, MODEL_ROWS, ROWS, WIDTH},
+    features::{self, LINE_POLICY, MODEL_ROWS, REGION, ROWS, WIDTH},
 };
 
 use crate::{
@@ -115,10 +117,10 @@ pub fn run(options: &Options) -> Result<()> {
         bar.inc(1);
         let step = fit.state.steps;
         if (fit.steps - step).is_multiple_of(fit.steps.div_ceil(MEASUREMENTS)) {
-            let [value, policy] = measure(&held_out, &options.games, &fit.weights)?.means();
+            let [value, policy, swings] = measure(&held_out, &options.games, &fit.weights)?.means();
             let trained = std::mem::take(&mut losses).means();
             bar.suspend(|| {
-                eprintln!("step {step}: held-out loss {value:.4} for values, {policy:.4} for moves ({trained:.4?} in training)")
+                eprintln!("step {step}: held-out loss {value:.4} for values, {policy:.4} for moves, {swings:.4} for swings ({trained:.4?} in training)")
             });
             fit.state.measurements.push([step as f32, trained[0], trained[1], value, policy]);
             progress::plot_losses(
@@ -160,10 +162,11 @@ impl Fit {
         let fed = games.iter().flat_map(models).collect();
         let (factors, mut rng) = (Factors::new(&fed), Rng::with_seed(0));
         // What is all zero has no gradient, so the parts that the origin lacks start at random.
-        let lacks_lines = fed.iter().all(|model| start[model + LINE_POLICY] == ZERO);
+        let lacks = |row| fed.iter().all(|model| start[model + row] == ZERO);
         let first_random = match options.from {
             None => 0,
-            Some(_) if lacks_lines => factors.first_of_lines,
+            Some(_) if lacks(LINE_POLICY) => factors.first_of_lines,
+            Some(_) if lacks(REGION) => factors.first_of_regions,
             Some(_) => factors.habits.len(),
         };
         let zeros = vec![ZERO; factors.habits.len()];
@@ -209,9 +212,7 @@ impl Fit {
             || {
                 self.weights.copy_from_slice(&self.start);
                 self.factors.expand(&self.state.rows[0], &mut self.weights);
-                for row in &mut self.weights {
-                    rows::round(row);
-                }
+                rows::round(&mut self.weights);
             },
         );
     }
@@ -329,7 +330,7 @@ pub fn print_losses(options: &LossOptions) -> Result<()> {
     let weights = rows::from_weights(&*files::weights(options.weights.as_deref())?);
     let mut games = store::index(&options.games)?;
     games.sort_by_key(|game| game.rule as u8);
-    let [value, policy] = measure(&games, &options.games, &weights)?.means();
+    let [value, policy, _] = measure(&games, &options.games, &weights)?.means();
     println!("loss {value:.4} for values, {policy:.4} for moves, in {} games", games.len());
     Ok(())
 }

@@ -3,19 +3,22 @@
 use std::ops::AddAssign;
 
 use shisan::{
-    Colour, Rule,
+    Rule,
     internals::{
         Cpu,
         features::{
             self, ACCUMULATOR_DIVISOR, CEILING, CONTEXT, FIRST, LINE_CONTEXT, LINE_POLICY, ONE,
-            OUTPUT, POLICY, PROXIMITY, SECOND, SECOND_BIAS, THREATS, Table, WIDTH,
+            OUTPUT, POLICY, PROXIMITY, REGION_FIRST, SECOND, SECOND_BIAS, SWING_BIAS, SWINGS,
+            THREATS, Table, WIDTH,
         },
     },
 };
 
 use super::{
-    codebook::Codebook,
+    codebook::{COLOURS, Codebook},
+    layer::{apply, apply_back},
     line_sums::LineSums,
+    regions::Regions,
     rows::{
         Half, Row, ZERO, add_scaled, clip, dot, half, half_mut, product, sum_of_four, total,
         where_unclipped,
@@ -25,19 +28,26 @@ use super::{
 
 /// The value's loss counts this many times: its gradient is far smaller than that of the moves.
 pub const VALUE_WEIGHT: f32 = 6.0;
+/// The same for the swings.
+pub const SWING_WEIGHT: f32 = 0.7;
+/// The share of the searches that should pass each swing.
+const SWING_TAIL: f32 = 0.1;
+/// A proved result counts as this many logits.
+const MAX_SEARCHED: f32 = 10.0;
 const TOP: f32 = CEILING as f32 / ONE as f32;
 const ACCUMULATOR_SCALE: f32 = 1.0 / ACCUMULATOR_DIVISOR as f32;
 
-/// Cross-entropies of the value and of the policy: their weighted sums, and the weights' sums.
+/// The cross-entropies of the value and of the policy, and the quantile loss of the swings: their
+/// weighted sums, and the weights' sums.
 #[derive(Clone, Copy, Default)]
 pub struct Losses {
-    pub sums: [f64; 2],
-    counts: [f64; 2],
+    pub sums: [f64; 3],
+    counts: [f64; 3],
 }
 
 impl Losses {
-    pub fn means(self) -> [f32; 2] {
-        [0, 1].map(|at| (self.sums[at] / self.counts[at].max(1.0)) as f32)
+    pub fn means(self) -> [f32; 3] {
+        [0, 1, 2].map(|at| (self.sums[at] / self.counts[at].max(1.0)) as f32)
     }
 
     fn add(&mut self, kind: usize, weight: f32, loss: f32) {
@@ -48,7 +58,7 @@ impl Losses {
 
 impl AddAssign for Losses {
     fn add_assign(&mut self, other: Self) {
-        for kind in 0..2 {
+        for kind in 0..3 {
             self.sums[kind] += other.sums[kind];
             self.counts[kind] += other.counts[kind];
         }
@@ -63,6 +73,7 @@ pub struct Model<'a> {
     /// For each spot of the present sample: its patterns' places, and each colour's channels.
     places: Vec<[usize; 4]>,
     channels: Vec<[Row; 2]>,
+    regions: Regions,
     line_sums: LineSums,
     /// Each move's logit, and then the loss's gradient along it.
     moves: Vec<f32>,
@@ -76,9 +87,12 @@ struct Trace {
     accumulator: [Row; 2],
     move_weights: [Row; 2],
     line_weights: Half,
+    regions: Row,
     first: Row,
     second: Row,
     logit: f32,
+    /// The fall and the rise.
+    swings: [f32; 2],
 }
 
 impl<'a> Model<'a> {
@@ -89,6 +103,7 @@ impl<'a> Model<'a> {
             codebook: Codebook::new(rule),
             places: Vec::new(),
             channels: Vec::new(),
+            regions: Regions::new(),
             line_sums: LineSums::new(),
             moves: Vec::new(),
             losses: Losses::default(),
@@ -102,11 +117,12 @@ impl<'a> Model<'a> {
             || {
                 let trace = self.forward(sample);
                 self.judge_moves(sample);
-                let by_logit = self.judge_value(sample, trace.logit);
+                let by_swings = self.judge_swings(sample, &trace);
+                let by_logit = self.judge_value(sample, trace.logit) - by_swings[0] + by_swings[1];
                 if let Some(gradient) =
                     gradient.filter(|_| by_logit != 0.0 || !self.moves.is_empty())
                 {
-                    self.backward(sample, &trace, by_logit, gradient);
+                    self.backward(sample, &trace, by_logit, by_swings, gradient);
                 }
             },
         );
@@ -138,15 +154,22 @@ impl<'a> Model<'a> {
 
         let head = &self.weights[features::model(self.rule, sample.mover)..];
         let mut first = head[THREATS + sample.threats];
-        for (colour, side) in sides(sample) {
+        for (colour, side) in sample.sides() {
             let accumulator = &trace.accumulator[colour];
             apply(&head[FIRST + side * WIDTH..], ACCUMULATOR_SCALE, accumulator, &mut first);
         }
+        trace.regions = self.regions.forward(sample, &self.channels, head);
+        apply(&head[REGION_FIRST..], 1.0, &trace.regions, &mut first);
         trace.first = clip(first, f32::MAX);
         let mut second = head[SECOND_BIAS];
         apply(&head[SECOND..], 1.0, &trace.first, &mut second);
         trace.second = clip(second, f32::MAX);
         trace.logit = dot(&trace.second, &head[OUTPUT]);
+        for (at, swing) in trace.swings.iter_mut().enumerate() {
+            let rows = &head[SWINGS + 2 * at..];
+            *swing =
+                dot(&trace.first, &rows[0]) + dot(&trace.second, &rows[1]) + head[SWING_BIAS][at];
+        }
 
         self.moves.clear();
         if !sample.moves.is_empty() {
@@ -158,7 +181,7 @@ impl<'a> Model<'a> {
     #[inline(always)]
     fn rate_moves(&mut self, sample: &Sample, head: &[Row], trace: &mut Trace) {
         let block = 2 * usize::from(sample.defending);
-        for (colour, side) in sides(sample) {
+        for (colour, side) in sample.sides() {
             trace.move_weights[colour] = head[POLICY + block + side];
             apply(
                 &head[CONTEXT + side * WIDTH..],
@@ -218,32 +241,63 @@ impl<'a> Model<'a> {
         VALUE_WEIGHT * sample.value_weight * (sigmoid(logit) - target)
     }
 
+    /// Counts the swings' loss, and gives their gradients.
     #[inline(always)]
-    fn backward(&mut self, sample: &Sample, trace: &Trace, by_logit: f32, gradient: &mut [Row]) {
+    fn judge_swings(&mut self, sample: &Sample, trace: &Trace) -> [f32; 2] {
+        let (Some(searched), Some(_)) = (sample.searched, &sample.value) else { return [0.0; 2] };
+        let gain = searched.clamp(-MAX_SEARCHED, MAX_SEARCHED) - trace.logit;
+        [trace.swings[0] + gain, trace.swings[1] - gain].map(|spare| {
+            let slope = if spare < 0.0 { SWING_TAIL - 1.0 } else { SWING_TAIL };
+            self.losses.add(2, sample.value_weight, slope * spare);
+            SWING_WEIGHT * sample.value_weight * slope
+        })
+    }
+
+    #[inline(always)]
+    fn backward(
+        &mut self,
+        sample: &Sample,
+        trace: &Trace,
+        by_logit: f32,
+        by_swings: [f32; 2],
+        gradient: &mut [Row],
+    ) {
         let model = features::model(self.rule, sample.mover);
         let (head, by_head) = (&self.weights[model..], &mut gradient[model..]);
 
         add_scaled(&mut by_head[OUTPUT], by_logit, &trace.second);
-        let by_second =
-            where_unclipped(&trace.second, f32::MAX, head[OUTPUT].map(|weight| by_logit * weight));
+        let mut by_units = [ZERO, head[OUTPUT].map(|weight| by_logit * weight)];
+        for (at, by_swing) in by_swings.into_iter().enumerate() {
+            by_head[SWING_BIAS][at] += by_swing;
+            for (layer, units) in [&trace.first, &trace.second].into_iter().enumerate() {
+                add_scaled(&mut by_head[SWINGS + 2 * at + layer], by_swing, units);
+                add_scaled(&mut by_units[layer], by_swing, &head[SWINGS + 2 * at + layer]);
+            }
+        }
+        let by_second = where_unclipped(&trace.second, f32::MAX, by_units[1]);
         add_scaled(&mut by_head[SECOND_BIAS], 1.0, &by_second);
         let mut by_first = apply_back(SECOND, 1.0, &trace.first, &by_second, head, by_head);
+        add_scaled(&mut by_first, 1.0, &where_unclipped(&trace.first, f32::MAX, by_units[0]));
         if !self.moves.is_empty() {
             add_scaled(&mut by_first, 1.0, &self.moves_backward(sample, trace, head, by_head));
         }
         add_scaled(&mut by_head[THREATS + sample.threats], 1.0, &by_first);
         let mut by_accumulator = [ZERO; 2];
-        for (colour, side) in sides(sample) {
+        for (colour, side) in sample.sides() {
             let (layer, input) = (FIRST + side * WIDTH, &trace.accumulator[colour]);
             by_accumulator[colour] =
                 apply_back(layer, ACCUMULATOR_SCALE, input, &by_first, head, by_head);
         }
+        let by_regions = apply_back(REGION_FIRST, 1.0, &trace.regions, &by_first, head, by_head);
+        self.regions.backward(sample, &by_regions, head, by_head);
 
         let by_vector = &mut self.codebook.gradients[Table::Channels as usize];
         for (index, (places, channels)) in self.places.iter().zip(&self.channels).enumerate() {
             let by_move = self.moves.get(index).copied().unwrap_or(0.0);
-            for (colour, channels) in channels.iter().enumerate() {
+            for (colour, channels) in COLOURS.into_iter().zip(channels) {
                 let mut by_channel = by_accumulator[colour];
+                let by_tile = self.regions.gradient(sample.spots[index].tile, colour, sample.mover);
+                add_scaled(half_mut(&mut by_channel, 0), 1.0, by_tile);
                 add_scaled(&mut by_channel, by_move, &trace.move_weights[colour]);
                 let by_sum = where_unclipped(channels, TOP, by_channel);
                 for &place in places {
@@ -287,7 +341,7 @@ impl<'a> Model<'a> {
         add_scaled(&mut by_head[LINE_POLICY], 1.0, &by_line_weight);
         let mut by_first =
             apply_back(LINE_CONTEXT, 1.0, &trace.first, &by_line_weight, head, by_head);
-        for (colour, side) in sides(sample) {
+        for (colour, side) in sample.sides() {
             let (layer, by_output) = (CONTEXT + side * WIDTH, &by_move_weight[colour]);
             add_scaled(&mut by_head[POLICY + block + side], 1.0, by_output);
             add_scaled(
@@ -298,44 +352,6 @@ impl<'a> Model<'a> {
         }
         by_first
     }
-}
-
-/// The mover with 0, and the other colour with 1.
-#[inline(always)]
-fn sides(sample: &Sample) -> [(Colour, usize); 2] {
-    [(sample.mover, 0), (!sample.mover, 1)]
-}
-
-/// Adds a layer's output to `sums`.
-#[inline(always)]
-fn apply(layer: &[Row], scale: f32, input: &Row, sums: &mut Row) {
-    for (row, unit) in layer.iter().zip(input) {
-        // Half of the units are off. The branch also keeps the compiler's vectors along the rows.
-        if *unit != 0.0 {
-            add_scaled(sums, scale * unit, row);
-        }
-    }
-}
-
-/// Adds the gradient of the layer that starts at row `layer`, and gives that of the input units
-/// that are on.
-#[inline(always)]
-fn apply_back(
-    layer: usize,
-    scale: f32,
-    input: &Row,
-    by_output: &Row,
-    weights: &[Row],
-    by_weight: &mut [Row],
-) -> Row {
-    let mut by_input = ZERO;
-    for unit in 0..WIDTH {
-        if input[unit] != 0.0 {
-            add_scaled(&mut by_weight[layer + unit], scale * input[unit], by_output);
-            by_input[unit] = scale * dot(by_output, &weights[layer + unit]);
-        }
-    }
-    by_input
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use shisan::internals::{
     Weights,
-    features::{LINE_CHANNELS, ONE, ROWS, WIDTH},
+    features::{LINE_CHANNELS, MODEL_ROWS, ONE, REGION, REGION_BIAS, ROWS, WIDTH},
 };
 
 pub type Row = [f32; WIDTH];
@@ -88,10 +88,13 @@ pub fn total<const N: usize>(row: &[f32; N]) -> f32 {
 
 /// Moves each number to the nearest that the engine can hold.
 #[inline(always)]
-pub fn round(row: &mut Row) {
-    for number in row {
-        let units = (*number * ONE as f32).round_ties_even();
-        *number = units.clamp(-f32::from(i16::MAX), f32::from(i16::MAX)) / ONE as f32;
+pub fn round(weights: &mut [Row]) {
+    for (at, row) in weights.iter_mut().enumerate() {
+        let is_bytes = (REGION..REGION_BIAS).contains(&(at % MODEL_ROWS));
+        let most = if is_bytes { f32::from(i8::MAX) } else { f32::from(i16::MAX) };
+        for number in row {
+            *number = (*number * ONE as f32).round_ties_even().clamp(-most, most) / ONE as f32;
+        }
     }
 }
 

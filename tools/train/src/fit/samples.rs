@@ -6,7 +6,7 @@ use anyhow::Result;
 use shisan::{
     Colour, Point,
     internals::{
-        Board, Bound, Cell, CellSet, HotCells, Outlook, Pattern, defences,
+        Board, Bound, Cell, CellSet, HotCells, Outlook, Pattern, Tiling, defences,
         features::{self, SCORE_PER_LOGIT},
         outlook, vcf, views,
     },
@@ -33,6 +33,7 @@ const VCF_NODES: u64 = 24;
 pub struct Spot {
     pub patterns: [Pattern; 4],
     pub lines: [u8; 4],
+    pub tile: u8,
     /// Only such cells add to their lines' sums.
     pub is_hot: bool,
 }
@@ -50,6 +51,7 @@ pub struct Sample {
     pub mover: Colour,
     pub threats: usize,
     pub defending: bool,
+    pub tiling: Tiling,
     /// Those of the moves to choose from, then the others that see a stone or are near one.
     pub spots: Vec<Spot>,
     /// Empty if no move is worth imitating.
@@ -57,6 +59,8 @@ pub struct Sample {
     pub policy_weight: f32,
     /// What is known of the mover's chance of winning. Only a value outside it has a loss.
     pub value: Option<RangeInclusive<f32>>,
+    /// What the search itself scored, as a logit, if that is exact.
+    pub searched: Option<f32>,
     pub value_weight: f32,
 }
 
@@ -91,13 +95,14 @@ pub fn for_each(
                     },
                 ),
             );
-            visit(Sample::new(&mut board, turn.score == WIN, target..=target, &moves));
+            let sample = Sample::new(&mut board, turn.score == WIN, target..=target, &moves);
+            visit(Sample { searched: Some(logit(turn.score)), ..sample });
         }
         let surprise = match turn.score.abs() {
             WIN => 0.0,
             _ => ((target / (1.0 - target)).ln() - logit(turn.score)).clamp(-2.0, 2.0),
         };
-        for label in labels.iter().filter(|label| label.path != [turn.played]) {
+        for label in labels.iter().filter(|label| label.path[..] != [turn.played]) {
             if wanted(if label.bound == Bound::Exact { Origin::Exact } else { Origin::Bounded }) {
                 let height = board.height();
                 side_line(&mut board, label, SIDE_LINE_HINDSIGHT * surprise).map(&mut visit);
@@ -135,6 +140,7 @@ fn side_line(board: &mut Board, label: &Label, surprise: f32) -> Option<Sample> 
     let moves = Vec::from_iter(label.best.filter(|_| stands_out).map(|best| (best, 1.0)));
     let sample = Sample::new(board, own == logit(WIN), value, &moves);
     Some(Sample {
+        searched: (label.bound == Bound::Exact).then_some(own),
         value_weight: SIDE_LINE_VALUE_WEIGHT,
         policy_weight: SIDE_LINE_POLICY_WEIGHT,
         ..sample
@@ -172,9 +178,11 @@ impl Sample {
         let matters = |cell| {
             near.contains(cell) || board.patterns(cell).iter().any(|p| !views[p.number()][0].bare)
         };
+        let tiling = Tiling::of(board);
         let spot = |cell| Spot {
             patterns: board.patterns(cell),
             lines: features::lines(cell),
+            tile: tiling.tile(cell) as u8,
             is_hot: hot.contains(cell),
         };
         let (mut spots, mut moves) = (Vec::with_capacity(256), Vec::with_capacity(256));
@@ -200,12 +208,20 @@ impl Sample {
             mover,
             threats,
             defending,
+            tiling,
             spots,
             moves,
             policy_weight: 1.0,
             value,
+            searched: None,
             value_weight: 1.0,
         }
+    }
+
+    /// The mover with 0, and the other colour with 1.
+    #[inline(always)]
+    pub fn sides(&self) -> [(Colour, usize); 2] {
+        [(self.mover, 0), (!self.mover, 1)]
     }
 }
 
@@ -263,7 +279,7 @@ mod tests {
 
     #[test]
     fn a_close_second_move_shares_the_target_and_is_a_sample_too() {
-        let path = parse_points("i9").unwrap();
+        let path = parse_points("i9").unwrap().into();
         let label = Label { turn: 0, path, score: 20, bound: Bound::Exact, depth: 3, best: None };
         let samples = samples(&Record { labels: vec![label], ..record("h8", "h9", 0) });
         let shares = Vec::from_iter(samples[0].moves.iter().map(|m| m.target).filter(|&t| t > 0.0));
@@ -274,7 +290,7 @@ mod tests {
 
     #[test]
     fn a_bound_turns_over_with_a_forced_block() {
-        let path = parse_points("k8").unwrap();
+        let path = parse_points("k8").unwrap().into();
         let label = Label { turn: 0, path, score: 200, bound: Bound::Lower, depth: 3, best: None };
         let samples = samples(&Record { labels: vec![label], ..record("h8g8i8a1j8o1", "h9", 0) });
         assert_eq!(

@@ -10,6 +10,7 @@
 
 use anyhow::{Context, Result, ensure};
 use shisan::{Point, Position, Rule, internals::Bound};
+use smallvec::SmallVec;
 
 /// The score of a proved win. Estimates are far smaller.
 pub const WIN: i16 = 30_000;
@@ -29,8 +30,8 @@ pub struct Turn {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Label {
     pub turn: u8,
-    /// The moves that lead to it from that turn's position.
-    pub path: Vec<Point>,
+    /// The moves that lead to it from that turn's position. A fit reads millions of these.
+    pub path: SmallVec<[Point; 8]>,
     /// For its side to move.
     pub score: i16,
     pub bound: Bound,
@@ -168,6 +169,6 @@ fn take<const COUNT: usize>(bytes: &mut &[u8]) -> Result<[u8; COUNT]> {
     Ok(*first)
 }
 
-fn take_points(bytes: &mut &[u8], count: u8) -> Result<Vec<Point>> {
+fn take_points<Points: FromIterator<Point>>(bytes: &mut &[u8], count: u8) -> Result<Points> {
     (0..count).map(|_| take(bytes).map(point)).collect()
 }

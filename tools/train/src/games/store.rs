@@ -177,7 +177,7 @@ pub mod tests {
     }
 
     fn sample_2() -> Record {
-        let (path, best) = (vec![Point::new(8, 8)], Some(Point::new(6, 6)));
+        let (path, best) = (smallvec::smallvec![Point::new(8, 8)], Some(Point::new(6, 6)));
         let label = Label { turn: 0, path, score: 120, bound: Bound::Lower, depth: 3, best };
         Record { drawn: true, labels: vec![label], ..sample_1() }
     }

@@ -1,4 +1,7 @@
-use shisan::internals::{Board, CellSet, Evaluator, Outlook, Weights, defences, outlook};
+use shisan::{
+    Colour,
+    internals::{Board, CellSet, Evaluator, Outlook, Weights, defences, outlook},
+};
 
 use super::*;
 use crate::{
@@ -26,17 +29,22 @@ fn the_gradient_matches_finite_differences() {
     let measure = |weights: &[Row], mut gradient: Option<&mut [Row]>| {
         let mut model = Model::new(game.rule, weights);
         samples.iter().for_each(|sample| model.learn(sample, gradient.as_deref_mut()));
-        let [value, policy] = model.losses.sums;
+        let [value, policy, swings] = model.losses.sums;
         gradient.into_iter().for_each(|gradient| model.codebook.backward(weights, gradient));
-        f64::from(VALUE_WEIGHT) * value + policy
+        f64::from(VALUE_WEIGHT) * value + policy + f64::from(SWING_WEIGHT) * swings
     };
     let mut gradient = vec![ZERO; weights.len()];
     measure(&weights, Some(&mut gradient));
     let model = features::model(game.rule, Colour::White);
     let heads = [0, THREATS, FIRST, SECOND, SECOND_BIAS, OUTPUT, CONTEXT, POLICY, PROXIMITY];
     let tables = [features::WINDOWS, Table::Sources.shapes_row(0), Table::Queries.shapes_row(0)];
-    let ends =
-        heads.into_iter().chain(tables).chain([LINE_CONTEXT, LINE_POLICY, features::MODEL_ROWS]);
+    let ends = heads.into_iter().chain(tables).chain([LINE_CONTEXT, LINE_POLICY]).chain([
+        features::REGION,
+        features::REGION_BIAS,
+        REGION_FIRST,
+        SWINGS,
+        features::MODEL_ROWS,
+    ]);
     for part in Vec::from_iter(ends.map(|end| model + end)).windows(2) {
         let mut steepest = Vec::from_iter(part[0] * WIDTH..part[1] * WIDTH);
         let slope = |at: usize| gradient.as_flattened()[at];
@@ -60,7 +68,7 @@ fn the_gradient_matches_finite_differences() {
 fn the_engine_agrees_with_the_model() {
     let weights = Weights::built_in();
     let real = rows::from_weights(&weights);
-    let (mut worst, mut positions) = ([0.0_f32; 2], 0);
+    let (mut forecasts, mut moves) = (Vec::new(), Vec::new());
     for (seed, &league) in (0..).zip(<League as clap::ValueEnum>::value_variants()) {
         let game = game(league, seed);
         let (mut board, network) = (Board::new(&game.start().unwrap()), weights.network(game.rule));
@@ -73,20 +81,28 @@ fn the_engine_agrees_with_the_model() {
                 // A move that is part of the target is never left out.
                 let all = Vec::from_iter(legal.iter().map(|cell| (cell.point(), 1.0)));
                 let sample = Sample::new(&mut board, false, 0.5..=0.5, &all);
-                let logit = model.forward(&sample).logit;
-                let value = evaluator.value(&board) as f32 / features::SCORE_PER_LOGIT as f32;
-                worst[0] = worst[0].max((value - logit).abs());
+                let (trace, forecast) = (model.forward(&sample), evaluator.forecast(&board));
+                let [fall, rise] = trace.swings.map(|swing| swing.clamp(0.0, 5.1));
+                let points = [forecast.value(), forecast.fall(), forecast.rise()];
+                for (points, logit) in points.into_iter().zip([trace.logit, fall, rise]) {
+                    let rounded = points as f32 / features::SCORE_PER_LOGIT as f32;
+                    forecasts.push((rounded - logit).abs());
+                }
 
                 let mut logits = model.moves.iter();
                 evaluator.rate_moves(&board, &legal, sample.defending, |_, score| {
                     let score = score as f32 / features::POLICY_PER_LOGIT as f32;
-                    worst[1] = worst[1].max((score - logits.next().unwrap()).abs());
+                    moves.push((score - logits.next().unwrap()).abs());
                 });
-                positions += 1;
             }
             evaluator.update(&board);
             board.play(turn.played.into());
         }
     }
-    assert!(positions > 50 && worst[0] < 0.08 && worst[1] < 0.25, "{worst:?} in {positions}");
+    // In logits. The engine rounds at every layer, and the regions' sums to quarters.
+    for errors in [forecasts, moves] {
+        let mean = errors.iter().sum::<f32>() / errors.len() as f32;
+        let worst = errors.iter().copied().fold(0.0, f32::max);
+        assert!(errors.len() > 150 && mean < 0.025 && worst < 0.3, "{mean} and {worst}");
+    }
 }
