@@ -67,7 +67,10 @@ pub fn obtainable(mut bytes: usize) -> usize {
         let mut trial = Vec::<u8>::new();
         let granted = trial.try_reserve_exact(bytes).is_ok();
         // Or the compiler may leave the allocation out, and call it a success.
-        std::hint::black_box(trial);
+        std::hint::black_box(&mut trial);
+        // Once glibc has seen a large block freed, it takes the next of that size from its heap, and
+        // keeps that memory when the table is outgrown.
+        trial.shrink_to(1);
         granted
     };
     while bytes > MIN_TABLE_BYTES && !is_granted(bytes) {

@@ -88,3 +88,14 @@ fn a_long_search_and_a_flood_stay_within_32_mb() {
     brain.ask_move(&board(QUIET));
     assert!(brain.peak_bytes() < 32 << 20, "{}", brain.peak_bytes());
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_table_and_the_one_that_outgrows_it_stay_within_70_mb() {
+    let mut brain = Brain::ready(15, 0);
+    brain.send("INFO max_memory 73400320\nINFO thread_num 1\nINFO max_node 0");
+    for ms in [1100, 3000] {
+        brain.ask_move(&format!("INFO timeout_turn {ms}\n{}", board(QUIET)));
+    }
+    assert!(brain.peak_bytes() < 70 << 20, "{}", brain.peak_bytes());
+}

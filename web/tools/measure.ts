@@ -77,7 +77,8 @@ async function speeds(page: Page, brain: string): Promise<{ web: number; native:
   const result = page.getByLabel("Bench");
   const before = await workerSeconds();
   await press(page, "Measure its speed");
-  await result.getByText("nodes").waitFor();
+  // The last result stays for a frame, so it cannot tell that this run has ended.
+  await page.getByRole("button", { name: "Measure its speed", disabled: false }).waitFor();
   const web = nodes(await result.innerText()) / ((await workerSeconds()) - before);
 
   const timed = 'TIMEFORMAT="%3U %3S"; { time "$0" --cpu avx2 bench; } 2>&1';
