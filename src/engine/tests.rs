@@ -147,7 +147,9 @@ fn every_level_makes_five_and_blocks_a_four() {
 fn the_prover_finds_wins_and_vetoes_losses_beyond_the_search() {
     let mut rng = Rng::with_seed(4);
     let with_shares = |share| {
-        let tuning = Tuning { attack_share: share, veto_share: share, ..Tuning::default() };
+        // Without looking past its leaves, the search leaves more to the prover.
+        let tuning =
+            Tuning { attack_share: share, veto_share: share, leaf_rise: 0, ..Tuning::default() };
         Engine { tuning, ..Engine::new() }
     };
     let (mut alone, mut helped) = (with_shares(0), with_shares(5000));
@@ -168,7 +170,7 @@ fn the_prover_finds_wins_and_vetoes_losses_beyond_the_search() {
         wins += usize::from(won == [false, true]);
         vetoes += usize::from(refuted == [true, false] && !won[1]);
     }
-    assert!(wins >= 5 && vetoes >= 3, "{wins} and {vetoes}");
+    assert!(wins >= 10 && vetoes >= 5, "{wins} and {vetoes}");
 }
 
 #[test]

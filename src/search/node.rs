@@ -82,7 +82,8 @@ impl Searcher<'_> {
     /// A position that is out of depth. Most are leaves.
     #[inline]
     fn frontier(&mut self, node: Node) -> Score {
-        let (value, forecast) = self.corrected_value();
+        let forecast = self.forecast();
+        let value = self.corrected(forecast);
         let threatened = !self.board.cells(!self.board.to_move(), Threat::OpenFour).is_empty();
         if node.depth <= self.tuning.horizon(&node, value, forecast.rise(), threatened) {
             self.quiescence(&node, value)
@@ -142,8 +143,8 @@ impl Searcher<'_> {
 
         // 2. Reverse futility pruning and razoring: off the principal variation, a value far
         // outside the window is believed.
-        let (defences, (value, forecast)) =
-            (threats::defences(&self.board), self.corrected_value());
+        let (defences, forecast) = (threats::defences(&self.board), self.forecast());
+        let value = self.corrected(forecast);
         let cornered = defences.as_ref().is_some_and(|defences| defences.cells.is_empty());
         if node.kind != NodeType::Pv && !cornered {
             if self.tuning.reverse_futility_prunes(
@@ -311,7 +312,7 @@ impl Searcher<'_> {
         let forecast = self.forecast();
         let depth = node.depth + extension - self.tuning.cost(threat, defending, forecast);
         let reduction = (tried > 0).then(|| {
-            let value = self.corrected_value();
+            let value = (self.corrected(forecast), forecast);
             let reduction = self.tuning.lmr_reduction(node, value, pick, threat, tried);
             // With depth to spare, no move is dropped straight to a leaf.
             let has_depth = depth > Depth(self.tuning.keep_ply_depth);

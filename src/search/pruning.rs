@@ -20,7 +20,12 @@ impl Tuning {
     /// `amount` holds for a usual swing.
     #[inline]
     fn scaled(&self, amount: i32, swing: i32) -> i32 {
-        amount * (swing.min(self.max_swing) + self.swing_floor) / USUAL_SWING
+        self.scaled_from(self.swing_floor, amount, swing)
+    }
+
+    #[inline]
+    fn scaled_from(&self, floor: i32, amount: i32, swing: i32) -> i32 {
+        amount * (swing.min(self.max_swing) + floor) / USUAL_SWING
     }
 
     /// What counts of the correction history. It is learnt from calm and sharp positions alike.
@@ -53,7 +58,7 @@ impl Tuning {
         let usual = self.futility_base
             + node.depth.times(self.futility_per_ply)
             + node.depth.times(node.depth.times(self.futility_square)) / 10;
-        let margin = usual * (fall.min(self.max_swing) + self.futility_floor) / USUAL_SWING
+        let margin = self.scaled_from(self.futility_floor, usual, fall)
             + if defending { self.futility_defending } else { 0 };
         // Against a lost beta the question is how fast we lose, which the value cannot tell.
         value - margin >= node.beta && !node.beta.is_loss()

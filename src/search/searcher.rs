@@ -135,12 +135,11 @@ impl<'a> Searcher<'a> {
         self.believed(forecast)
     }
 
-    /// The value with what this thread's searches have shown of the network's errors, and the
-    /// forecast that it comes from.
+    /// The value with what this thread's searches have shown of the network's errors.
     #[inline]
-    pub fn corrected_value(&mut self) -> (Score, Forecast) {
-        let (forecast, learnt) = (self.forecast(), self.data.corrections.get(&self.board));
-        (self.believed(forecast) + self.tuning.correction(learnt, forecast), forecast)
+    pub fn corrected(&self, forecast: Forecast) -> Score {
+        let learnt = self.data.corrections.get(&self.board);
+        self.believed(forecast) + self.tuning.correction(learnt, forecast)
     }
 
     #[inline]

@@ -17,29 +17,7 @@ impl Simd for Avx2 {
     type Shorts = [__m256i; 2];
     type Ints = [__m256i; 2];
 
-    #[inline(always)]
-    fn load(self, vector: &Vector) -> Self::Shorts {
-        // SAFETY: both types are 64 bytes of plain integers.
-        unsafe { transmute(*vector) }
-    }
-
-    #[inline(always)]
-    fn store(self, shorts: Self::Shorts) -> Vector {
-        // SAFETY: both types are 64 bytes of plain integers.
-        unsafe { transmute(shorts) }
-    }
-
-    #[inline(always)]
-    fn join(self, low: &Half, high: &Half) -> Self::Shorts {
-        // SAFETY: both types are 64 bytes of plain integers.
-        unsafe { transmute([*low, *high]) }
-    }
-
-    #[inline(always)]
-    fn split(self, shorts: Self::Shorts) -> [Half; 2] {
-        // SAFETY: both types are 64 bytes of plain integers.
-        unsafe { transmute(shorts) }
-    }
+    moves_by_transmute!(join);
 
     #[inline(always)]
     fn repeat(self, number: i16) -> Self::Shorts {
@@ -111,12 +89,6 @@ impl Simd for Avx2 {
     fn add_ints(self, a: Self::Ints, b: Self::Ints) -> Self::Ints {
         // SAFETY: `self` proves that the processor has the instructions.
         unsafe { [_mm256_add_epi32(a[0], b[0]), _mm256_add_epi32(a[1], b[1])] }
-    }
-
-    #[inline(always)]
-    fn store_ints(self, ints: Self::Ints) -> [i32; LANES / 2] {
-        // SAFETY: both types are 64 bytes of plain integers.
-        unsafe { transmute(ints) }
     }
 
     #[inline(always)]

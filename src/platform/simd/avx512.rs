@@ -17,17 +17,7 @@ impl Simd for Avx512 {
     type Shorts = __m512i;
     type Ints = __m512i;
 
-    #[inline(always)]
-    fn load(self, vector: &Vector) -> Self::Shorts {
-        // SAFETY: both types are 64 bytes of plain integers.
-        unsafe { transmute(*vector) }
-    }
-
-    #[inline(always)]
-    fn store(self, shorts: Self::Shorts) -> Vector {
-        // SAFETY: both types are 64 bytes of plain integers.
-        unsafe { transmute(shorts) }
-    }
+    moves_by_transmute!();
 
     #[inline(always)]
     fn join(self, low: &Half, high: &Half) -> Self::Shorts {
@@ -37,12 +27,6 @@ impl Simd for Avx512 {
             let [low, high] = transmute::<[Half; 2], [__m256i; 2]>([*low, *high]);
             _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high)
         }
-    }
-
-    #[inline(always)]
-    fn split(self, shorts: Self::Shorts) -> [Half; 2] {
-        // SAFETY: both types are 64 bytes of plain integers.
-        unsafe { transmute(shorts) }
     }
 
     #[inline(always)]
@@ -109,12 +93,6 @@ impl Simd for Avx512 {
     fn add_ints(self, a: Self::Ints, b: Self::Ints) -> Self::Ints {
         // SAFETY: `self` proves that the processor has the instructions.
         unsafe { _mm512_add_epi32(a, b) }
-    }
-
-    #[inline(always)]
-    fn store_ints(self, ints: Self::Ints) -> [i32; LANES / 2] {
-        // SAFETY: both types are 64 bytes of plain integers.
-        unsafe { transmute(ints) }
     }
 
     #[inline(always)]

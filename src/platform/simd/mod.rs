@@ -3,6 +3,29 @@
 //! The network is written once against [`Simd`]. Every operation says what it does on overflow, or
 //! else wraps, so all versions give identical results for any weights.
 
+/// The operations of a [`Simd`] that only move bytes. `join` is asked for by name, since a single
+/// register is filled faster from its halves than by way of memory.
+#[allow(unused_macros, reason = "the portable path has no registers")]
+macro_rules! moves_by_transmute {
+    () => {
+        moves_by_transmute!(load(vector: &Vector) -> Self::Shorts = *vector);
+        moves_by_transmute!(store(shorts: Self::Shorts) -> Vector = shorts);
+        moves_by_transmute!(split(shorts: Self::Shorts) -> [Half; 2] = shorts);
+        moves_by_transmute!(store_ints(ints: Self::Ints) -> [i32; LANES / 2] = ints);
+    };
+    (join) => {
+        moves_by_transmute!();
+        moves_by_transmute!(join(low: &Half, high: &Half) -> Self::Shorts = [*low, *high]);
+    };
+    ($name:ident($($argument:ident: $kind:ty),*) -> $result:ty = $bytes:expr) => {
+        #[inline(always)]
+        fn $name(self, $($argument: $kind),*) -> $result {
+            // SAFETY: both types are 64 bytes of plain integers.
+            unsafe { std::mem::transmute($bytes) }
+        }
+    };
+}
+
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]

@@ -21,29 +21,7 @@ impl Simd for Neon {
     type Shorts = [int16x8_t; 4];
     type Ints = [int32x4_t; 4];
 
-    #[inline(always)]
-    fn load(self, vector: &Vector) -> Self::Shorts {
-        // SAFETY: both types are 64 bytes of plain integers.
-        unsafe { transmute(*vector) }
-    }
-
-    #[inline(always)]
-    fn store(self, shorts: Self::Shorts) -> Vector {
-        // SAFETY: both types are 64 bytes of plain integers.
-        unsafe { transmute(shorts) }
-    }
-
-    #[inline(always)]
-    fn join(self, low: &Half, high: &Half) -> Self::Shorts {
-        // SAFETY: both types are 64 bytes of plain integers.
-        unsafe { transmute([*low, *high]) }
-    }
-
-    #[inline(always)]
-    fn split(self, shorts: Self::Shorts) -> [Half; 2] {
-        // SAFETY: both types are 64 bytes of plain integers.
-        unsafe { transmute(shorts) }
-    }
+    moves_by_transmute!(join);
 
     #[inline(always)]
     fn repeat(self, number: i16) -> Self::Shorts {
@@ -114,12 +92,6 @@ impl Simd for Neon {
     fn add_ints(self, a: Self::Ints, b: Self::Ints) -> Self::Ints {
         // SAFETY: this file is compiled only for processors with NEON.
         each(a, b, |a, b| unsafe { vaddq_s32(a, b) })
-    }
-
-    #[inline(always)]
-    fn store_ints(self, ints: Self::Ints) -> [i32; LANES / 2] {
-        // SAFETY: both types are 64 bytes of plain integers.
-        unsafe { transmute(ints) }
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! A vector in four of WebAssembly's 128-bit values.
 
-use std::{arch::wasm32::*, mem::transmute};
+use std::arch::wasm32::*;
 
 use super::{BytePairs, Half, Kernel, LANES, Simd, Vector};
 
@@ -32,29 +32,7 @@ impl Simd for Simd128 {
     type Shorts = Quarters;
     type Ints = Quarters;
 
-    #[inline(always)]
-    fn load(self, vector: &Vector) -> Self::Shorts {
-        // SAFETY: both types are 64 bytes of plain integers.
-        unsafe { transmute(*vector) }
-    }
-
-    #[inline(always)]
-    fn store(self, shorts: Self::Shorts) -> Vector {
-        // SAFETY: both types are 64 bytes of plain integers.
-        unsafe { transmute(shorts) }
-    }
-
-    #[inline(always)]
-    fn join(self, low: &Half, high: &Half) -> Self::Shorts {
-        // SAFETY: both types are 64 bytes of plain integers.
-        unsafe { transmute([*low, *high]) }
-    }
-
-    #[inline(always)]
-    fn split(self, shorts: Self::Shorts) -> [Half; 2] {
-        // SAFETY: both types are 64 bytes of plain integers.
-        unsafe { transmute(shorts) }
-    }
+    moves_by_transmute!(join);
 
     #[inline(always)]
     fn repeat(self, number: i16) -> Self::Shorts {
@@ -109,12 +87,6 @@ impl Simd for Simd128 {
     #[inline(always)]
     fn add_ints(self, a: Self::Ints, b: Self::Ints) -> Self::Ints {
         each!(i32x4_add, a, b)
-    }
-
-    #[inline(always)]
-    fn store_ints(self, ints: Self::Ints) -> [i32; LANES / 2] {
-        // SAFETY: both types are 64 bytes of plain integers.
-        unsafe { transmute(ints) }
     }
 
     #[inline(always)]
