@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::{engine::Level, game::Rule};
 pub use crate::{
-    engine::{custom_engine, harvest},
+    engine::{custom_engine, harvest, strategy},
     game::{
         Action, CanonicalKey, MAX_OFFERS, OpeningRule, Rows, SIZES, Seat, SeatedGame,
         StandardOpening, Step, Symmetry, Variant, Zone, casual, written,
@@ -33,6 +33,11 @@ pub mod arena {
 #[cfg(feature = "book")]
 pub mod book {
     pub use crate::book::*;
+}
+
+#[cfg(feature = "book")]
+pub mod deep {
+    pub use crate::deep::*;
 }
 
 pub mod formats {

@@ -42,6 +42,9 @@ mod openings;
 mod play;
 #[cfg(feature = "files")]
 mod proof;
+
+#[cfg(feature = "book")]
+mod deep;
 #[cfg(feature = "internals")]
 mod study;
 

@@ -1,4 +1,4 @@
-//! Keeping and recalling the work of the search and the solver. Proofs enter a book only here, or
+//! Keeping and recalling the work of the search and the solvers. Proofs enter a book only here, or
 //! from a book that the user trusts.
 
 use std::time::Duration;
@@ -68,6 +68,15 @@ impl Book {
             self.try_change(position, |entry| entry.absorb(Entry { solved, ..Entry::default() }))?;
             let win = is_win.then(|| Finding { value, depth: 0, line: line.clone() });
             win.map_or(Ok(()), |win| self.add_move(position, win))
+        })
+    }
+
+    /// Keeps a win that the deep solver has proved.
+    pub fn add_win(&self, position: &Position, first: Point, plies: Option<u32>) -> Result<()> {
+        let win = Finding { value: Value::Win(plies), depth: 0, line: vec![first] };
+        self.store.write(|| {
+            self.add_history(position)?;
+            self.add_move(position, win)
         })
     }
 

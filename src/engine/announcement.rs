@@ -2,7 +2,7 @@
 
 use super::limits::MAX_DEPTH;
 use crate::{
-    game::{Position, Verdict},
+    game::{Point, Position, Verdict},
     search::{Budget, Choice, Promise},
 };
 
@@ -20,10 +20,24 @@ impl Announcement {
     /// `None` unless `choice` wins, and needs more moves to do so.
     pub fn new(position: &Position, choice: &Choice) -> Option<Self> {
         let plies = choice.score.is_win().then(|| choice.score.plies())?.checked_sub(2)?;
-        let mut position = position.clone();
-        position.play(choice.cell().point()).ok()?;
         let hints = choice.line.iter().copied().step_by(2).skip(1).collect();
-        Some(Self { position, promise: Promise { plies, hints } })
+        Self::after(
+            position,
+            choice.cell().point(),
+            Promise { plies, hints, is_for_the_prover: false },
+        )
+    }
+
+    /// For a move of the built-in strategy, which wins within `plies`.
+    pub fn of_strategy(position: &Position, first: Point, plies: u32) -> Option<Self> {
+        let promise = Promise { plies: plies - 2, hints: Vec::new(), is_for_the_prover: true };
+        Self::after(position, first, promise)
+    }
+
+    fn after(position: &Position, first: Point, promise: Promise) -> Option<Self> {
+        let mut position = position.clone();
+        position.play(first).ok()?;
+        Some(Self { position, promise })
     }
 
     /// The promise, if one legal reply has led to `position`, in whatever order its stones came.

@@ -6,6 +6,7 @@ mod limits;
 mod memory;
 mod report;
 mod solver;
+pub mod strategy;
 #[cfg(test)]
 mod tests;
 #[cfg(feature = "internals")]
@@ -216,6 +217,9 @@ impl Engine {
         let keeps_promises = focus.harvest.is_none() && focus.blocked.is_empty();
         let announced = self.announcements[position.to_move()].as_ref().filter(|_| keeps_promises);
         focus.promise = announced.and_then(|announcement| announcement.due_in(position));
+        if keeps_promises && let Some(report) = self.follow_strategy(position, &focus, started) {
+            return Ok(report.into());
+        }
         self.refit(plan, &budget, &focus);
         let delivering = focus.promise.is_some() && focus.is_playing();
         let budget = if delivering { announcement::to_deliver(budget) } else { budget };
@@ -253,6 +257,22 @@ impl Engine {
             self.announcements[position.to_move()] = Some(announcement);
         }
         Ok(report(&choice, nodes))
+    }
+
+    /// The built-in strategy's move, unless a quicker win has been promised.
+    fn follow_strategy(
+        &mut self,
+        position: &Position,
+        focus: &Focus,
+        started: Instant,
+    ) -> Option<Report> {
+        let (first, plies) = strategy::winning_move(position)?;
+        let is_in_time = focus.promise.as_ref().is_none_or(|promise| plies <= promise.plies);
+        (focus.is_playing() && self.level == Level::FULL && is_in_time).then(|| {
+            self.announcements[position.to_move()] =
+                Announcement::of_strategy(position, first, plies);
+            Report::unsearched(first, Score::win_in(plies as usize), started)
+        })
     }
 
     /// Drops what does not suit this search. A table only grows, unless it breaks the limit, and

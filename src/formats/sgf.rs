@@ -22,9 +22,32 @@ pub fn is_sgf(text: &str) -> bool {
 }
 
 pub fn read(text: &str, tree: TreeBuilder) -> Result<GameTree> {
-    let mut parser = SgfParser { rest: text, line: 1, tree };
+    read_from(text, 1, tree)
+}
+
+/// A part of a file, which starts on this `line`.
+pub fn read_from(text: &str, line: u32, tree: TreeBuilder) -> Result<GameTree> {
+    let mut parser = SgfParser { rest: text, line, tree };
     parser.parse().with_context(|| format!("line {}", parser.line))?;
     parser.tree.finish()
+}
+
+/// Where the second game starts, if `text` goes that far. It may be the head of a longer file.
+pub fn second_game(text: &[u8]) -> Option<usize> {
+    let (mut at, mut depth, mut has_game) = (0, 0_usize, false);
+    loop {
+        let rest = text.get(at + 1..)?;
+        match text[at] {
+            b'(' if depth > 0 => depth += 1,
+            b'(' if !rest.trim_ascii_start().starts_with(b";") => {}
+            b'(' if has_game => return Some(at),
+            b'(' => (depth, has_game) = (1, true),
+            b')' => depth = depth.saturating_sub(1),
+            b'[' if depth > 0 => at += value_length(rest)? + 1,
+            _ => {}
+        }
+        at += 1;
+    }
 }
 
 /// `after_root` parts each game's first node from its moves.
@@ -125,7 +148,7 @@ impl<'a> SgfParser<'a> {
         ensure!(word.len() <= MAX_KEY, "{} is too long for a key", quoted(word));
         let key = key(word);
         while self.rest.starts_with('[') {
-            let length = value_length(&self.rest[1..]).context("a [ is never closed")?;
+            let length = value_length(&self.rest.as_bytes()[1..]).context("a [ is never closed")?;
             let value = &self.take(length + 2)[1..=length];
             add_property(&mut self.tree, &key, &unescaped(value))?;
             self.skip_space();
@@ -140,7 +163,8 @@ impl<'a> SgfParser<'a> {
     fn take(&mut self, length: usize) -> &'a str {
         let (taken, rest) = self.rest.split_at(length);
         self.rest = rest;
-        self.line += taken.bytes().filter(|&byte| byte == b'\n').count() as u32;
+        let lines = taken.bytes().filter(|&byte| byte == b'\n').count();
+        self.line = self.line.saturating_add(lines as u32);
         taken
     }
 }
@@ -160,8 +184,8 @@ fn key(word: &str) -> Cow<'_, str> {
 /// By the standard that is the first one, but servers write `PB[[club]name]`. So where brackets
 /// pair up soon after, the value ends there. That never happens in a correct file, in which each
 /// later `]` has a `[` of its own.
-fn value_length(text: &str) -> Option<usize> {
-    let (mut bytes, mut depth) = (text.bytes().enumerate(), 1_usize);
+fn value_length(text: &[u8]) -> Option<usize> {
+    let (mut bytes, mut depth) = (text.iter().copied().enumerate(), 1_usize);
     let mut first = None;
     while let Some((at, byte)) = bytes.next() {
         if first.is_some_and(|first| at > first + MAX_NAME_REST || b";\n".contains(&byte)) {
@@ -170,7 +194,7 @@ fn value_length(text: &str) -> Option<usize> {
         match byte {
             b'\\' => _ = bytes.next(),
             // What may be a stone is never taken into a name.
-            b'[' if first.is_some() && text[..at].ends_with(['B', 'W']) => break,
+            b'[' if first.is_some() && matches!(text[at - 1], b'B' | b'W') => break,
             b'[' => depth += 1,
             b']' if depth == 1 => return Some(at),
             b']' => (first, depth) = (first.or(Some(at)), depth - 1),

@@ -16,6 +16,11 @@ impl Bitboards {
         stones
     }
 
+    /// Bit `x` of word `y` is the point `x, y`.
+    pub fn rows(&self, colour: Colour) -> [u32; MAX_SIZE] {
+        self.0[colour]
+    }
+
     pub fn toggle(&mut self, point: Point, colour: Colour) {
         self.0[colour][usize::from(point.y)] ^= 1 << point.x;
     }

@@ -51,7 +51,7 @@ pub use seated::Seat;
 pub use seated::SeatedGame;
 #[cfg(feature = "internals")]
 pub use standard_opening::StandardOpening;
-#[cfg(feature = "internals")]
+#[cfg(feature = "files")]
 pub use symmetry::CanonicalKey;
 pub use symmetry::{Symmetry, offer_shape};
 #[cfg(feature = "files")]

@@ -84,6 +84,36 @@ impl Position {
     }
 }
 
+#[cfg(feature = "files")]
+impl Position {
+    /// Whether Renju's ruling on the mover's `point` hangs on its rulings on other points.
+    pub(crate) fn looks_like_double_three(&self, point: Point) -> bool {
+        let colour = self.to_move();
+        self.rule().restricts(colour)
+            && Trial { position: self, colour, point, earlier: None }.looks_like_double_three()
+    }
+
+    /// All points that have a bearing on whether Renju forbids Black `point`.
+    pub(crate) fn grounds_of_foul(&self, point: Point) -> Vec<Point> {
+        fn gather(trial: &Trial, grounds: &mut Vec<Point>) {
+            let is_recursive = trial.looks_like_double_three();
+            for direction in Direction::ALL {
+                // A five through the point ends within four steps, and the next tells an overline.
+                grounds.extend((-5..=5).map(|steps| trial.point.step(direction, steps)));
+                let next = trial.straight_fours(direction).filter(|_| is_recursive);
+                next.for_each(|next| gather(&next, grounds));
+            }
+        }
+        let mut grounds = Vec::new();
+        gather(
+            &Trial { position: self, colour: Colour::Black, point, earlier: None },
+            &mut grounds,
+        );
+        grounds.retain(|&ground| self.require_empty(ground).is_ok());
+        grounds
+    }
+}
+
 /// A stone imagined on `point`, on top of the position and of the stones imagined before it.
 struct Trial<'a> {
     position: &'a Position,
@@ -126,16 +156,20 @@ impl Trial<'_> {
 
     /// A three counts only if the stone that makes it a straight four is neither a foul nor a five.
     fn is_double_three(&self) -> bool {
-        let straight_fours = |direction| {
-            self.extensions(direction).filter(move |next| next.is_straight_four(direction))
-        };
-        let looks_like_three = |&direction: &Direction| straight_fours(direction).next().is_some();
         let is_three = |&direction: &Direction| {
-            straight_fours(direction).any(|next| next.verdict() == Verdict::Legal)
+            self.straight_fours(direction).any(|next| next.verdict() == Verdict::Legal)
         };
         // The first count spares the recursion where it cannot matter.
-        Direction::ALL.into_iter().filter(looks_like_three).count() > 1
-            && Direction::ALL.into_iter().filter(is_three).count() > 1
+        self.looks_like_double_three() && Direction::ALL.into_iter().filter(is_three).count() > 1
+    }
+
+    fn looks_like_double_three(&self) -> bool {
+        let is_three = |&direction: &Direction| self.straight_fours(direction).next().is_some();
+        Direction::ALL.into_iter().filter(is_three).count() > 1
+    }
+
+    fn straight_fours(&self, direction: Direction) -> impl Iterator<Item = Trial<'_>> {
+        self.extensions(direction).filter(move |next| next.is_straight_four(direction))
     }
 
     /// One more stone on either end of the row, where there is room.

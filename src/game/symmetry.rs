@@ -1,6 +1,6 @@
 //! The eight symmetries of a square board, and one key for all the positions that they make equal.
 
-#[cfg(feature = "internals")]
+#[cfg(feature = "files")]
 use super::{Bitboards, Colour, Rule};
 use super::{Point, Position};
 
@@ -96,7 +96,7 @@ pub fn offer_shape(position: &Position, offer: Point) -> Vec<(u8, u8, Option<u8>
 }
 
 /// Equal exactly for positions that differ only by a symmetry or by the order of their moves.
-#[cfg(feature = "internals")]
+#[cfg(feature = "files")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CanonicalKey {
     rule: Rule,
@@ -105,7 +105,7 @@ pub struct CanonicalKey {
     stones: Bitboards,
 }
 
-#[cfg(feature = "internals")]
+#[cfg(feature = "files")]
 impl CanonicalKey {
     /// The key, and a symmetry that takes the position's points to those of the key's own form.
     /// Books are stored in that form, so it must never change.

@@ -9,7 +9,7 @@ use super::{
     offers, score,
 };
 use crate::{
-    engine::{Engine, Limits},
+    engine::{Engine, Limits, Report},
     game::{Action, OpeningRule, SeatedGame, Step, Verdict},
     search::Stop,
 };
@@ -36,15 +36,15 @@ pub fn decide(
     if game.step() != Step::Move {
         return open(game, &mut Allowance::new(engine, position, limits, stop).seeded(seed));
     }
-    let report = engine.search_with(position, limits, stop, |_| {})?;
+    Ok(vec![move_or_pass(game, &engine.search_with(position, limits, stop, |_| {})?)?])
+}
+
+/// What to do after the opening, given the search's `report`.
+pub fn move_or_pass(game: &SeatedGame, report: &Report) -> Result<Action> {
     let may_draw = game.game().moves().last().is_some_and(|last| last.point.is_none());
-    let passes = matches!(position.judge(report.best)?, Verdict::Forbidden(_))
+    let passes = matches!(game.position().judge(report.best)?, Verdict::Forbidden(_))
         || may_draw && score(report.assessment) < 0;
-    Ok(vec![if passes && game.opening().is_some() {
-        Action::Pass
-    } else {
-        Action::Point(report.best)
-    }])
+    Ok(if passes && game.opening().is_some() { Action::Pass } else { Action::Point(report.best) })
 }
 
 /// A step of the opening. It is taken at full strength at every level, since the lower ones cannot

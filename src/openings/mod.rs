@@ -22,6 +22,8 @@ mod trial;
 
 pub use allowance::Allowance;
 pub use balance::balance;
+#[cfg(feature = "internals")]
+pub use decision::move_or_pass;
 pub use decision::{decide, open};
 #[cfg(feature = "internals")]
 pub use {

@@ -3,5 +3,5 @@
 mod opponent;
 mod sitting;
 
-pub use opponent::{Hint, answer, hint};
+pub use opponent::{Answer, Hint, answer, hint};
 pub use sitting::{Sitting, new_game, outcome_in_words};

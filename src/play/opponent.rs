@@ -6,9 +6,9 @@ use anyhow::Result;
 
 use crate::{
     analysis::explain,
-    engine::{Engine, Level, Limits},
+    engine::{Assessment, Engine, Level, Limits},
     game::{Action, Point, SeatedGame, Step, casual},
-    openings::decide,
+    openings::{decide, move_or_pass},
     search::Stop,
 };
 
@@ -22,17 +22,29 @@ pub struct Hint {
     pub notes: Vec<String>,
 }
 
+pub struct Answer {
+    pub actions: Vec<Action>,
+    /// Of a proved win. Only the top level makes one.
+    pub announcement: Option<String>,
+}
+
 /// What the engine does at this level, for the seat whose turn it is.
-pub fn answer(
-    engine: &mut Engine,
-    game: &SeatedGame,
-    level: u8,
-    stop: &Stop,
-) -> Result<Vec<Action>> {
+pub fn answer(engine: &mut Engine, game: &SeatedGame, level: u8, stop: &Stop) -> Result<Answer> {
     engine.set_level(level)?;
     engine.set_varied(true);
-    let time = if game.step() == Step::Move { MOVE_TIME } else { OPENING_TIME * level.into() };
-    decide(game, engine, &within(time), stop, None)
+    if game.step() != Step::Move || game.is_over() {
+        let actions = decide(game, engine, &within(OPENING_TIME * level.into()), stop, None)?;
+        return Ok(Answer { actions, announcement: None });
+    }
+    let report = engine.search_with(game.position(), &within(MOVE_TIME), stop, |_| {})?;
+    let announcement = match report.assessment {
+        // The count leaves out the move that is being made.
+        Assessment::Win(plies @ 5..) if Level::new(level)? == Level::FULL => {
+            Some(format!("It has a forced win within {} more moves.", plies / 2))
+        }
+        _ => None,
+    };
+    Ok(Answer { actions: vec![move_or_pass(game, &report)?], announcement })
 }
 
 /// It is of full strength at every level.

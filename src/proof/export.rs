@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::{
     referee::Referee,
-    tree::{Branch, FORMAT, Proof, SEEN, Step, VERSION, result_for},
+    tree::{Branch, FORMAT, Proof, SEEN, Step, Version, ZONE, result_for},
 };
 use crate::{
     engine::{Answer, Solution, Solver},
@@ -37,7 +37,7 @@ pub const PROOF: Kind = Kind {
     is_ours: |text| {
         let root = text.lines().next().unwrap_or_default();
         root.starts_with("(;FF[4]GM[4]CA[UTF-8]SZ[")
-            && root.contains(&format!("]{FORMAT}[{VERSION}]RE["))
+            && [1, 2].iter().any(|version| root.contains(&format!("]{FORMAT}[{version}]RE[")))
             && !text.contains("AP[")
     },
 };
@@ -77,10 +77,14 @@ pub fn export(
     let mut export = Export { solver, stop, steps, proved, count: 0, max: budget.max_steps };
     let line = if win.answer == Answer::Fours { &win.line } else { &win.line[..1] };
     export.branch(None, |export| export.attack(&mut Referee::new(start), line))?;
-    Ok(Proof { start: start.clone(), steps: export.steps, is_rule_assumed: false })
+    Ok(Proof::new(Version::Threats, start, export.steps))
 }
 
 impl Proof {
+    pub fn new(version: Version, start: &Position, steps: Vec<Step>) -> Self {
+        Self { version, start: start.clone(), steps, is_rule_assumed: false }
+    }
+
     /// From rows that count from the top to `rows`, or back.
     pub fn turned(mut self, rows: Rows) -> Self {
         let size = self.start.size();
@@ -90,12 +94,12 @@ impl Proof {
 
     pub fn to_sgf(&self) -> Result<String> {
         let mut record = Record::of_position(&self.start);
-        record.facts =
-            vec![(FORMAT.into(), VERSION.into()), ("RE".into(), result_for(record.first))];
+        let version = (self.version as u8).to_string();
+        record.facts = vec![(FORMAT.into(), version), ("RE".into(), result_for(record.first))];
         let mut tree = properties::write_start(&record, None)?;
         // Where the branch of each step on the way to this one ends.
         let mut ends = Vec::new();
-        for (at, &Step { point, seen, length }) in (1..).zip(&self.steps[1..]) {
+        for (at, &Step { point, seen, covers, length }) in (1..).zip(&self.steps[1..]) {
             while ends.pop_if(|end| *end == at).is_some() {
                 tree.close();
             }
@@ -105,7 +109,12 @@ impl Proof {
             tree.node(0, Some(Move { colour, point }))?;
             if seen {
                 tree.property(SEEN, "")?;
+            }
+            if seen && self.version == Version::Threats {
                 tree.property("C", "Proved earlier")?;
+            }
+            if covers {
+                tree.property(ZONE, "")?;
             }
         }
         Ok(sgf::write(&tree.finish()?, ""))
@@ -208,7 +217,7 @@ impl Export<'_> {
         self.count += 1;
         let at = self.steps.len();
         self.steps.try_reserve(1).context(NO_MEMORY)?;
-        self.steps.push(Step { point, seen: false, length: 1 });
+        self.steps.push(Step::new(point));
         follow(self)?;
         self.steps[at].length = (self.steps.len() - at) as u32;
         Ok(())

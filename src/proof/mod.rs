@@ -5,14 +5,29 @@
 
 #[cfg(feature = "internals")]
 mod export;
+mod file;
+mod lemma;
+mod points;
 mod referee;
 #[cfg(all(test, feature = "internals"))]
 mod tests;
 mod tree;
 mod verify;
+mod zone;
 
+pub use file::verify_proof;
+pub use verify::ProvedWin;
 #[cfg(feature = "internals")]
-pub use export::{PROOF, ProofBudget, export};
-pub use verify::{ProvedWin, verify_proof};
-#[cfg(feature = "internals")]
-pub use {tree::Proof, verify::verify};
+pub use {
+    export::{PROOF, ProofBudget, export},
+    file::{ProofFile, Theorem},
+    tree::Proof,
+    verify::verify,
+};
+#[cfg(feature = "book")]
+pub(crate) use {
+    points::Points,
+    referee::Referee,
+    tree::{Step, Version},
+    zone::{Replies, Zone, stones_never_harm},
+};

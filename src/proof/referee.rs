@@ -1,6 +1,6 @@
 //! Trying stones on a position, with the library's referee as the only judge.
 
-use super::tree::Branch;
+use super::{points::Points, tree::Branch};
 use crate::game::{Bitboards, Colour, Direction, Point, Position, Verdict};
 
 pub struct Referee {
@@ -29,6 +29,22 @@ impl Referee {
     pub fn judge(&mut self, point: Point, colour: Colour) -> Option<Verdict> {
         self.position.set_to_move(colour);
         self.position.judge(point).ok()
+    }
+
+    /// A win or a legal move, if the attacker's `point` and the `branch` that it starts can be one.
+    pub fn judge_attack(&mut self, point: Point, branch: Branch) -> Result<Verdict, String> {
+        match self.judge(point, self.attacker) {
+            Some(Verdict::Wins) if !branch.is_leaf() => {
+                Err(format!("moves follow the five on {point}"))
+            }
+            Some(Verdict::Forbidden(foul)) => Err(format!("Black's {point} is a forbidden {foul}")),
+            Some(verdict) => Ok(verdict),
+            None => Err(format!("{point} is occupied or off the board")),
+        }
+    }
+
+    pub fn attacking_stones(&self) -> u32 {
+        Points(self.stones.rows(self.attacker)).count()
     }
 
     /// Looks at the position with one more stone, on a point that was judged.

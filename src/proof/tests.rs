@@ -3,25 +3,35 @@ use fastrand::Rng;
 use super::{tree::SEEN, *};
 use crate::{
     engine::{Answer, Question, Solver},
-    game::{Colour, Position, Rule, Variant, Verdict},
+    game::{Colour, Point, Position, Rule, Variant, Verdict},
     search::Stop,
 };
 
 const VERSION_1: &str = include_str!("../../tests/data/proof-v1.sgf");
+const VERSION_2: &str = include_str!("../../tests/data/proof-v2.sgf");
 
 fn check(text: &str) -> Result<u64, String> {
     verify_proof(text.as_bytes()).map(|win| win.defences).map_err(|error| error.to_string())
 }
 
-/// A proof on size 15, with Black's and White's stones as SGF values.
-fn by_hand(rule: u8, [black, white]: [&str; 2], moves: &str) -> Result<u64, String> {
+/// A game on size 15, with Black's and White's stones as SGF values.
+fn game(version: u8, rule: u8, [black, white]: [&str; 2], moves: &str) -> String {
     let values =
         |points: &str| String::from_iter(points.split(' ').map(|point| format!("[{point}]")));
-    let first = &moves[1..2];
-    check(&format!("(;RU[{rule}]AB{}AW{}PL[{first}]{moves})", values(black), values(white)))
+    let (black, white, first) = (values(black), values(white), &moves[1..2]);
+    format!("(;PROOF[{version}]RU[{rule}]AB{black}AW{white}PL[{first}]{moves})\n")
 }
 
-/// Bitboards in short broken rows, so that threats and fouls abound.
+/// Fails unless `text` holds, or has the `gap` that is expected.
+#[track_caller]
+fn expect(text: &str, gap: Option<&str>) {
+    let error = check(text).err();
+    let as_expected =
+        error.as_ref().map_or(gap.is_none(), |error| gap.is_some_and(|gap| error.ends_with(gap)));
+    assert!(as_expected, "{text}{error:?}");
+}
+
+/// Stones in short broken rows, so that threats and fouls abound.
 fn random_position(rng: &mut Rng, variant: Variant) -> Position {
     let mut position = variant.empty().unwrap();
     for _ in 0..14 {
@@ -119,14 +129,10 @@ fn each_way_to_cheat_is_named() {
         (4, ["gh hh ii ij dm", "fk gj el"], ";W[hi]", None),
         (0, ["gh hh ii ij dm", "fk gj el"], ";W[hi]", Some("Black's i8 escapes: it is not listed")),
     ] {
-        let error = by_hand(rule, stones, moves).err();
-        let as_expected = error
-            .as_ref()
-            .map_or(gap.is_none(), |error| gap.is_some_and(|gap| error.ends_with(gap)));
-        assert!(as_expected, "{moves} in {stones:?}: {error:?}");
+        expect(&game(1, rule, stones, moves), gap);
     }
-    let later = VERSION_1.replace("PROOF[1]", "PROOF[2]");
-    assert_eq!(check(&later).unwrap_err(), "it has version \"2\", and this release knows 1");
+    let later = VERSION_1.replace("PROOF[1]", "PROOF[3]");
+    assert_eq!(check(&later).unwrap_err(), "it has version \"3\", and this release knows 1 and 2");
 }
 
 #[test]
@@ -152,4 +158,152 @@ fn what_is_not_checked_is_refused() {
         let error = check(&sound.replace(old, new)).unwrap_err();
         assert!(error.ends_with(cause), "{new}: {error}");
     }
+}
+
+#[test]
+fn a_version_2_proof_needs_each_of_its_lemmas_in_any_order() {
+    let mut lemmas = Vec::from_iter(VERSION_2.split("(;FF").skip(1).map(|it| format!("(;FF{it}")));
+    assert!(lemmas.len() >= 3 && VERSION_2.contains("ZONE[]"));
+    expect(VERSION_2, None);
+    lemmas[1..].reverse();
+    expect(&lemmas.concat().replace('\n', "\r\n").replace("PL[", "C[a \\] (b]PL["), None);
+    for at in 1..lemmas.len() {
+        let with = |lemma| [&lemmas[..at], &[lemma], &lemmas[at + 1..]].concat().concat();
+        expect(&with(String::new()), Some("no lemma proves the position"));
+        expect(
+            &with(lemmas[at].replace("PROOF[2]", "PROOF[1]").replace("ZONE[]", "")),
+            Some("is no lemma"),
+        );
+        expect(&with(lemmas[at].replace("SZ[15]", "SZ[16]")), Some(""));
+    }
+    for (text, comment) in
+        [VERSION_1, VERSION_2].into_iter().zip(["C[[1] a) b]", "C[see [1] :( c]"])
+    {
+        expect(&text.replace("PL[", &format!("{comment}PL[")), None);
+    }
+    expect(&VERSION_2.replace("ZONE[]", ""), Some("escapes: it is not listed"));
+    expect(&VERSION_2[..VERSION_2.len() - 3], Some("the file ends before the game's closing )"));
+    expect(&format!("{VERSION_1}{VERSION_2}"), Some("games instead of one"));
+}
+
+#[test]
+fn a_lemma_stands_for_its_mirror_images_under_its_own_rule() {
+    let three = ["gh hh ih", "fh aa ab"];
+    let cites = game(2, 0, ["gh hh ih gj hj ij", "fh aa"], ";B[jh];W[kh]SEEN[]");
+    for (rule, stones, five, gap) in [
+        (0, ["gh hh ih jh gj hj ij", "fh aa kh"], ";B[jj]", None),
+        (0, ["hg hh hi hj jg jh ji", "hf aa hk"], ";B[jj]", None),
+        (
+            1,
+            ["gh hh ih jh gj hj ij", "fh aa kh"],
+            ";B[jj]",
+            Some("after j8 k8, no lemma proves the position"),
+        ),
+        (0, ["gh hh ih jh gj hj ij", "fh kh"], ";B[jj]", Some("no lemma proves the position")),
+        (0, ["gh hh ih jh gj hj ij", "fh aa kh"], ";B[bb]", Some("escapes: it is not listed")),
+    ] {
+        expect(&(cites.clone() + &game(2, rule, stones, five)), gap);
+    }
+    // Neither a start nor a pass can be put off for ever.
+    expect("(;PROOF[2]AB[hh]AW[aa]PL[B]SEEN[])", Some("so a proof must not have it here"));
+    expect(&game(2, 0, three, ";B[cc];W[]SEEN[]"), Some("White's b1 escapes: it is not listed"));
+}
+
+#[test]
+fn a_zone_covers_only_what_cannot_spoil_the_win() {
+    let twos = "gh hh ii ij";
+    let three = ";B[ih](;W[];B[ig])(;W[if];B[fh])(;W[ig];B[fh])(;W[ik];B[fh])";
+    let by_defence = ";B[ih](;W[if]ZONE[];B[fh])(;W[eh];B[ig])(;W[fh];B[ig])(;W[jh];B[ig])";
+    let quiet = format!(";B[ij];W[]{three}");
+    for (rule, stones, moves, gap) in [
+        (0, [twos, "aa oo"], three, None),
+        (
+            0,
+            [twos, "aa oo"],
+            &three.replace("(;W[ik];B[fh])", ""),
+            Some("White's i11 escapes: it is not listed"),
+        ),
+        (
+            0,
+            [twos, "aa oo"],
+            &three.replace("(;W[];B[ig])", ""),
+            Some("White's b1 escapes: it is not listed"),
+        ),
+        (
+            0,
+            [twos, "aa oo"],
+            &three.replace(";B[ig]", ";B[bb]"),
+            Some("after i8 pass b2, White's b1 escapes: it is not listed"),
+        ),
+        (
+            0,
+            [twos, "aa oo"],
+            &three.replace(";B[ig]", "(;B[ig])(;B[fh])"),
+            Some("Black has more than one move"),
+        ),
+        (0, [twos, "aa oo"], &three.replace(";B[ig]", ""), Some("no move of Black is given")),
+        (
+            0,
+            [twos, "aa oo"],
+            &three.replace("W[if]", "W[hh]"),
+            Some("h8 is listed, but is not a legal move"),
+        ),
+        // A counter-four lies in the zone, however far away.
+        (0, [twos, "aa ab ac"], three, Some("White's a4 escapes: it is not listed")),
+        (0, [twos, "aa ab ac ad"], three, Some("White's a5 escapes: it makes five")),
+        // After a quiet move, so does the three that prepares one.
+        (0, ["gh hh ii", "aa ab"], &quiet, Some("White's a3 escapes: it is not listed")),
+        (0, ["gh hh ii", "aa"], &quiet, Some("White's i6 escapes: it is not listed")),
+        (0, [twos, "aa oo"], by_defence, None),
+        (
+            1,
+            [twos, "aa oo"],
+            by_defence,
+            Some("i6 has ZONE, which Exact Five allows only for a pass"),
+        ),
+        (
+            0,
+            [twos, "aa oo"],
+            &three.replace("B[ih]", "B[ih]ZONE[]"),
+            Some("so a proof must not have it here"),
+        ),
+        // In Caro the far end of a five is in its zone.
+        (0, ["gh hh ih", "eh"], ";B[jh]", None),
+        (9, ["gh hh ih", "eh"], ";B[jh]", Some("White's k8 escapes: it is not listed")),
+        // The block on i8 is a double three, so it is no defence in Renju alone.
+        (4, ["gh hh ii ij dm", "fk gj el"], ";W[hi]", None),
+        (0, ["gh hh ii ij dm", "fk gj el"], ";W[hi]", Some("Black's i8 escapes: it is not listed")),
+    ] {
+        expect(&game(2, rule, stones, moves), gap);
+    }
+    expect(&game(1, 0, [twos, "aa oo"], by_defence), Some("so a proof must not have it here"));
+}
+
+#[test]
+fn no_stone_outside_its_grounds_changes_a_ruling() {
+    let (mut rng, mut rulings) = (Rng::with_seed(2), 0);
+    for _ in 0..300 {
+        let mut position = random_position(&mut rng, Variant { rule: Rule::Renju, size: 12 });
+        position.set_to_move(Colour::Black);
+        let is_doubtful = |&point: &Point| {
+            position.looks_like_double_three(point) || position.judge(point) != Ok(Verdict::Legal)
+        };
+        for point in position.empty_points().filter(is_doubtful) {
+            let (grounds, mut crowded) = (position.grounds_of_foul(point), position.clone());
+            for other in position.empty_points().filter(|other| !grounds.contains(other)) {
+                crowded.place(other, rng.choice(Colour::BOTH).unwrap()).unwrap();
+            }
+            assert_eq!(crowded.judge(point), position.judge(point), "{point} in {position:?}");
+            rulings += usize::from(position.looks_like_double_three(point));
+        }
+    }
+    assert!(rulings >= 50, "{rulings}");
+}
+
+#[test]
+fn a_renju_win_may_end_without_a_five() {
+    let text = "(;FF[4]GM[4]SZ[7]RU[Renju]PROOF[2]AB[aa][ba][da][ea][fa][cb][db][gb][ac][bc][ec][fc][cd][dd][gd][ae][be][ee][fe][cf][df][gf][ag][bg][eg][fg]\
+        AW[ga][ab][bb][eb][fb][cc][dc][gc][ad][bd][ed][fd][ce][de][ge][af][bf][ef][ff][dg][gg]PL[W];W[cg])";
+    let theorem = ProofFile::open(text.as_bytes()).unwrap().verify(Ok).unwrap();
+    assert_eq!(theorem.plies, Some(1));
 }

@@ -18,14 +18,24 @@ use crate::{
 
 /// The first node's property that gives the format's version.
 pub const FORMAT: &str = "PROOF";
-pub const VERSION: &str = "1";
-/// Marks a move that leads to a position which the file has proved before.
+/// Marks a defence that leads to a position which the file proves elsewhere.
 pub const SEEN: &str = "SEEN";
+/// Marks a defence whose answer also answers all others outside its zone.
+pub const ZONE: &str = "ZONE";
 /// What the first node alone may say, and only once.
 const ONCE: [&str; 5] = [FORMAT, "SZ", "RU", "PL", "RE"];
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Version {
+    /// One game, in which every attack threatens a win by fours.
+    Threats = 1,
+    /// Any attack is allowed, and the first game may rest on the others.
+    Lemmas = 2,
+}
+
 /// The side to move in `start` wins.
 pub struct Proof {
+    pub(super) version: Version,
     pub(super) start: Position,
     /// Each step before those that follow from it. The first stands for the start, and its point
     /// means nothing.
@@ -39,8 +49,16 @@ pub struct Step {
     /// `None` for the defender's pass.
     pub point: Option<Point>,
     pub seen: bool,
+    pub covers: bool,
     /// How many steps its branch has, with itself.
     pub length: u32,
+}
+
+#[cfg(feature = "internals")]
+impl Step {
+    pub fn new(point: Option<Point>) -> Self {
+        Self { point, seen: false, covers: false, length: 1 }
+    }
 }
 
 /// A step and all that follow from it.
@@ -72,16 +90,25 @@ impl Proof {
     /// A viewer must show what was checked. So a file is refused if it has anything beyond the
     /// position, the moves, and words and marks for people.
     pub fn parse(text: &str) -> Result<Self> {
-        let tree = sgf::read(text, TreeBuilder::default())?;
+        Self::parse_from(text, 1)
+    }
+
+    /// A game of a file, which starts on this `line`.
+    pub(super) fn parse_from(text: &str, line: u32) -> Result<Self> {
+        let tree = sgf::read_from(text, line, TreeBuilder::default())?;
         ensure!(tree.among[0] == 1, "it has {} games instead of one", tree.among[0]);
         if let Some(note) = tree.notes.first() {
             bail!("all of a proof must be checked, but {note}");
         }
         let root = tree.node(0);
         // A tree that someone has written by hand has no version, and is checked like ours.
-        if let Some(other) = root.get(FORMAT).filter(|&version| version != VERSION) {
-            bail!("it has version {}, and this release knows {VERSION}", quoted(other));
-        }
+        let version = match root.get(FORMAT) {
+            None | Some("1") => Version::Threats,
+            Some("2") => Version::Lemmas,
+            Some(other) => {
+                bail!("it has version {}, and this release knows 1 and 2", quoted(other))
+            }
+        };
         let record = Record::from_nodes(&[root], ReadOptions::default())?;
         let start = record.game()?.start().clone();
 
@@ -94,13 +121,14 @@ impl Proof {
             let is_attack = ends.len() % 2 == 1;
             let point = match id {
                 0 => check_root(node, &start).map(|()| None),
-                _ => read_move(node, &start, is_attack),
+                _ => read_move(node, &start, is_attack, version),
             };
             let point = point.with_context(|| format!("line {}", node.line))?;
-            steps.push(Step { point, seen: node.get(SEEN).is_some(), length: node.subtree_length });
+            let [seen, covers] = [SEEN, ZONE].map(|key| node.get(key).is_some());
+            steps.push(Step { point, seen, covers, length: node.subtree_length });
             ends.push(id + node.subtree_length);
         }
-        Ok(Self { start, steps, is_rule_assumed: record.rule_name.is_none() })
+        Ok(Self { version, start, steps, is_rule_assumed: record.rule_name.is_none() })
     }
 }
 
@@ -118,12 +146,21 @@ fn check_root(root: TreeNode, start: &Position) -> Result<()> {
     require_only(root, |key| ONCE.contains(&key) || ["AB", "AW"].contains(&key))
 }
 
-fn read_move(node: TreeNode, start: &Position, is_attack: bool) -> Result<Option<Point>> {
+fn read_move(
+    node: TreeNode,
+    start: &Position,
+    is_attack: bool,
+    version: Version,
+) -> Result<Option<Point>> {
     let due = if is_attack { start.to_move() } else { !start.to_move() };
     let sets_up = node.properties().any(|(key, _)| ["AB", "AW", "AE"].contains(&key));
     ensure!(!sets_up, "stones are set up after the start");
     let ends_defence = !is_attack && node.subtree_length == 1;
-    require_only(node, |key| ["B", "W"].contains(&key) || (key == SEEN && ends_defence))?;
+    require_only(node, |key| match key {
+        SEEN => ends_defence,
+        ZONE => !is_attack && version == Version::Lemmas,
+        _ => ["B", "W"].contains(&key),
+    })?;
     match properties::move_of(node, start.size())? {
         Some(Move { colour, point }) if colour == due => Ok(point),
         _ => bail!("expected a move by {due}"),

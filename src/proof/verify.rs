@@ -1,4 +1,4 @@
-//! Checks a proof. At each of the defender's turns, every legal move must be accounted for.
+//! Checks a proof of version 1. At each of the defender's turns, every legal move must be accounted for.
 
 use std::collections::HashSet;
 
@@ -7,9 +7,10 @@ use anyhow::{Context, Result, anyhow};
 use super::{
     referee::Referee,
     tree::{Branch, Proof},
+    zone::Escape,
 };
 use crate::{
-    formats::{FileError, builder::NO_MEMORY, decode},
+    formats::builder::NO_MEMORY,
     game::{Bitboards, Point, Position, Verdict},
 };
 
@@ -27,14 +28,6 @@ pub struct ProvedWin {
     pub is_rule_assumed: bool,
 }
 
-/// Checks the contents of a proof file, as `shisan solve --proof` writes it, by the rules alone.
-///
-/// # Errors
-/// If it is damaged or proves nothing. The error then names the defence that escapes.
-pub fn verify_proof(bytes: &[u8]) -> Result<ProvedWin, FileError> {
-    Proof::parse(&decode(bytes, None)).and_then(|proof| verify(&proof)).map_err(FileError::new)
-}
-
 /// The error names the first gap.
 pub fn verify(proof: &Proof) -> Result<ProvedWin> {
     let mut check = Check { proved: HashSet::new(), path: Vec::new(), defences: 0 };
@@ -49,11 +42,16 @@ pub fn verify(proof: &Proof) -> Result<ProvedWin> {
                 is_rule_assumed: proof.is_rule_assumed,
             })
         }
-        Err(gap) if check.path.is_empty() => Err(anyhow!("at the start, {gap}")),
-        Err(gap) => Err(anyhow!(
-            "after {}, {gap}",
-            Vec::from_iter(check.path.iter().map(Point::to_string)).join(" ")
-        )),
+        Err(gap) => Err(located(&Vec::from_iter(check.path.into_iter().map(Some)), &gap)),
+    }
+}
+
+/// A gap, with the moves that lead to it.
+pub(super) fn located(path: &[Option<Point>], gap: &str) -> anyhow::Error {
+    let moves = path.iter().map(|point| point.map_or("pass".into(), |point| point.to_string()));
+    match path {
+        [] => anyhow!("at the start, {gap}"),
+        _ => anyhow!("after {}, {gap}", Vec::from_iter(moves).join(" ")),
     }
 }
 
@@ -78,18 +76,10 @@ impl Check {
         }
         for next in branch.next() {
             let point = next.point().ok_or_else(|| format!("{attacker} passes"))?;
-            match referee.judge(point, attacker) {
-                Some(Verdict::Wins) if next.is_leaf() => {}
-                Some(Verdict::Wins) => return Err(format!("moves follow the five on {point}")),
-                Some(Verdict::Legal) => {
-                    self.path.push(point);
-                    referee.with(point, attacker, |referee| self.defend(referee, next, point))?;
-                    self.path.pop();
-                }
-                Some(Verdict::Forbidden(foul)) => {
-                    return Err(format!("Black's {point} is a forbidden {foul}"));
-                }
-                _ => return Err(format!("{point} is occupied or off the board")),
+            if referee.judge_attack(point, next)? == Verdict::Legal {
+                self.path.push(point);
+                referee.with(point, attacker, |referee| self.defend(referee, next, point))?;
+                self.path.pop();
             }
         }
         self.proved.try_reserve(1).map_err(|_| NO_MEMORY)?;
@@ -111,10 +101,10 @@ impl Check {
             .filter_map(|point| Some((point, referee.judge(point, defender)?)));
         let moves: Vec<_> = moves.collect();
         if moves.is_empty() {
-            return Err("the board is full, and the game is drawn".into());
+            return Err(Escape::FullBoard.told(defender));
         } else if let Some((five, _)) = moves.iter().find(|(_, verdict)| *verdict == Verdict::Wins)
         {
-            return Err(format!("{defender}'s {five} escapes: it makes five"));
+            return Err(Escape::Five(*five).told(defender));
         }
         let (fives, pass) = (referee.fives(stone, referee.attacker), branch.after(None));
         let legal = Vec::from_iter(
@@ -123,7 +113,7 @@ impl Check {
         self.defences += legal.len() as u64;
         for &point in legal.iter().filter(|&&point| branch.after(Some(point)).is_none()) {
             if !referee.beats(point, &fives, pass) {
-                return Err(format!("{defender}'s {point} escapes: it is not listed"));
+                return Err(Escape::Unanswered(point).told(defender));
             }
         }
         // In the file's order, since a later branch may refer to an earlier one.

@@ -8,6 +8,9 @@ use crate::patterns::Cell;
 
 /// The first look for the fours of a promised win. Later ones grow with the search.
 const FOURS_NODES: u64 = 5000;
+/// A win that is for the prover gives it these nodes first, and then this many for each of the search.
+const PROVER_HEAD_START: u64 = 10_000;
+const PROVER_RATIO: u64 = 3;
 
 /// A win that the side to move is known to have.
 #[derive(Clone, Debug)]
@@ -15,6 +18,8 @@ pub struct Promise {
     pub plies: u32,
     /// The winner's moves in the line that was expected.
     pub hints: Vec<Cell>,
+    /// The win is known to be one by threats, and nothing of its proof is at hand.
+    pub is_for_the_prover: bool,
 }
 
 impl Searcher<'_> {
@@ -33,7 +38,13 @@ impl Searcher<'_> {
         {
             self.found_win(entry.score, vec![entry.best]);
         }
-        self.attack_within(nodes / 4);
+        let used = self.prover_nodes.attack;
+        self.attack_within(match promise.is_for_the_prover {
+            true => {
+                (PROVER_HEAD_START + PROVER_RATIO * nodes.saturating_sub(used)).saturating_sub(used)
+            }
+            false => nodes / 4,
+        });
         if !self.proofs.findings().win.as_ref().is_some_and(|&(score, _)| self.honours(score)) {
             self.look_for_fours_within(promise.plies, &promise.hints, FOURS_NODES.max(nodes));
         }

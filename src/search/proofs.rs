@@ -42,7 +42,7 @@ impl<'a> Proofs<'a> {
 /// The nodes that one thread's prover has used.
 #[derive(Default)]
 pub struct ProverNodes {
-    attack: u64,
+    pub(super) attack: u64,
     veto: u64,
 }
 

@@ -2,6 +2,7 @@
 
 mod commands;
 mod contents;
+mod deep;
 mod safety;
 
 use std::{

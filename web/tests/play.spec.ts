@@ -18,6 +18,16 @@ test("as White on another size, Shisan begins", async ({ user }) => {
   await user.sees("White (you) to move.");
 });
 
+test("at level 10 as Black, Shisan announces the win with its second move", async ({ user, page }) => {
+  await user.visit();
+  await page.getByLabel("Level").fill("10");
+  await user.pick("White");
+  await expect(user.point("h8")).toHaveAccessibleName("h8, black, move 1, last");
+  await user.play("i9");
+  await user.sees(/It has a forced win within \d+ more moves\./);
+  await expect(user.points("black, move 3, last")).toHaveCount(1);
+});
+
 test("two people play to a five, which is highlighted", async ({ user }) => {
   await user.visit();
   await user.pick("Two people");

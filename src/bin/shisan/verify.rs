@@ -1,16 +1,19 @@
 //! `shisan verify`: checks the proof of a win.
 
 use std::{
-    io::{self, Write},
-    path::PathBuf,
+    fs::File,
+    io::{self, Cursor, Read, Write},
+    path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
 use shisan::{
-    ProvedWin,
+    Encoding, ProvedWin, Stop,
     internals::{
-        formats,
-        proof::{Proof, verify},
+        Rows,
+        formats::{self, MAX_FILE_MB},
+        proof::{Proof, ProofFile, Theorem},
     },
 };
 
@@ -27,18 +30,45 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let file = options.file.display();
-    let text = formats::read_text(&options.file, options.text.encoding);
-    let proof = text.and_then(|text| Proof::parse(&text));
+    let verdict = check(&options.file, options.text.encoding, options.rows.get(), &Stop::new())?;
+    Ok(writeln!(io::stdout(), "{verdict}")?)
+}
+
+/// The verdict on a proof that holds.
+pub fn check(path: &Path, encoding: Option<Encoding>, rows: Rows, stop: &Stop) -> Result<String> {
+    let file = path.display();
+    let proof = open(path, encoding).and_then(ProofFile::open);
     let proof = proof.with_context(|| format!("cannot read a proof from {file}"))?;
-    let rows = options.rows.get();
     tell(direction(rows));
-    let ProvedWin { position, first, defences, is_rule_assumed, .. } =
-        verify(&proof.turned(rows)).with_context(|| format!("{file} proves nothing"))?;
+    let theorem = proof.verify(|proof: Proof| {
+        ensure!(!stop.is_set(), "interrupted");
+        Ok(proof.turned(rows))
+    });
+    ensure!(!stop.is_set(), "the check of {file} was interrupted");
+    let Theorem { win, lemmas, plies } =
+        theorem.with_context(|| format!("{file} proves nothing"))?;
+    let ProvedWin { position, first, defences, is_rule_assumed, .. } = win;
     if is_rule_assumed {
         tell(format_args!("{file} names no rule in RU, so Freestyle is assumed."));
     }
     let (winner, rule, size) = (position.to_move(), position.rule(), position.size());
     let verdict = format!("{winner} wins with {first} ({rule}, {size}x{size})");
-    Ok(writeln!(io::stdout(), "The proof holds: {verdict}. All {defences} defences fail.")?)
+    let extent = plies.map_or(String::new(), |plies| {
+        format!(" Lemmas: {}. The longest line has {plies} plies.", HumanCount(lemmas.len() as u64))
+    });
+    Ok(format!("The proof holds: {verdict}. All {defences} defences fail.{extent}"))
+}
+
+/// A file that is too large to be decoded whole is taken for UTF-8, as Shisan writes it.
+fn open(path: &Path, encoding: Option<Encoding>) -> Result<impl Read + Send> {
+    let (length, text): (_, Box<dyn Read + Send>) = match path.metadata()?.len() {
+        length if length > MAX_FILE_MB << 20 => (length, Box::new(File::open(path)?)),
+        _ => {
+            let text = formats::read_text(path, encoding)?;
+            (text.len() as u64, Box::new(Cursor::new(text)))
+        }
+    };
+    let bar = ProgressBar::new(length).with_finish(ProgressFinish::AndClear);
+    let bar = bar.with_style(ProgressStyle::with_template("{elapsed} {wide_bar} {percent}%")?);
+    Ok(bar.wrap_read(text))
 }

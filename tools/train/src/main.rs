@@ -7,6 +7,7 @@ mod games;
 mod generation;
 mod matches;
 mod progress;
+mod strategy;
 
 use clap::Parser;
 use games::selfplay;
@@ -29,6 +30,8 @@ enum Command {
     Tune(tune::Options),
     /// List positions and win claims from games, for `shisan solve --suite FILE --verify`
     Claims(claims::Options),
+    /// Take the brain's strategy out of a proof of Freestyle 15
+    Strategy(strategy::Options),
 }
 
 impl Command {
@@ -41,6 +44,7 @@ impl Command {
             Self::Duel(options) => duel::run(&options),
             Self::Tune(options) => tune::run(&options),
             Self::Claims(options) => claims::run(&options),
+            Self::Strategy(options) => strategy::run(&options),
         }
     }
 }

@@ -61,7 +61,7 @@ pub enum Progress {
 #[derive(Serialize, Tsify)]
 #[serde(tag = "kind", content = "value", rename_all = "camelCase")]
 pub enum Done {
-    Decide(Vec<String>),
+    Decide(Decision),
     Hint(Hint),
     Analyse(Analysis),
     Review(Vec<Judged>),
@@ -69,6 +69,12 @@ pub enum Done {
     Prove(String),
     Defend(Defence),
     Bench(Vec<String>),
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Decision {
+    pub actions: Vec<String>,
+    pub announcement: Option<String>,
 }
 
 #[derive(Serialize, Tsify)]

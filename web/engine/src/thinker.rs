@@ -19,7 +19,7 @@ use crate::{
     board::Line,
     desk::read,
     host,
-    jobs::{Analysis, Defence, Done, Hint, Job, Judged, News, Progress, Solved},
+    jobs::{Analysis, Decision, Defence, Done, Hint, Job, Judged, News, Progress, Solved},
 };
 
 /// A module's memory never shrinks, so these two add up.
@@ -61,8 +61,10 @@ impl Thinker {
         self.engine.set_memory_limit(Some(ENGINE_BYTES));
         Ok(match job {
             Job::Decide { played, level } => {
-                let actions = play::answer(&mut self.engine, &played.replay()?.game, level, stop)?;
-                Done::Decide(actions.iter().map(Action::to_string).collect())
+                let play::Answer { actions, announcement } =
+                    play::answer(&mut self.engine, &played.replay()?.game, level, stop)?;
+                let actions = actions.iter().map(Action::to_string).collect();
+                Done::Decide(Decision { actions, announcement })
             }
             Job::Hint { played } => {
                 let play::Hint { points, notes } =

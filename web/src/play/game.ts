@@ -7,7 +7,7 @@ import { setting } from "../app/settings.ts";
 import { restore, store } from "../app/storage.ts";
 import { ask } from "../engine/desk.ts";
 import { think } from "../engine/thinker.ts";
-import type { Hint, PlayCommand, Played, PlayView, Seat } from "../engine/types.ts";
+import type { Decision, Hint, PlayCommand, Played, PlayView, Seat } from "../engine/types.ts";
 
 const FIRST_GAME: Played = { rule: "freestyle", size: 15, person: "opener", actions: [] };
 /** An answer that comes at once is easy to miss. */
@@ -66,10 +66,12 @@ function letShisanMove() {
   const asked = game.value;
   if (!asked.isEnginesTurn || page.value !== "play") return undefined;
   const job = { kind: "decide", played: asked.played, level: level.value } as const;
-  const done = (actions: string[]) =>
-    update((view) =>
-      view === asked ? ask("play", view.played, { kind: "answer", actions }) : undefined,
-    );
+  const answer = async ({ actions, announcement }: Decision) => {
+    const view = await ask("play", asked.played, { kind: "answer", actions });
+    return announcement ? { ...view, account: `${view.account} ${announcement}` } : view;
+  };
+  const done = (decision: Decision) =>
+    update((view) => (view === asked ? answer(decision) : undefined));
   let cancel = () => clearTimeout(timer);
   const timer = setTimeout(() => {
     cancel = think(job, { done, failed: (why) => complain("Shisan cannot move", why) });

@@ -6,7 +6,7 @@ use shisan::{
     internals::{
         Action, LEVELS, OpeningRule, RULES, Rows, SeatedGame, Step, Variant, casual,
         formats::Record,
-        play::{Sitting, new_game},
+        play::{Answer, Sitting, new_game},
     },
 };
 
@@ -69,9 +69,10 @@ impl PlaySession {
         }
         match self.thinker.answer(wait).transpose()? {
             None => return Ok(false),
-            Some(Thought::Move(actions)) => {
+            Some(Thought::Move(Answer { actions, announcement })) => {
                 self.notes
                     .push(format!("Shisan {}.", casual::account(&self.sitting.game, &actions)));
+                self.notes.extend(announcement);
                 actions.into_iter().try_for_each(|action| self.act(action))?;
             }
             Some(Thought::Hint(point, notes)) => (self.hinted, self.notes) = (point, notes),

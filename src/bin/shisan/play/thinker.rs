@@ -9,10 +9,10 @@ use anyhow::Result;
 use shisan::{
     Engine, Limits, Point, Solver, Stop,
     internals::{
-        Action, LEVELS, SeatedGame,
+        LEVELS, SeatedGame,
         analysis::Review,
         formats::Record,
-        play::{self, Hint},
+        play::{self, Answer, Hint},
     },
 };
 
@@ -26,7 +26,7 @@ pub enum Errand {
 }
 
 pub enum Thought {
-    Move(Vec<Action>),
+    Move(Answer),
     Hint(Option<Point>, Vec<String>),
     Review(Vec<String>),
 }

@@ -1,6 +1,7 @@
 //! `shisan solve`: is there a forcing win? See `docs/analysis.md`.
 
 mod account;
+mod deep;
 mod suite;
 
 use std::{
@@ -13,6 +14,7 @@ use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use shisan::{
     Point, Position, Solution, Stop,
     internals::{
+        arena::Shard,
         book::Book,
         proof::{self, PROOF, ProofBudget},
     },
@@ -26,7 +28,9 @@ use crate::{
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  shisan solve g8a1h8o1i9a15i10o15\n  \
     shisan solve --black \"h8 i8 h9\" --white \"a1 b3\" --to-move black --proof win.sgf\n  \
-    shisan solve game.psq --after 20 --move k9")]
+    shisan solve game.psq --after 20 --move k9\n  \
+    shisan solve h8h9i9g7 --rule renju --deep --book my.db")]
+#[command(group = clap::ArgGroup::new("checked").args(["suite", "deep"]))]
 pub struct Options {
     /// Ask only whether this move wins
     #[arg(long = "move", value_name = "POINT")]
@@ -39,8 +43,14 @@ pub struct Options {
     /// Solve each row of a table with tabs between its columns
     #[arg(long, value_name = "FILE", conflicts_with_all = ["first", "proof", "given", "black", "white", "to_move", "rule", "size", "game", "variation", "through"])]
     suite: Option<PathBuf>,
-    /// Build and check the proof of each win in the suite
-    #[arg(long, requires = "suite")]
+    /// Let the attacker play quiet moves too. Without a position, the empty board is solved
+    #[arg(long)]
+    deep: bool,
+    /// Take on only share I of N of the replies to --move, as in 2/8
+    #[arg(long, value_name = "I/N", requires_all = ["deep", "first", "book"], conflicts_with = "proof")]
+    shard: Option<Shard>,
+    /// Build and check the proof of each win in the suite, or check the --proof of --deep
+    #[arg(long, requires = "checked")]
     verify: bool,
     #[command(flatten)]
     book: BookOption,
@@ -60,17 +70,21 @@ pub fn run(options: &Options, stop: &Stop) -> Result<()> {
     if let Some(path) = &options.suite {
         return suite::run(path, options, stop);
     }
+    ensure!(!options.verify || options.proof.is_some(), "--verify with --deep needs --proof");
     let target = options.proof.as_ref().map(|path| options.force.target(path, PROOF, file));
-    let (target, position) = (target.transpose()?, source.position()?);
+    let target = target.transpose()?;
+    let position = if options.deep { source.position_or_empty() } else { source.position() }?;
     if let Some(point) = options.first {
         ensure!(position.judge(point).is_ok(), "{point} is occupied or off the board");
+    }
+    if options.deep {
+        return deep::run(options, &position, target, stop);
     }
     let budget = ProofBudget::to_write(limits.memory());
     let memory = if target.is_some() { budget.solver_bytes } else { limits.memory() };
     let (mut solver, mut question) = (limits.solver(memory)?, limits.question(false));
     question.first = options.first;
-    let bar =
-        ProgressBar::new_spinner().with_style(ProgressStyle::with_template("{elapsed}: {msg}")?);
+    let bar = spinner()?;
     let progress =
         |nodes| bar.set_message(format!("{} positions; Ctrl-C stops", HumanCount(nodes)));
     let (first, rows) = (options.first, source.options().rows);
@@ -101,6 +115,10 @@ pub fn run(options: &Options, stop: &Stop) -> Result<()> {
     }
     kept.transpose()?;
     Ok(printed?)
+}
+
+fn spinner() -> Result<ProgressBar> {
+    Ok(ProgressBar::new_spinner().with_style(ProgressStyle::with_template("{elapsed}: {msg}")?))
 }
 
 /// Not for a win whose proof is wanted: that is built from the solver's own memory.

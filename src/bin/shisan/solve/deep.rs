@@ -1,0 +1,115 @@
+//! `shisan solve --deep`: is there a win, with quiet moves too? See `docs/deep.md`.
+
+use std::io::{self, Write};
+
+use anyhow::{Result, ensure};
+use indicatif::HumanCount;
+use serde_json::{Value, json};
+use shisan::{
+    Point, Position, Stop,
+    internals::{
+        Rows,
+        deep::{self, Outcome, Progress, Task, Verdict},
+        formats::Target,
+        written,
+    },
+};
+
+use super::{Options, spinner};
+use crate::{diagram::diagram, tell::tell, verify};
+
+pub fn run(
+    options: &Options,
+    position: &Position,
+    target: Option<Target>,
+    stop: &Stop,
+) -> Result<()> {
+    let (limits, rows) = (&options.limits, options.source.options().rows);
+    let (book, mut question) = (options.book.open(rows)?, limits.question(false));
+    question.first = options.first;
+    let task = Task {
+        position,
+        question: &question,
+        threads: limits.threads,
+        memory: limits.memory(),
+        book: book.as_ref(),
+        proof: target.as_ref().map(|_| rows),
+        share: &|reply| options.shard.is_none_or(|shard| shard.has_round(reply)),
+    };
+    let bar = spinner()?;
+    let outcome = deep::solve(&task, stop, |it| bar.set_message(counts(it) + "; Ctrl-C stops"));
+    bar.finish_and_clear();
+    let outcome = outcome?;
+
+    // The proof is written even if nobody reads the output to its end.
+    let printed = match options.json {
+        true => writeln!(io::stdout(), "{}", json(position, options.first, &outcome, rows)),
+        false => write!(io::stdout(), "{}", text(position, options.first, &outcome, rows)),
+    };
+    match (&target, &outcome.proof) {
+        (Some(target), Some(proof)) => target.write_with(|file| proof.write_to(file))?,
+        (Some(target), None) => {
+            tell(format_args!(
+                "{} was not written, since no win was found.",
+                target.path().display()
+            ));
+            ensure!(!options.verify, "there is no proof to verify");
+        }
+        (None, _) => {}
+    }
+    printed?;
+    if let Some(target) = target.filter(|_| options.verify) {
+        let verdict = verify::check(target.path(), None, rows, stop)?;
+        if options.json { tell(verdict) } else { writeln!(io::stdout(), "{verdict}")? }
+    }
+    Ok(())
+}
+
+fn counts(Progress { proved, open, nodes, .. }: Progress) -> String {
+    let [proved, open, nodes] = [proved, open, nodes].map(HumanCount);
+    format!("Lemmas: {proved} proved, {open} open; {nodes} positions")
+}
+
+fn text(position: &Position, first: Option<Point>, outcome: &Outcome, rows: Rows) -> String {
+    let (us, rule, size) = (position.to_move(), position.rule(), position.size());
+    let (line, verdict) = match (&outcome.verdict, first) {
+        (Verdict::Win { line, plies }, _) => {
+            let within = plies.map_or(String::new(), |plies| format!(" within {plies} plies"));
+            (&line[..], format!("{us} wins{within}: {}", written(line)))
+        }
+        (Verdict::ShareWon, _) => (&[][..], "All replies of this share lose.".into()),
+        (Verdict::NoWin, Some(first)) => (&[][..], format!("{first} does not win.")),
+        (Verdict::NoWin, None) => (&[][..], format!("{us} has no win.")),
+        (Verdict::Unknown, _) => (&[][..], "No answer within the limits.".into()),
+    };
+    let (board, counts) = (diagram(position, line, rows), counts(outcome.progress));
+    let seconds = outcome.progress.elapsed.as_secs_f64();
+    format!(
+        "{rule} {size}x{size}, {us} to move. X is Black.\n\n{board}\n{verdict}\n{counts} in {seconds:.1} s\n"
+    )
+}
+
+fn json(position: &Position, first: Option<Point>, outcome: &Outcome, rows: Rows) -> Value {
+    let (result, line, plies) = match &outcome.verdict {
+        Verdict::Win { line, plies } => ("win", &line[..], *plies),
+        Verdict::ShareWon => ("share", &[][..], None),
+        Verdict::NoWin => ("none", &[][..], None),
+        Verdict::Unknown => ("unknown", &[][..], None),
+    };
+    let Progress { proved, open, nodes, elapsed } = outcome.progress;
+    json!({
+        "version": 1,
+        "result": result,
+        "kind": (result == "win").then_some("deep"),
+        "rule": position.rule(),
+        "rows": rows,
+        "to_move": position.to_move(),
+        "line": Vec::from_iter(line.iter().map(Point::to_string)),
+        "plies": plies,
+        "move": first.map(|point| point.to_string()),
+        "proved_lemmas": proved,
+        "open_lemmas": open,
+        "nodes": nodes,
+        "time_ms": elapsed.as_micros() as f64 / 1000.0,
+    })
+}

@@ -1,0 +1,48 @@
+//! Keeps the lemmas' text in a temporary file, until it is known which of them the proof needs.
+
+use std::{
+    fs::File,
+    io::{self, Read, Seek, SeekFrom, Write},
+    ops::Range,
+};
+
+use anyhow::{Context, Result};
+
+const FAILURE: &str = "cannot keep the proof in the folder for temporary files";
+
+pub struct Spool(File);
+
+/// Where a lemma lies in the spool.
+pub type Place = Range<u64>;
+
+/// A proof of version 2.
+pub struct DeepProof {
+    spool: File,
+    lemmas: Vec<Place>,
+}
+
+impl Spool {
+    pub fn new() -> Result<Self> {
+        tempfile::tempfile().map(Self).context(FAILURE)
+    }
+
+    pub fn add(&mut self, text: &str) -> Result<Place> {
+        let start = self.0.stream_position().context(FAILURE)?;
+        self.0.write_all(text.as_bytes()).context(FAILURE)?;
+        Ok(start..start + text.len() as u64)
+    }
+
+    pub fn into_proof(self, lemmas: Vec<Place>) -> DeepProof {
+        DeepProof { spool: self.0, lemmas }
+    }
+}
+
+impl DeepProof {
+    pub fn write_to(&self, output: &mut dyn Write) -> io::Result<()> {
+        let mut spool = &self.spool;
+        self.lemmas.iter().try_for_each(|place| {
+            spool.seek(SeekFrom::Start(place.start))?;
+            io::copy(&mut spool.take(place.end - place.start), output).map(drop)
+        })
+    }
+}
