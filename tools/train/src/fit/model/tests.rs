@@ -86,23 +86,25 @@ fn the_engine_agrees_with_the_model() {
                 let points = [forecast.value(), forecast.fall(), forecast.rise()];
                 for (points, logit) in points.into_iter().zip([trace.logit, fall, rise]) {
                     let rounded = points as f32 / features::SCORE_PER_LOGIT as f32;
-                    forecasts.push((rounded - logit).abs());
+                    forecasts.push([rounded, logit]);
                 }
 
                 let mut logits = model.moves.iter();
                 evaluator.rate_moves(&board, &legal, sample.defending, |_, score| {
                     let score = score as f32 / features::POLICY_PER_LOGIT as f32;
-                    moves.push((score - logits.next().unwrap()).abs());
+                    moves.push([score, *logits.next().unwrap()]);
                 });
             }
             evaluator.update(&board);
             board.play(turn.played.into());
         }
     }
-    // In logits. The engine rounds at every layer, and the regions' sums to quarters.
-    for errors in [forecasts, moves] {
-        let mean = errors.iter().sum::<f32>() / errors.len() as f32;
-        let worst = errors.iter().copied().fold(0.0, f32::max);
-        assert!(errors.len() > 150 && mean < 0.025 && worst < 0.3, "{mean} and {worst}");
+    // In logits. The engine rounds at every layer, and the regions' sums to quarters. Where the
+    // outputs are large, so is what they make of that.
+    for pairs in [forecasts, moves] {
+        let errors = pairs.iter().map(|[rounded, real]| ((rounded - real).abs(), real.abs()));
+        let mean = errors.clone().map(|(error, _)| error).sum::<f32>() / pairs.len() as f32;
+        let worst = errors.map(|(error, size)| error / size.max(1.0)).fold(0.0, f32::max);
+        assert!(pairs.len() > 150 && mean < 0.025 && worst < 0.3, "{mean} and {worst}");
     }
 }
