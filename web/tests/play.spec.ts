@@ -18,7 +18,10 @@ test("as White on another size, Shisan begins", async ({ user }) => {
   await user.sees("White (you) to move.");
 });
 
-test("at level 10 as Black, Shisan announces the win with its second move", async ({ user, page }) => {
+test("at level 10 as Black, Shisan announces the win with its second move", async ({
+  user,
+  page,
+}) => {
   await user.visit();
   await page.getByLabel("Level").fill("10");
   await user.pick("White");
