@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::{engine::Level, game::Rule};
 pub use crate::{
-    engine::{custom_engine, harvest, strategy},
+    engine::{custom_engine, harvest, search_on_node_clock, strategy},
     game::{
         Action, CanonicalKey, MAX_OFFERS, OpeningRule, Rows, SIZES, Seat, SeatedGame,
         StandardOpening, Step, Symmetry, Variant, Zone, casual, written,

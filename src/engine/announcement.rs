@@ -58,5 +58,5 @@ pub fn to_deliver(budget: Budget) -> Budget {
         u64::MAX if budget.depth < MAX_DEPTH => REBUILDING_NODES,
         nodes => nodes.saturating_add(REBUILDING_NODES),
     };
-    Budget { nodes, depth: MAX_DEPTH, usual_time: None, ..budget }
+    Budget { nodes, depth: MAX_DEPTH, usual_time: None, usual_nodes: None, ..budget }
 }

@@ -48,6 +48,7 @@ impl Limits {
             max_time,
             // With a clock so ample that the turn limit binds, saved time is of no use.
             usual_time: usual_time.filter(|&usual| Some(usual) < max_time),
+            usual_nodes: None,
             nodes: self.nodes.unwrap_or(u64::MAX),
             depth: self.depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH)),
         }

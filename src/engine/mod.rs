@@ -22,7 +22,7 @@ pub use memory::limit_for_table;
 pub use report::{Analysis, Assessment, Report};
 pub use solver::{Answer, Question, Solution, Solver};
 #[cfg(feature = "internals")]
-pub use training::{custom_engine, harvest};
+pub use training::{custom_engine, harvest, search_on_node_clock};
 
 use crate::{
     game::{Error, Point, Position, Symmetry, Verdict},

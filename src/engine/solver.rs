@@ -112,6 +112,7 @@ impl Solver {
             started: Instant::now(),
             max_time: question.time,
             usual_time: None,
+            usual_nodes: None,
             nodes: question.nodes.unwrap_or(u64::MAX),
             depth: 0,
         };

@@ -50,6 +50,8 @@ pub struct Budget {
     pub max_time: Option<Duration>,
     /// What a move of ordinary difficulty should take, where saved time can be used later.
     pub usual_time: Option<Duration>,
+    /// The same on a clock that counts nodes, by which the trainer tunes time management.
+    pub usual_nodes: Option<u64>,
     pub nodes: u64,
     pub depth: u32,
 }

@@ -132,10 +132,9 @@ impl Searcher<'_> {
         // 1. The transposition table (TT) may know the answer. A proof holds at any depth.
         let known = self.table.probe(key, ply);
         if let Some(entry) = known {
-            let (deep_enough, cuts) =
-                (entry.depth >= node.depth, entry.cuts(node.alpha, node.beta));
-            if entry.is_proof() && (deep_enough || cuts)
-                || deep_enough && cuts && node.kind != NodeType::Pv
+            let (missing, cuts) = (node.depth - entry.depth, entry.cuts(node.alpha, node.beta));
+            if entry.is_proof() && (missing <= Depth::ZERO || cuts)
+                || missing <= Depth(self.tuning.tt_slack) && cuts && node.kind != NodeType::Pv
             {
                 return entry.score;
             }
@@ -216,7 +215,7 @@ impl Searcher<'_> {
         defences: Option<&Defences>,
     ) -> Option<Singularity> {
         let reliable = node.depth >= Depth(self.tuning.singular_depth)
-            && entry.depth + Depth::plies(3) >= node.depth
+            && entry.depth + Depth(self.tuning.singular_slack) >= node.depth
             && entry.bound != Bound::Upper
             && !entry.score.is_decided();
         reliable.then(|| {
@@ -245,7 +244,9 @@ impl Searcher<'_> {
         let mut tried = 0;
 
         let move_count = self.tuning.lmp_move_count(&node);
-        let widest_gap = self.tuning.widest_gap(&node, defending);
+        let forecast = self.forecast();
+        let widest_gap =
+            self.tuning.widest_gap(&node, (self.corrected(forecast), forecast), defending);
         let is_narrow = node.depth < Depth(self.tuning.narrow_depth);
         let mut picker = Picker::new(self, first.cell(), defences, widest_gap, is_narrow);
         while (tried < move_count || best_score.is_loss())

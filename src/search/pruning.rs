@@ -15,6 +15,10 @@ use crate::{
 };
 
 const MAX_BEHIND: i32 = 400;
+/// The most that counts for the widest gap: above alpha, below it, and of the two swings together.
+const GAP_AHEAD: i32 = 100;
+const GAP_BEHIND: i32 = 200;
+const GAP_SWINGS: i32 = 800;
 
 impl Tuning {
     /// `amount` holds for a usual swing.
@@ -26,6 +30,12 @@ impl Tuning {
     #[inline]
     fn scaled_from(&self, floor: i32, amount: i32, swing: i32) -> i32 {
         amount * (swing.min(self.max_swing) + floor) / USUAL_SWING
+    }
+
+    /// The other way round: what `amount` would be at a usual swing.
+    #[inline]
+    fn unscaled(&self, amount: i32, swing: i32) -> i32 {
+        amount * 100 / self.scaled(100, swing).max(1)
     }
 
     /// What counts of the correction history. It is learnt from calm and sharp positions alike.
@@ -81,11 +91,22 @@ impl Tuning {
 
     /// How far a move's score may trail the best, unless all better ones lose.
     #[inline]
-    pub(super) fn widest_gap(&self, node: &Node, defending: bool) -> i32 {
-        self.gap_base
+    pub(super) fn widest_gap(
+        &self,
+        node: &Node,
+        (value, forecast): (Score, Forecast),
+        defending: bool,
+    ) -> i32 {
+        // From far below alpha, only the likeliest moves can get there.
+        let behind =
+            self.unscaled(node.alpha - value, forecast.rise()).clamp(-GAP_AHEAD, GAP_BEHIND);
+        let sharpness = (forecast.fall() + forecast.rise()).min(GAP_SWINGS) - self.calm_swings;
+        let gap = self.gap_base
             + node.depth.times(self.gap_per_ply)
+            + (sharpness * self.gap_sharp - behind * self.gap_behind) / 100
             + if node.kind == NodeType::Pv { self.gap_pv } else { 0 }
-            + if defending { self.gap_defending } else { 0 }
+            + if defending { self.gap_defending } else { 0 };
+        gap.max(0)
     }
 
     /// The depth that a move uses up. Forced sequences are narrow, so they come cheaper. In a calm
@@ -124,8 +145,7 @@ impl Tuning {
         let is_three = matches!(threat, Threat::Three | Threat::DoubleThree);
         let by_threat = if is_three { -self.reduce_three } else { 0 };
         let swing = if value > node.alpha { forecast.fall() } else { forecast.rise() };
-        let behind = ((node.alpha - value) * 100 / self.scaled(100, swing).max(1))
-            .clamp(-MAX_BEHIND, MAX_BEHIND);
+        let behind = self.unscaled(node.alpha - value, swing).clamp(-MAX_BEHIND, MAX_BEHIND);
         let by_outlook = (pick.gap * self.reduce_gap + behind * self.reduce_behind) / 100;
         Depth((lateness + by_outlook + by_kind + by_threat).max(0))
     }

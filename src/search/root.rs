@@ -108,7 +108,7 @@ impl Searcher<'_> {
     ) -> Choice {
         let playing = self.focus.is_playing();
         let budget = self.meter.control.budget;
-        let mut time_manager = TimeManager::new(&choice);
+        let mut time_manager = TimeManager::new(&choice, self.forecast());
         // Every other helper runs a ply ahead, so that the threads do not all search alike.
         let mut depth = (1 + self.seat as u32 % 2).min(budget.depth);
         let mut last_complete = None;
@@ -138,7 +138,7 @@ impl Searcher<'_> {
             choice.lost = self.lost(root).iter().collect();
             last_complete = (!choice.others.is_empty()).then(|| choice.clone());
             report(&choice, self.meter.report(self.board.nodes()));
-            time_manager.update(&choice);
+            time_manager.update(&self.tuning, &choice, root.effort_beside(choice.cell()));
             let forced = playing && root.standing().count() == 1 && !choice.score.is_decided();
             if let Some(harvest) = self.focus.harvest
                 && (forced || choice.score.is_decided() || self.board.nodes() >= harvest.soft_nodes)
@@ -147,7 +147,7 @@ impl Searcher<'_> {
                 break;
             }
             let may_rest = self.seat == 0 && (!playing || self.honours(choice.score));
-            if may_rest && (forced || time_manager.is_enough(&budget)) {
+            if may_rest && (forced || time_manager.is_enough(&budget, self.board.nodes())) {
                 break;
             }
             // In step with the search, so that a large table does not hold up the first plies.
@@ -229,7 +229,7 @@ impl Searcher<'_> {
                 continue;
             }
             let floor = if node.alpha.is_decided() { node.alpha } else { node.alpha - margin };
-            let whim = self.focus.whim(cell);
+            let (whim, start) = (self.focus.whim(cell), self.board.nodes());
             let mut score = if self.board.cells(self.board.to_move(), Threat::Five).contains(cell) {
                 self.pv[1].clear();
                 Score::win_in(1)
@@ -243,6 +243,7 @@ impl Searcher<'_> {
                 break;
             }
             tried += 1;
+            root.moves[index].nodes += self.board.nodes() - start;
 
             let mut loss = (score.is_loss() && score < node.beta).then_some(score);
             if score > node.alpha && !score.is_decided() && !all_lost && cell != choice.cell() {

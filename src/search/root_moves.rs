@@ -15,6 +15,8 @@ pub struct RootMove {
     pub loss: Option<Score>,
     /// Its score in the last pass over the root, and whether that is exact or an upper bound.
     pub result: Option<(Score, bool)>,
+    /// What all its searches have taken.
+    pub nodes: u64,
 }
 
 /// Best first, as far as is known.
@@ -47,7 +49,7 @@ impl RootMoves {
                 taken.insert(cell);
                 is_new.then_some(Pick { cell, ..pick })
             });
-            Vec::from_iter(allowed.map(|pick| RootMove { pick, loss, result: None }))
+            Vec::from_iter(allowed.map(|pick| RootMove { pick, loss, result: None, nodes: 0 }))
         };
         let mut moves = list(searcher.all_picks(defences.as_ref()), None);
         if moves.is_empty() {
@@ -86,6 +88,13 @@ impl RootMoves {
 
     pub fn lost(&self) -> impl Iterator<Item = Cell> {
         self.moves.iter().filter(|root| root.loss.is_some()).map(|root| root.pick.cell)
+    }
+
+    /// The percentage of the nodes that went to other moves than `cell`.
+    pub fn effort_beside(&self, cell: Cell) -> i32 {
+        let all: u64 = self.moves.iter().map(|root| root.nodes).sum();
+        let others = self.moves.iter().filter(|root| root.pick.cell != cell);
+        (100 * others.map(|root| root.nodes).sum::<u64>() / all.max(1)) as i32
     }
 
     /// The others' gaps then count from the best of them.

@@ -35,17 +35,17 @@ tunables! {
     /// The same for reverse futility pruning.
     futility_floor = 4, step 20;
     /// Reverse futility pruning: how far above beta the value must be to return at once. Scaled.
-    futility_base = 14, step 15;
+    futility_base = 23, step 15;
     /// Added for each ply of depth. Scaled.
-    futility_per_ply = 18, step 8;
+    futility_per_ply = 8, step 8;
     /// Added for each square ply, in tenths. Scaled.
-    futility_square = 16, step 8;
+    futility_square = 20, step 8;
     /// Added when the opponent has a threat in hand.
     futility_defending = 82, step 30;
     /// Razoring: how far below alpha the value must be to look for fours only. Scaled.
     razor_base = 86, step 25;
     /// Added for each ply of depth. Scaled.
-    razor_per_ply = 62, step 12;
+    razor_per_ply = 56, step 12;
     /// LMP: how many moves are tried, in hundredths.
     width_base = 52, step 80;
     /// Added for each ply of depth.
@@ -55,14 +55,18 @@ tunables! {
     /// Below this depth only the hot cells are rated, unless all of them lose.
     narrow_depth = 600, step 150;
     /// How far a move's policy score may trail the best.
-    gap_base = 149, step 50;
+    gap_base = 189, step 50;
     /// Added for each ply of depth.
     gap_per_ply = 74, step 10;
     /// Added on the principal variation.
     gap_pv = 64, step 50;
     /// Added for a defence.
     gap_defending = 147, step 50;
-    /// The same at the root.
+    /// Taken off for each 100 that the value is below alpha, and added above it. The 100 is scaled.
+    gap_behind = 110, step 30;
+    /// Added for each 100 by which the two swings pass those of a calm position.
+    gap_sharp = 41, step 18;
+    /// The base of that gap at the root.
     root_gap_base = 210, step 50;
     /// Added for each ply of depth.
     root_gap_per_ply = 55, step 10;
@@ -92,6 +96,8 @@ tunables! {
     reduce_three = 85, step 25;
     /// A move that has more depth than this keeps a ply, whatever its reduction.
     keep_ply_depth = 300, step 100;
+    /// A TT entry that is this much too shallow still ends a node.
+    tt_slack = 100, step 35;
     /// IIR: depth lost where there is no TT move.
     reduce_unknown = 46, step 30;
     /// The least depth at which it is.
@@ -102,6 +108,8 @@ tunables! {
     improved_depth = 300, step 80;
     /// The least depth at which the TT move is tested for being the only good one.
     singular_depth = 650, step 80;
+    /// Its entry may be this much shallower than the node.
+    singular_slack = 300, step 80;
     /// How far the others must fall short, for each ply of depth.
     singular_per_ply = 9, step 3;
     /// What it gains if they do.
@@ -132,4 +140,16 @@ tunables! {
     attack_share = 8, step 15;
     /// Its share for refuting the move that we mean to play.
     veto_share = 20, step 20;
+    /// The percentage of a move's usual time after which no iteration is begun.
+    time_share = 78, step 20;
+    /// What a change of the best move adds to that. These five are in hundredths of a doubling.
+    time_change = 103, step 35;
+    /// For each 100 that the score has fallen.
+    time_fall = 125, step 45;
+    /// For all of the nodes going to other moves than the best.
+    time_effort = 175, step 60;
+    /// For each 100 of the root's swings.
+    time_sharp = 35, step 15;
+    /// Taken off for each 100 that either side leads.
+    time_lead = 25, step 10;
 }

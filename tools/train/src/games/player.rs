@@ -24,14 +24,22 @@ pub struct Player {
     _networks: [Arc<Network>; RULES.len()],
     pub tuning: Tuning,
     pub nodes: u64,
+    /// Whether a match game gives it [`Self::CLOCK_MOVES`] times its nodes, to share out as it likes.
+    pub has_clock: bool,
 }
 
 impl Player {
+    pub const CLOCK_MOVES: u64 = 20;
+
     /// With the built-in weights unless `weights` names a file.
     pub fn new(weights: Option<&Path>, nodes: u64) -> Result<Self> {
         let weights = files::weights(weights)?;
         let _networks = RULES.map(|rule| weights.network(rule));
-        Ok(Self { weights, _networks, tuning: Tuning::default(), nodes })
+        Ok(Self { weights, _networks, tuning: Tuning::default(), nodes, has_clock: false })
+    }
+
+    pub fn on_clock(self, has_clock: bool) -> Self {
+        Self { has_clock, ..self }
     }
 
     /// Changes search numbers, each given as NAME=VALUE.

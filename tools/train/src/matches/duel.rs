@@ -29,6 +29,9 @@ pub struct Options {
     /// Nodes a move
     #[arg(long, default_value_t = 10_000)]
     nodes: u64,
+    /// Give each side 20 times those nodes for the whole game instead, as a match clock
+    #[arg(long)]
+    clock: bool,
     /// Chooses the openings. Confirm a result with another seed than the one that found it
     #[arg(long, default_value_t = 0)]
     seed: u32,
@@ -39,6 +42,7 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<()> {
     let challenger = Player::new(options.weights.as_deref(), options.nodes)?.with(&options.set)?;
     let defender = Player::new(options.against.as_deref(), options.nodes)?;
+    let [challenger, defender] = [challenger, defender].map(|it| it.on_clock(options.clock));
     let result = play([&challenger, &defender], &options.leagues, options.pairs, options.seed)?;
     println!("{}", describe(result));
     Ok(())

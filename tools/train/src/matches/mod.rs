@@ -5,7 +5,7 @@ pub mod tune;
 
 use anyhow::Result;
 use fastrand::Rng;
-use shisan::{Assessment, Game};
+use shisan::{Assessment, Game, internals::search_on_node_clock};
 
 use crate::games::{League, Player, search};
 
@@ -32,13 +32,19 @@ pub fn play_pair(players: [&Player; 2], leagues: &[League], seed: u64) -> Result
 /// when they agree that the game is all but over.
 fn play(players: [&Player; 2], mut game: Game) -> Result<usize> {
     let mut engines = players.map(Player::engine);
+    let mut clocks = players.map(|player| player.nodes.saturating_mul(Player::CLOCK_MOVES));
     let (mut hopeless, mut level_turns) = (false, 0);
     for turn in 0..MAX_TURNS {
         if game.outcome().is_some() || turn >= DEAD_AFTER && level_turns >= DEAD_TURNS {
             break;
         }
         let mover = turn % 2;
-        let report = search(&mut engines[mover], game.position(), players[mover].nodes)?;
+        let (player, engine) = (players[mover], &mut engines[mover]);
+        let report = match player.has_clock {
+            true => search_on_node_clock(engine, game.position(), clocks[mover])?,
+            false => search(engine, game.position(), player.nodes)?,
+        };
+        clocks[mover] = clocks[mover].saturating_sub(report.nodes);
         let score = match report.assessment {
             Assessment::Win(_) => return Ok(2 * (1 - mover)),
             Assessment::Estimate(DECISIVE..) if hopeless => return Ok(2 * (1 - mover)),

@@ -30,6 +30,9 @@ pub struct Options {
     /// Nodes a move
     #[arg(long, default_value_t = 20_000)]
     nodes: u64,
+    /// Give each side 20 times those nodes for the whole game instead, as a match clock
+    #[arg(long)]
+    clock: bool,
     /// Weights to play with, instead of the built-in ones
     #[arg(long)]
     weights: Option<PathBuf>,
@@ -53,6 +56,7 @@ pub struct Options {
 /// up was worth against a step down.
 pub fn run(options: &Options) -> Result<()> {
     let base = Player::new(options.weights.as_deref(), options.nodes)?.with(&options.set)?;
+    let base = base.on_clock(options.clock);
     let names = Vec::from_iter(base.clone().tuning.entries().into_iter().map(|entry| entry.0));
     for name in &options.only {
         ensure!(names.contains(&name.as_str()), "no search number is called {name}");
