@@ -235,6 +235,11 @@ impl Board {
         self.height
     }
 
+    /// Those moves, oldest first.
+    pub fn path(&self) -> impl Iterator<Item = Cell> {
+        self.records[..self.height].iter().map(Undo::played)
+    }
+
     /// How many moves were ever played here. This is the engine's only node count.
     #[inline]
     pub fn nodes(&self) -> u64 {

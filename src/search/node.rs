@@ -74,8 +74,12 @@ impl Searcher<'_> {
             _ if node.alpha >= Score::win_in(ply + 3) => Score::win_in(ply + 3),
             _ if node.beta <= Score::loss_in(ply + 4) => Score::loss_in(ply + 4),
             Outlook::Block(blocks) => self.block(node, blocks),
-            Outlook::Open if node.depth <= Depth::ZERO => self.frontier(node),
-            Outlook::Open => self.branch(node),
+            Outlook::Open => {
+                if let Some(harvest) = self.focus.harvest {
+                    self.offer_to_sample(harvest, node.beta);
+                }
+                if node.depth <= Depth::ZERO { self.frontier(node) } else { self.branch(node) }
+            }
         }
     }
 

@@ -143,7 +143,7 @@ impl Searcher<'_> {
             if let Some(harvest) = self.focus.harvest
                 && (forced || choice.score.is_decided() || self.board.nodes() >= harvest.soft_nodes)
             {
-                choice.labels = self.harvest(root, harvest);
+                choice.labels = self.harvest(root);
                 break;
             }
             let may_rest = self.seat == 0 && (!playing || self.honours(choice.score));

@@ -5,6 +5,7 @@ use super::{
     control::{Control, Meter},
     correction::Corrections,
     forecasts::Forecasts,
+    harvest::TreeSample,
     history::History,
     picker::Ranked,
     proofs::{Proofs, ProverNodes},
@@ -80,6 +81,7 @@ pub struct Searcher<'a> {
     /// By ply: the principal variation from there, last move first.
     pub pv: Vec<Vec<Cell>>,
     pub deepest_ply: usize,
+    pub sample: TreeSample,
 }
 
 impl<'a> Searcher<'a> {
@@ -107,6 +109,7 @@ impl<'a> Searcher<'a> {
             prover_nodes: ProverNodes::default(),
             pv: (0..=MAX_PLY).map(|ply| Vec::with_capacity(MAX_PLY + 1 - ply)).collect(),
             deepest_ply: 0,
+            sample: TreeSample::default(),
         }
     }
 

@@ -36,8 +36,10 @@ use crate::{
 const BATCH: usize = 256;
 /// A step takes one position in this many from each game, since neighbours say much the same.
 const THINNING: usize = 6;
-/// The side lines of a position say much the same too, so this share of them is taken.
+/// The root moves of a position say much the same too, so this share of them is taken.
 const EXACT_SHARE: f32 = 0.3;
+/// And this share of its tree positions, which differ more.
+const TREE_SHARE: f32 = 0.6;
 /// One game in this many is held out, to show whether the fit carries over.
 const HELD_OUT: u32 = 40;
 const MAX_HELD_OUT: usize = 3000;
@@ -117,7 +119,8 @@ pub fn run(options: &Options) -> Result<()> {
         bar.inc(1);
         let step = fit.state.steps;
         if (fit.steps - step).is_multiple_of(fit.steps.div_ceil(MEASUREMENTS)) {
-            let [value, policy, swings] = measure(&held_out, &options.games, &fit.weights)?.means();
+            let [value, policy, swings] =
+                measure(&held_out, Origin::Played, &options.games, &fit.weights)?.means();
             let trained = std::mem::take(&mut losses).means();
             bar.suspend(|| {
                 eprintln!("step {step}: held-out loss {value:.4} for values, {policy:.4} for moves, {swings:.4} for swings ({trained:.4?} in training)")
@@ -288,6 +291,7 @@ fn learn(
                 let share = match origin {
                     Origin::Played => 1.0,
                     Origin::Exact => EXACT_SHARE,
+                    Origin::Tree => TREE_SHARE,
                     Origin::Bounded => options.schedule.bounds,
                 };
                 rng.f32() * (THINNING as f32) < share
@@ -301,13 +305,13 @@ fn learn(
     Ok(losses)
 }
 
-/// The losses on the played positions of games sorted by rule.
-fn measure(games: &[Place], paths: &[PathBuf], weights: &[Row]) -> Result<Losses> {
+/// The losses on one kind of position in games sorted by rule.
+fn measure(games: &[Place], kind: Origin, paths: &[PathBuf], weights: &[Row]) -> Result<Losses> {
     let each = games.par_chunk_by(|a, b| a.rule == b.rule).map(|games| {
         let mut model = Model::new(games[0].rule, weights);
         for game in games {
             let learn = |sample| model.learn(&sample, None);
-            samples::for_each(&game.read(paths)?, |origin| origin == Origin::Played, learn)?;
+            samples::for_each(&game.read(paths)?, |origin| origin == kind, learn)?;
         }
         Ok(model.losses)
     });
@@ -324,13 +328,17 @@ pub struct LossOptions {
     /// Weights to measure, instead of the built-in ones
     #[arg(long)]
     weights: Option<PathBuf>,
+    /// Measure on the tree positions, instead of those that were played
+    #[arg(long)]
+    tree: bool,
 }
 
 pub fn print_losses(options: &LossOptions) -> Result<()> {
     let weights = rows::from_weights(&*files::weights(options.weights.as_deref())?);
     let mut games = store::index(&options.games)?;
     games.sort_by_key(|game| game.rule as u8);
-    let [value, policy, _] = measure(&games, &options.games, &weights)?.means();
+    let kind = if options.tree { Origin::Tree } else { Origin::Played };
+    let [value, policy, _] = measure(&games, kind, &options.games, &weights)?.means();
     println!("loss {value:.4} for values, {policy:.4} for moves, in {} games", games.len());
     Ok(())
 }

@@ -23,6 +23,8 @@ const POLICY_TEMPERATURE: f32 = 20.0;
 /// What a side line counts for, beside a position that was played. Its score has no game after it to
 /// correct it, so it mostly repeats what the network already knows.
 const SIDE_LINE_VALUE_WEIGHT: f32 = 0.25;
+/// A tree position has no such game either, but there the network is far off.
+const TREE_VALUE_WEIGHT: f32 = 0.8;
 const SIDE_LINE_POLICY_WEIGHT: f32 = 0.5;
 /// Moves that see no stone are many and alike, so one stands for this many.
 const BARE_MOVE_THINNING: usize = 7;
@@ -68,10 +70,22 @@ pub struct Sample {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
     Played,
-    /// A side line with an exact score.
+    /// A root move with an exact score.
     Exact,
+    /// A tree position with one.
+    Tree,
     /// A side line with a bound.
     Bounded,
+}
+
+impl Origin {
+    fn of(label: &Label) -> Self {
+        match label.bound {
+            Bound::Exact if label.is_tree_position() => Self::Tree,
+            Bound::Exact => Self::Exact,
+            Bound::Lower | Bound::Upper => Self::Bounded,
+        }
+    }
 }
 
 /// Passes the samples of a game that `wanted` accepts to `visit`.
@@ -103,7 +117,7 @@ pub fn for_each(
             _ => ((target / (1.0 - target)).ln() - logit(turn.score)).clamp(-2.0, 2.0),
         };
         for label in labels.iter().filter(|label| label.path[..] != [turn.played]) {
-            if wanted(if label.bound == Bound::Exact { Origin::Exact } else { Origin::Bounded }) {
+            if wanted(Origin::of(label)) {
                 let height = board.height();
                 side_line(&mut board, label, SIDE_LINE_HINDSIGHT * surprise).map(&mut visit);
                 (height..board.height()).for_each(|_| board.undo());
@@ -141,7 +155,10 @@ fn side_line(board: &mut Board, label: &Label, surprise: f32) -> Option<Sample> 
     let sample = Sample::new(board, own == logit(WIN), value, &moves);
     Some(Sample {
         searched: (label.bound == Bound::Exact).then_some(own),
-        value_weight: SIDE_LINE_VALUE_WEIGHT,
+        value_weight: match Origin::of(label) {
+            Origin::Tree => TREE_VALUE_WEIGHT,
+            _ => SIDE_LINE_VALUE_WEIGHT,
+        },
         policy_weight: SIDE_LINE_POLICY_WEIGHT,
         ..sample
     })
@@ -286,6 +303,18 @@ mod tests {
         assert!((shares[0] - sigmoid(1.0)).abs() < 1e-6 && shares.len() == 2, "{shares:?}");
         assert_eq!(samples[1].value, Some(sigmoid(0.1)..=sigmoid(0.1)));
         assert!(samples[1].moves.is_empty());
+    }
+
+    #[test]
+    fn a_tree_position_teaches_its_own_value_and_move_and_leaves_the_turn_alone() {
+        let [path, best] = ["i9j10", "g7"].map(|points| parse_points(points).unwrap());
+        let (path, best) = (path.into(), Some(best[0]));
+        let label = Label { turn: 0, path, score: 400, bound: Bound::Exact, depth: 3, best };
+        let samples = samples(&Record { labels: vec![label], ..record("h8", "h9", 0) });
+        let targets = |sample: &Sample| sample.moves.iter().filter(|m| m.target > 0.0).count();
+        assert_eq!((targets(&samples[0]), targets(&samples[1])), (1, 1));
+        assert_eq!(samples[1].value, Some(sigmoid(2.0)..=sigmoid(2.0)));
+        assert_eq!((samples[1].mover, samples[1].value_weight), (Colour::White, TREE_VALUE_WEIGHT));
     }
 
     #[test]

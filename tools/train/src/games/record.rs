@@ -41,6 +41,11 @@ pub struct Label {
 }
 
 impl Label {
+    /// Whether it lies below the root's moves.
+    pub fn is_tree_position(&self) -> bool {
+        self.path.len() > 1
+    }
+
     /// The root move that leads here and its score for the root's side, if that is exact.
     pub fn rated_move(&self) -> Option<(Point, i16)> {
         match (&self.path[..], self.bound) {

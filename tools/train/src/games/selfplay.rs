@@ -6,7 +6,7 @@ use anyhow::Result;
 use fastrand::Rng;
 use rayon::prelude::*;
 use shisan::{
-    Assessment, Game, Point, Position, Report, Verdict,
+    Assessment, Engine, Game, Point, Position, Report, Verdict,
     internals::{self, Cell, Harvest, arena::Shard, harvest},
 };
 
@@ -21,7 +21,12 @@ use crate::progress;
 pub const NODES: u64 = 700;
 /// Root moves within this of the best get an exact score.
 const MARGIN: i32 = 60;
-const INTERIOR_NODES: usize = 6;
+/// The network mostly judges positions that no game would reach. So this many of each turn's tree
+/// get a search of their own.
+const TREE_POSITIONS: usize = 2;
+const TREE_NODES: u64 = 250;
+/// A real tree is deeper than these. So each such search gives the next position, up to so many.
+const CHAIN: usize = 3;
 /// A move that is this much worse than another is played e times less often.
 const TEMPERATURE: f32 = 15.0;
 /// One move in this many is a slip.
@@ -83,19 +88,20 @@ pub fn play(player: &Player, league: League, rng: &mut Rng) -> Result<Record> {
     let mut record = player.opening(league, MAX_LEADS[rng.usize(..MAX_LEADS.len())], 0, rng)?;
     let (mut game, mut engine) = (Game::starting_at(record.start()?), player.engine());
     let wanted =
-        Harvest { soft_nodes: player.nodes, margin: MARGIN, interior_nodes: INTERIOR_NODES };
+        Harvest { soft_nodes: player.nodes, margin: MARGIN, tree_positions: TREE_POSITIONS };
     while game.outcome().is_none() && record.opening.len() + record.turns.len() < MAX_STONES {
         let (report, found) = harvest(&mut engine, game.position(), wanted)?;
         let turn = record.turns.len() as u8;
-        let labels = Vec::from_iter(found.iter().map(|found| label(turn, found)));
-        let (score, played) = match report.assessment {
-            Assessment::Win(_) => (WIN, report.best),
-            Assessment::Estimate(score) => {
-                (score as i16, vary(game.position(), &report, &labels, rng))
+        let (tree, mut labels): (Vec<_>, Vec<_>) =
+            found.iter().map(|found| label(turn, found)).partition(Label::is_tree_position);
+        let mut played = report.best;
+        if let Assessment::Estimate(_) = report.assessment {
+            played = vary(game.position(), &report, &labels, rng);
+            for label in tree {
+                labels.extend(chain(&mut engine, game.position(), label)?);
             }
-            _ => (-WIN, report.best),
-        };
-        record.turns.push(Turn { played, best: report.best, score });
+        }
+        record.turns.push(Turn { played, best: report.best, score: score(&report) });
         record.labels.extend(labels);
         if matches!(report.assessment, Assessment::Win(..=5) | Assessment::Loss(..=2)) {
             return Ok(record);
@@ -115,6 +121,36 @@ fn label(turn: u8, found: &internals::Label) -> Label {
         bound: found.bound,
         depth: found.depth.times(1).clamp(0, u8::MAX.into()) as u8,
         best: (found.best != Cell::NOWHERE).then(|| found.best.point()),
+    }
+}
+
+/// A tree position of `root` and others below it, each with what its own search finds.
+fn chain(engine: &mut Engine, root: &Position, first: Label) -> Result<Vec<Label>> {
+    let (mut position, mut path, mut labels) = (root.clone(), first.path.clone(), Vec::new());
+    let wanted = Harvest { soft_nodes: TREE_NODES, margin: 0, tree_positions: 1 };
+    let mut played = 0;
+    while labels.len() < CHAIN {
+        for &point in &path[played..] {
+            position.play(point)?;
+        }
+        played = path.len();
+        let (report, found) = harvest(engine, &position, wanted)?;
+        let (score, best) = (score(&report), Some(report.best));
+        let depth = report.depth.try_into().unwrap_or(u8::MAX);
+        labels.push(Label { path: path.clone(), score, depth, best, ..first });
+        match found.last().map(|found| label(first.turn, found)) {
+            Some(next) if next.is_tree_position() && score.abs() != WIN => path.extend(next.path),
+            _ => break,
+        }
+    }
+    Ok(labels)
+}
+
+fn score(report: &Report) -> i16 {
+    match report.assessment {
+        Assessment::Win(_) => WIN,
+        Assessment::Estimate(score) => score as i16,
+        _ => -WIN,
     }
 }
 
@@ -153,13 +189,16 @@ mod tests {
     #[test]
     fn the_labels_agree_with_their_turns() {
         let (player, mut rng) = (Player::new(None, NODES).unwrap(), Rng::with_seed(2));
-        let (mut rated, mut interior) = (0, 0);
+        let (mut rated, mut in_trees) = (0, 0);
         for league in League::FOR_TESTS {
             let record = play(&player, league, &mut rng).unwrap();
             record.check().unwrap();
             for (number, turn) in record.turns.iter().enumerate() {
                 let labels = record.labels_of(number);
-                interior += labels.iter().filter(|label| label.path.len() > 1).count();
+                let tree = Vec::from_iter(labels.iter().filter(|label| label.is_tree_position()));
+                assert!(tree.len() <= TREE_POSITIONS * CHAIN);
+                assert!(tree.iter().all(|label| label.best.is_some()), "each was searched");
+                in_trees += tree.len();
                 let best = labels.iter().filter_map(Label::rated_move).find(|m| m.0 == turn.best);
                 if let Some((_, score)) = best.filter(|_| turn.score.abs() != WIN) {
                     assert_eq!(score, turn.score);
@@ -167,7 +206,7 @@ mod tests {
                 }
             }
         }
-        assert!(rated > 30 && interior > 100, "{rated} and {interior}");
+        assert!(rated > 30 && in_trees > 3 * rated, "{rated} and {in_trees}");
     }
 
     #[test]
