@@ -1,6 +1,5 @@
 //! Correction history: how far the network has been off in positions that arose in the same way.
 
-use super::depth::Depth;
 use crate::{nnue::features::threats_in_hand, patterns::Board};
 
 const BITS: u32 = 12;
@@ -23,10 +22,11 @@ impl Corrections {
         (i32::from(tables[0][moves]) + i32::from(tables[1][threats])) / UNITS_PER_POINT
     }
 
-    /// A search of `depth` has scored the position `error` above its corrected value.
-    pub fn learn(&mut self, board: &Board, depth: Depth, error: i32) {
-        let weighted = depth.max(Depth::ZERO).times(error.clamp(-MAX_ERROR, MAX_ERROR));
-        let change = (weighted * 3 / 4).clamp(-MAX_CHANGE, MAX_CHANGE);
+    /// A search has scored the position `error` above its corrected value. A win or a loss counts as
+    /// the largest error. `rate` is in hundredths of a unit for each point.
+    pub fn learn(&mut self, board: &Board, rate: i32, error: i32) {
+        let weighted = rate * error.clamp(-MAX_ERROR, MAX_ERROR) / 100;
+        let change = weighted.clamp(-MAX_CHANGE, MAX_CHANGE);
         for (table, key) in self.0[board.to_move()].iter_mut().zip(keys(board)) {
             // The pull towards zero grows with the entry, which keeps it within the limit.
             table[key] += (change - i32::from(table[key]) * change.abs() / LIMIT) as i16;
@@ -59,7 +59,7 @@ mod tests {
         };
         let mut corrections = Corrections::EMPTY;
         for _ in 0..1000 {
-            corrections.learn(&board("h8i9"), Depth::plies(30), -5000);
+            corrections.learn(&board("h8i9"), 3000, -5000);
         }
         assert_eq!(corrections.get(&board("a1o15h8i9")), -2 * LIMIT / UNITS_PER_POINT);
         assert_eq!(corrections.get(&board("h8i8")), 0);

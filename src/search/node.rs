@@ -156,7 +156,7 @@ impl Searcher<'_> {
                 forecast.fall(),
                 defences.is_some(),
             ) {
-                return value;
+                return self.tuning.futile_score(&node, value);
             }
             if self.tuning.razors(&node, value, forecast.rise()) {
                 return self.quiescence(&node, value);
@@ -200,8 +200,9 @@ impl Searcher<'_> {
         };
         let entry = Entry { best, score, depth: node.depth, bound };
         self.table.store(key, ply, entry);
-        if !score.is_decided() && entry.cuts(value, value) {
-            self.data.corrections.learn(&self.board, node.depth, score - value);
+        if entry.cuts(value, value) {
+            let rate = node.depth.max(Depth::ZERO).times(self.tuning.correction_rate);
+            self.data.corrections.learn(&self.board, rate, score - value);
         }
         // Pruning may have hidden what was proved before.
         if let Some(proof) = known.filter(Entry::is_proof) {

@@ -74,6 +74,13 @@ impl Tuning {
         value - margin >= node.beta && !node.beta.is_loss()
     }
 
+    /// The score of a position that RFP ends. It was picked for a high value, which is therefore
+    /// likely to be too high.
+    #[inline]
+    pub(super) fn futile_score(&self, node: &Node, value: Score) -> Score {
+        value - (value - node.beta) * self.futility_doubt / 100
+    }
+
     /// Razoring: the value is so far below alpha that only a win by fours is worth looking for.
     #[inline]
     pub(super) fn razors(&self, node: &Node, value: Score, rise: i32) -> bool {

@@ -29,23 +29,25 @@ macro_rules! tunables {
 
 tunables! {
     /// No swing counts for more than this.
-    max_swing = 614, step 150;
+    max_swing = 703, step 150;
     /// Added to a swing before it scales a number.
-    swing_floor = 44, step 25;
+    swing_floor = 33, step 25;
     /// The same for reverse futility pruning.
     futility_floor = 4, step 20;
     /// Reverse futility pruning: how far above beta the value must be to return at once. Scaled.
-    futility_base = 23, step 15;
+    futility_base = 0, step 15;
     /// Added for each ply of depth. Scaled.
-    futility_per_ply = 8, step 8;
+    futility_per_ply = 20, step 8;
     /// Added for each square ply, in tenths. Scaled.
-    futility_square = 20, step 8;
+    futility_square = 26, step 8;
     /// Added when the opponent has a threat in hand.
-    futility_defending = 82, step 30;
+    futility_defending = 117, step 30;
+    /// The percentage of its lead over beta that such a value gives up.
+    futility_doubt = 30, step 15;
     /// Razoring: how far below alpha the value must be to look for fours only. Scaled.
-    razor_base = 86, step 25;
+    razor_base = 77, step 25;
     /// Added for each ply of depth. Scaled.
-    razor_per_ply = 56, step 12;
+    razor_per_ply = 49, step 12;
     /// LMP: how many moves are tried, in hundredths.
     width_base = 52, step 80;
     /// Added for each ply of depth.
@@ -55,13 +57,13 @@ tunables! {
     /// Below this depth only the hot cells are rated, unless all of them lose.
     narrow_depth = 600, step 150;
     /// How far a move's policy score may trail the best.
-    gap_base = 189, step 50;
+    gap_base = 202, step 50;
     /// Added for each ply of depth.
-    gap_per_ply = 74, step 10;
+    gap_per_ply = 75, step 10;
     /// Added on the principal variation.
     gap_pv = 64, step 50;
     /// Added for a defence.
-    gap_defending = 147, step 50;
+    gap_defending = 137, step 50;
     /// Taken off for each 100 that the value is below alpha, and added above it. The 100 is scaled.
     gap_behind = 110, step 30;
     /// Added for each 100 by which the two swings pass those of a calm position.
@@ -79,13 +81,13 @@ tunables! {
     /// The depth that a three costs.
     three_cost = 91, step 15;
     /// A position is calm if its two swings add up to less than this.
-    calm_swings = 447, step 120;
+    calm_swings = 480, step 120;
     /// What a move there costs more, for each 100 that they do.
     calm_cost = 14, step 6;
     /// LMR: scales the reduction by the logarithms of the depth and of the move's rank.
     reduce_late = 20, step 5;
     /// The reduction for each 100 that a move's policy score trails the best.
-    reduce_gap = 46, step 10;
+    reduce_gap = 35, step 10;
     /// Added for each 100 that the value is below alpha, and taken off above it. The 100 is scaled.
     reduce_behind = 24, step 10;
     /// Added where a cut-off is expected.
@@ -93,7 +95,7 @@ tunables! {
     /// Taken off on the principal variation.
     reduce_pv = 115, step 30;
     /// Taken off for a three.
-    reduce_three = 85, step 25;
+    reduce_three = 118, step 25;
     /// A move that has more depth than this keeps a ply, whatever its reduction.
     keep_ply_depth = 300, step 100;
     /// A TT entry that is this much too shallow still ends a node.
@@ -122,16 +124,18 @@ tunables! {
     history_weight = 26, step 5;
     /// What the move that last refuted the opponent's move gains in the move order.
     counter_bonus = 132, step 25;
+    /// How fast the correction history learns, for each ply of depth.
+    correction_rate = 120, step 25;
     /// The share of the correction history that is added to the value, in percent. Scaled.
-    correction_weight = 87, step 25;
+    correction_weight = 96, step 25;
     /// No swing counts for more than this in that share.
     correction_swing = 250, step 80;
     /// How far below zero the depth may go while there is an open three to meet.
-    leaf_defence = 152, step 40;
+    leaf_defence = 116, step 40;
     /// And how far for each 100 by which the value and its rise pass beta, if the value does not.
-    leaf_rise = 21, step 15;
+    leaf_rise = 8, step 15;
     /// Quiescence: nodes for the search by fours at each leaf.
-    leaf_nodes = 24, step 6;
+    leaf_nodes = 26, step 6;
     /// Half the width of the first aspiration window.
     aspiration = 44, step 8;
     /// The least depth that has such a window.
