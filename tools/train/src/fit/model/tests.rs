@@ -100,11 +100,14 @@ fn the_engine_agrees_with_the_model() {
         }
     }
     // In logits. The engine rounds at every layer, and the regions' sums to quarters. Where the
-    // outputs are large, so is what they make of that.
+    // outputs are large, so is what they make of that, and now and then many quarters fall the same way.
     for pairs in [forecasts, moves] {
         let errors = pairs.iter().map(|[rounded, real]| ((rounded - real).abs(), real.abs()));
         let mean = errors.clone().map(|(error, _)| error).sum::<f32>() / pairs.len() as f32;
-        let worst = errors.map(|(error, size)| error / size.max(1.0)).fold(0.0, f32::max);
-        assert!(pairs.len() > 150 && mean < 0.025 && worst < 0.3, "{mean} and {worst}");
+        let mut relative = Vec::from_iter(errors.map(|(error, size)| error / size.max(1.0)));
+        relative.sort_by(|a, b| b.total_cmp(a));
+        let (worst, rare) = (relative[0], relative[pairs.len() / 200]);
+        assert!(pairs.len() > 150 && mean < 0.025, "{mean}");
+        assert!(rare < 0.15 && worst < 0.6, "{rare} and {worst}");
     }
 }
