@@ -9,14 +9,14 @@ pub use crate::{
         Action, CanonicalKey, MAX_OFFERS, OpeningRule, Rows, SIZES, Seat, SeatedGame,
         StandardOpening, Step, Symmetry, Variant, Zone, casual, written,
     },
-    nnue::{Evaluator, HotCells, Network, Tiling, Weights, features},
+    nnue::{Evaluator, HotCells, Network, Pivots, Tiling, Weights, features},
     openings::{imbalance, scatter},
     patterns::{Board, Cell, CellSet, Pattern, View, views},
     platform::Cpu,
     protocol::{bench, run_session},
     search::{Bound, Harvest, Label, Score, Tuning},
     text::{plain, read_line},
-    threats::{Outlook, defences, outlook, vcf},
+    threats::{Outlook, defences, legal_defences, outlook, vcf},
 };
 
 pub const LEVELS: RangeInclusive<u8> = Level::RANGE;

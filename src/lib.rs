@@ -24,8 +24,9 @@ mod formats;
 
 mod patterns;
 
-mod nnue;
 mod threats;
+
+mod nnue;
 
 mod prover;
 

@@ -2,10 +2,11 @@
 
 use super::{
     Forecast, Network, features,
-    heads::move_score,
+    heads::{Inputs, move_score},
     hot_cells::HotCells,
     line_sums::{LineCodebook, LineSums, LineVectors},
     network::Accumulator,
+    pivots::Pivots,
     tiling::Tiling,
 };
 use crate::{
@@ -15,6 +16,7 @@ use crate::{
         Cpu,
         simd::{Kernel, Simd, Vector, dispatch},
     },
+    threats,
 };
 
 /// What is known of one position on the current path.
@@ -36,8 +38,9 @@ pub struct Evaluator<'a> {
     scratch: Box<Scratch>,
 }
 
-/// Room for rating one list of moves.
+/// Room for one forecast, and for rating one list of moves.
 struct Scratch {
+    pivots: Pivots,
     line_sums: LineSums,
     hot: HotCells,
     listed: Vec<Cell>,
@@ -55,6 +58,7 @@ impl<'a> Evaluator<'a> {
         let accumulator = dispatch(cpu, Refresh { network, board, tiling: &tiling });
         let root = Frame { key: board.key(), accumulator, summary: Vector::ZERO, forecast: None };
         let scratch = Box::new(Scratch {
+            pivots: Pivots::EMPTY,
             line_sums: LineSums::ZERO,
             hot: HotCells::EMPTY,
             listed: Vec::new(),
@@ -74,11 +78,8 @@ impl<'a> Evaluator<'a> {
     #[inline]
     pub fn forecast(&mut self, board: &Board) -> Forecast {
         self.update(board);
-        let frame = &mut self.frames[board.height()];
-        let (network, tiling) = (self.network, &self.tiling);
-        frame
-            .forecast
-            .unwrap_or_else(|| dispatch(self.cpu, Foresee { network, tiling, frame, board }))
+        let known = self.frames[board.height()].forecast;
+        known.unwrap_or_else(|| dispatch(self.cpu, Foresee { evaluator: self, board }))
     }
 
     /// Passes each of `cells` to `rated` with its score: the log of its odds of being the best
@@ -140,23 +141,31 @@ impl Kernel for Update<'_, '_> {
     }
 }
 
-struct Foresee<'a> {
-    network: &'a Network,
-    tiling: &'a Tiling,
-    frame: &'a mut Frame,
+struct Foresee<'a, 'n> {
+    evaluator: &'a mut Evaluator<'n>,
     board: &'a Board,
 }
 
-impl Kernel for Foresee<'_> {
+impl Kernel for Foresee<'_, '_> {
     type Output = Forecast;
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Forecast {
-        let Self { network, tiling, frame, board } = self;
-        let (us, Accumulator { board: sums, tiles }) = (board.to_move(), &frame.accumulator);
-        let (head, threats) = (&network.heads[us], features::threats_in_hand(board));
-        let regions = head.regions.pool(simd, tiling, tiles);
-        frame.summary = head.summarise(simd, [&sums[us], &sums[!us]], &regions, threats);
+        let Self { evaluator: Evaluator { network, tiling, frames, scratch, .. }, board } = self;
+        let (us, frame) = (board.to_move(), &mut frames[board.height()]);
+        let (head, Accumulator { board: sums, tiles }) = (&network.heads[us], &frame.accumulator);
+        let defences = threats::legal_defences(board);
+        let inputs = Inputs {
+            accumulators: [&sums[us], &sums[!us]],
+            regions: head.regions.pool(simd, tiling, tiles),
+            pivots: head.pivots.pool(simd, &mut scratch.pivots, board, &defences),
+            defences: match defences.is_empty() {
+                true => None,
+                false => Some(network.sum(simd, board, &defences, [us, !us])),
+            },
+            threats: features::threats_in_hand(board),
+        };
+        frame.summary = head.summarise(simd, &inputs);
         *frame.forecast.insert(head.forecast(simd, &frame.summary))
     }
 }
@@ -179,7 +188,7 @@ impl<Rated: FnMut(Cell, i32)> Kernel for Rate<'_, '_, Rated> {
         let (Evaluator { network, frames, scratch, .. }, us) = (evaluator, board.to_move());
         let (heads, codebook) = (&network.heads[us], &*network.line_codebooks[us]);
 
-        let Scratch { line_sums, hot, listed } = &mut **scratch;
+        let Scratch { line_sums, hot, listed, .. } = &mut **scratch;
         let mut moves = hot.select(board);
         line_sums.clear();
         for &cell in moves {

@@ -27,6 +27,10 @@ pub const ACCUMULATOR_DIVISOR: i32 = 8;
 pub const REGION_STEPS: i32 = 4;
 /// The regions' units are summed, and divided by this.
 pub const REGION_DIVISOR: i32 = 4;
+/// A pivot's unit stops here.
+pub const PIVOT_CEILING: i16 = 2 * ONE as i16;
+/// The sums over the pivots and over the defences are divided by this.
+pub const FORCING_DIVISOR: i32 = 4;
 /// Score points for each factor of e in the odds of winning.
 pub const SCORE_PER_LOGIT: i32 = 200;
 /// The same for a move's odds of being best. The search's gaps are in these units.
@@ -70,7 +74,21 @@ pub const REGION_FIRST: usize = REGION_BIAS + 1;
 pub const SWINGS: usize = REGION_FIRST + WIDTH;
 /// Only its first two numbers are used.
 pub const SWING_BIAS: usize = SWINGS + 4;
-pub const MODEL_ROWS: usize = SWING_BIAS + 1;
+/// The rows of [`pivot_shapes_row`], then those of [`partner_row`].
+pub const PIVOTS: usize = SWING_BIAS + 1;
+pub const PIVOT_ROWS: usize = PARTNERS + 2 * EFFECTS * MARKS;
+const PARTNERS: usize = 4 * SHAPE_ROWS;
+/// What a partner's stone may do to its pivot's line. The last stands for the pivot itself.
+pub const EFFECTS: usize = 7;
+/// What a stone makes: nothing, a three, a four, a fork, or what Renju may forbid.
+pub const CLASSES: usize = 5;
+/// A point's class for the mover and for the opponent, and whether it is a defence.
+pub const MARKS: usize = 2 * CLASSES * CLASSES;
+/// The first layer's rows for the pivots' units.
+pub const PIVOT_FIRST: usize = PIVOTS + PIVOT_ROWS;
+/// Those for the defences' own channels, then for their other ones.
+pub const DEFENCE_FIRST: usize = PIVOT_FIRST + WIDTH;
+pub const MODEL_ROWS: usize = DEFENCE_FIRST + 2 * WIDTH;
 
 pub const MODELS: usize = 5;
 pub const ROWS: usize = MODELS * MODEL_ROWS;
@@ -124,6 +142,24 @@ impl Table {
     pub fn is_negated(self, view: View) -> bool {
         self == Self::Channels && view.bare
     }
+}
+
+/// From [`PIVOTS`] on. `side` is 0 for the mover's pivot, and `shapes` is 16 times the shape of the
+/// pivot's colour plus the other one, along the pivot's line or across it.
+#[inline]
+pub fn pivot_shapes_row(side: usize, is_along: bool, shapes: usize) -> usize {
+    (2 * side + usize::from(is_along)) * SHAPE_ROWS + shapes
+}
+
+#[inline]
+pub fn mark([own, other]: [usize; 2], is_defence: bool) -> usize {
+    2 * (CLASSES * own + other) + usize::from(is_defence)
+}
+
+/// From [`PIVOTS`] on.
+#[inline]
+pub fn partner_row(side: usize, effect: usize, mark: usize) -> usize {
+    PARTNERS + (side * EFFECTS + effect) * MARKS + mark
 }
 
 /// How many rows, columns and diagonals the largest board has.

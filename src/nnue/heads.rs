@@ -4,8 +4,11 @@ use std::{array::from_fn, hint::black_box};
 
 use super::{
     Forecast,
-    features::{self, ACCUMULATOR_DIVISOR, ONE, POLICY_PER_LOGIT, SCORE_PER_LOGIT, WIDTH},
+    features::{
+        self, ACCUMULATOR_DIVISOR, FORCING_DIVISOR, ONE, POLICY_PER_LOGIT, SCORE_PER_LOGIT, WIDTH,
+    },
     line_sums::ANSWER_FACTOR,
+    pivots::PivotLayer,
     regions::RegionLayer,
 };
 use crate::{
@@ -18,6 +21,17 @@ const ACCUMULATOR_SHIFT: u32 = 1;
 const ONE_SHIFT: u32 = ONE.ilog2();
 /// So the first layer's inputs have this many more bits than [`ONE`].
 const FINER: u32 = ACCUMULATOR_DIVISOR.ilog2() - ACCUMULATOR_SHIFT;
+const _: () = assert!(FORCING_DIVISOR == 1 << FINER, "those sums go in as they are");
+
+/// What the first layer reads. Each pair is the mover's, then the opponent's.
+pub struct Inputs<'a> {
+    pub accumulators: [&'a [i32; WIDTH]; 2],
+    pub regions: Vector,
+    pub pivots: Vector,
+    /// The sums of their channels, if the mover is confined to them.
+    pub defences: Option<[Vector; 2]>,
+    pub threats: usize,
+}
 
 /// The layers of one side to move.
 pub struct Heads {
@@ -26,6 +40,9 @@ pub struct Heads {
     /// For the own channels, and for the other ones.
     first: [Layer; 2],
     region_first: Layer,
+    pub pivots: PivotLayer,
+    pivot_first: Layer,
+    defence_first: [Layer; 2],
     second: Layer,
     second_bias: [i16; WIDTH],
     output: Vector,
@@ -53,6 +70,9 @@ impl Heads {
             first: from_fn(|side| layer(features::FIRST + side * WIDTH)),
             regions: RegionLayer::new(mover, &row),
             region_first: layer(features::REGION_FIRST),
+            pivots: PivotLayer::new(&row),
+            pivot_first: layer(features::PIVOT_FIRST),
+            defence_first: from_fn(|side| layer(features::DEFENCE_FIRST + side * WIDTH)),
             second: layer(features::SECOND),
             second_bias: row(features::SECOND_BIAS),
             output: Vector(row(features::OUTPUT)),
@@ -66,17 +86,11 @@ impl Heads {
         }
     }
 
-    /// The first layer, from the own and the other side's accumulator and the pooled regions.
+    /// The first layer.
     #[inline(always)]
-    pub fn summarise<S: Simd>(
-        &self,
-        simd: S,
-        accumulators: [&[i32; WIDTH]; 2],
-        regions: &Vector,
-        threats: usize,
-    ) -> Vector {
+    pub fn summarise<S: Simd>(&self, simd: S, inputs: &Inputs) -> Vector {
         let mut sums = [simd.zero(); 2];
-        for (layer, accumulator) in self.first.iter().zip(accumulators) {
+        for (layer, accumulator) in self.first.iter().zip(inputs.accumulators) {
             let mut input = Vector::ZERO;
             for (input, sum) in input.0.iter_mut().zip(accumulator) {
                 *input = (sum >> ACCUMULATOR_SHIFT).min(i16::MAX.into()) as i16;
@@ -84,11 +98,17 @@ impl Heads {
             sums = layer.accumulate(simd, sums, &input);
         }
         let mut input = Vector::ZERO;
-        for (input, &unit) in input.0.iter_mut().zip(&regions.0) {
+        for (input, &unit) in input.0.iter_mut().zip(&inputs.regions.0) {
             *input = unit.clamp(i16::MIN >> FINER, i16::MAX >> FINER) << FINER;
         }
         sums = self.region_first.accumulate(simd, sums, &input);
-        finish(simd, sums, ONE_SHIFT + FINER, &self.threats[threats], 0)
+        sums = self.pivot_first.accumulate(simd, sums, &inputs.pivots);
+        if let Some(defences) = &inputs.defences {
+            for (layer, input) in self.defence_first.iter().zip(defences) {
+                sums = layer.accumulate(simd, sums, input);
+            }
+        }
+        finish(simd, sums, ONE_SHIFT + FINER, &self.threats[inputs.threats], 0)
     }
 
     #[inline(always)]

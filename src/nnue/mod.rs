@@ -2,9 +2,10 @@
 //!
 //! Each line pattern has a learned vector. An empty cell adds up its four and clips the result,
 //! which gives its channels. Their sums over the board and over its tiles are updated move by move,
-//! and pass a few small layers to give the value. A move's score is its cell's channels, and what it
-//! finds in the sums along its four lines, times weights that the first layer adjusts. All is in
-//! integers, and nothing depends on which way round a position lies.
+//! and pass a few small layers to give the value, together with the defences' channels and the
+//! pivots. A move's score is its cell's channels, and what it finds in the sums along its four lines,
+//! times weights that the first layer adjusts. All is in integers, and no weight depends on which way
+//! round a position lies.
 //! `tools/train` fits the weights through the same [`features`].
 
 mod evaluator;
@@ -14,6 +15,7 @@ mod heads;
 mod hot_cells;
 mod line_sums;
 mod network;
+mod pivots;
 mod regions;
 mod tiling;
 mod weights;
@@ -23,6 +25,8 @@ pub use forecast::Forecast;
 #[cfg(feature = "internals")]
 pub use hot_cells::HotCells;
 pub use network::Network;
+#[cfg(feature = "internals")]
+pub use pivots::Pivots;
 #[cfg(feature = "internals")]
 pub use tiling::Tiling;
 pub use weights::{Loaded, Weights};

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     game::{Colour, Rule},
-    patterns::{Board, Cell, Pattern, views},
+    patterns::{Board, Cell, CellSet, Pattern, views},
     platform::simd::{Simd, Vector},
 };
 
@@ -126,6 +126,24 @@ impl Network {
         colour: Colour,
     ) -> S::Shorts {
         self.with_fourth(simd, self.three(simd, [a, b, c], colour), d, colour)
+    }
+
+    /// The sum of a few cells' channels, for each of `colours`.
+    #[inline(always)]
+    pub(super) fn sum<S: Simd>(
+        &self,
+        simd: S,
+        board: &Board,
+        cells: &CellSet,
+        colours: [Colour; 2],
+    ) -> [Vector; 2] {
+        let (mut sums, mut cells) = ([simd.load(&Vector::ZERO); 2], cells.clone());
+        while let Some(cell) = cells.pop() {
+            for (sum, colour) in sums.iter_mut().zip(colours) {
+                *sum = simd.add(*sum, self.channels(simd, board.patterns(cell), colour));
+            }
+        }
+        [simd.store(sums[0]), simd.store(sums[1])]
     }
 
     /// Computes the accumulator from the whole board.

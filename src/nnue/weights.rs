@@ -12,7 +12,7 @@ use once_cell::sync::Lazy;
 use super::{
     Network,
     features::{
-        LINE_CHANNELS, LINE_TABLES, MODEL_ROWS, MODELS, ONE, REGION, ROWS, SCORE_PER_LOGIT,
+        LINE_CHANNELS, LINE_TABLES, MODEL_ROWS, MODELS, ONE, PIVOTS, REGION, ROWS, SCORE_PER_LOGIT,
         SWING_BIAS, TILE_CHANNELS, USUAL_SWING, WIDTH, WINDOWS,
     },
 };
@@ -23,18 +23,21 @@ const ROW_BYTES: usize = 2 * WIDTH;
 /// The models, the rows of each, a cell's channels, a hidden layer's units, a line's channels, and a
 /// tile's.
 const DIMENSIONS: [usize; 6] = [MODELS, MODEL_ROWS, WIDTH, WIDTH, LINE_CHANNELS, TILE_CHANNELS];
+const DIMENSIONS_5: [usize; 6] = [MODELS, PIVOTS, WIDTH, WIDTH, LINE_CHANNELS, TILE_CHANNELS];
 const DIMENSIONS_4: [usize; 5] = [MODELS, REGION, WIDTH, WIDTH, LINE_CHANNELS];
 /// In version 2 all models shared one set of windows, which came first.
 const SHARED_ROWS_2: usize = LINE_TABLES - WINDOWS;
 
 /// Version 4 added the line sums, and is the first to state its dimensions. Version 5 added the regions
-/// and the swings. The rows that a version lacks count as zero, except that its swings are the usual one.
+/// and the swings, and version 6 the pivots and the defences. The rows that a version lacks count as zero,
+/// except that its swings are the usual one.
 #[derive(Clone, Copy)]
 enum Version {
     Two,
     Three,
     Four,
     Five,
+    Six,
 }
 
 impl Version {
@@ -43,7 +46,8 @@ impl Version {
             Self::Two => SHARED_ROWS_2 + MODELS * WINDOWS,
             Self::Three => MODELS * LINE_TABLES,
             Self::Four => MODELS * REGION,
-            Self::Five => ROWS,
+            Self::Five => MODELS * PIVOTS,
+            Self::Six => ROWS,
         }
     }
 
@@ -51,7 +55,8 @@ impl Version {
     #[inline]
     fn place(self, row: usize) -> Option<usize> {
         match (self, row / MODEL_ROWS, row % MODEL_ROWS) {
-            (Self::Five, ..) => Some(row),
+            (Self::Six, ..) => Some(row),
+            (Self::Five, model, own) => (own < PIVOTS).then_some(model * PIVOTS + own),
             (Self::Four, model, own) => (own < REGION).then_some(model * REGION + own),
             (_, _, LINE_TABLES..) => None,
             (Self::Three, model, own) => Some(model * LINE_TABLES + own),
@@ -87,8 +92,9 @@ impl Weights {
             Some((b'2', body)) => (Version::Two, body),
             Some((b'3', body)) => (Version::Three, body),
             Some((b'4', body)) => (Version::Four, after_dimensions(body, &DIMENSIONS_4)?),
-            Some((b'5', body)) => (Version::Five, after_dimensions(body, &DIMENSIONS)?),
-            _ => bail!("not a weights file of version 2 to 5"),
+            Some((b'5', body)) => (Version::Five, after_dimensions(body, &DIMENSIONS_5)?),
+            Some((b'6', body)) => (Version::Six, after_dimensions(body, &DIMENSIONS)?),
+            _ => bail!("not a weights file of version 2 to 6"),
         };
         let expected = version.rows() * ROW_BYTES;
         ensure!(body.len() == expected, "{} bytes of weights instead of {expected}", body.len());
@@ -99,7 +105,7 @@ impl Weights {
     #[cfg(feature = "internals")]
     pub fn from_rows(rows: impl Iterator<Item = [i16; WIDTH]>) -> Result<Self> {
         let dimensions = DIMENSIONS.map(|number| (number as u16).to_le_bytes());
-        let mut file = [NAME, b"5", dimensions.as_flattened()].concat();
+        let mut file = [NAME, b"6", dimensions.as_flattened()].concat();
         file.extend(rows.flatten().flat_map(i16::to_le_bytes));
         Self::new(file)
     }
@@ -179,18 +185,23 @@ mod tests {
         Weights::new(Vec::from_iter(header.iter().copied().chain(rows))).unwrap()
     }
 
+    /// Without the zeros at the end.
     fn numbers(weights: &Weights, model: u16) -> Vec<u16> {
         let rows = (0..MODEL_ROWS).map(|row| weights.row(usize::from(model) * MODEL_ROWS + row));
-        rows.inspect(|row| assert_eq!(*row, [row[0]; 32])).map(|row| row[0] as u16).collect()
+        let rows = rows.inspect(|row| assert_eq!(*row, [row[0]; 32]));
+        let mut numbers = Vec::from_iter(rows.map(|row| row[0] as u16));
+        while numbers.pop_if(|number| *number == 0).is_some() {}
+        numbers
     }
 
     const HEADER_4: &[u8] = b"shisan weights 4\x05\0\xd3\x2a\x20\0\x20\0\x10\0";
     const HEADER_5: &[u8] = b"shisan weights 5\x05\0\x19\x2b\x20\0\x20\0\x10\0\x10\0";
+    const HEADER_6: &[u8] = b"shisan weights 6\x05\0\x35\x32\x20\0\x20\0\x10\0\x10\0";
 
     #[test]
     fn a_damaged_or_older_file_is_refused_with_the_cause() {
         let error = |file: &[u8]| Weights::new(file.to_vec()).err().unwrap().to_string();
-        assert_eq!(error(b"shisan weights 6"), "not a weights file of version 2 to 5");
+        assert_eq!(error(b"shisan weights 7"), "not a weights file of version 2 to 6");
         assert!(error(b"shisan weights 1").ends_with("fit their games again"));
         assert!(error(&[HEADER_4, &[0; 84]].concat()).starts_with("84 bytes of weights"));
         let wider = [&HEADER_4[..24], b"\x20\0"].concat();
@@ -202,7 +213,7 @@ mod tests {
         let two = numbered(b"shisan weights 2", 3160 + 5 * 938);
         let (three, four) =
             (numbered(b"shisan weights 3", 5 * 4098), numbered(HEADER_4, 5 * 10963));
-        let five = numbered(HEADER_5, 5 * 11033);
+        let (five, six) = (numbered(HEADER_5, 5 * 11033), numbered(HEADER_6, 5 * 12853));
         for model in 0..5 {
             let (own, no_lines) = (3160 + 938 * model, [0; 11032 - 4098].into_iter().chain([192]));
             let shared_windows = (own..own + 938).chain(0..3160);
@@ -218,6 +229,7 @@ mod tests {
                 Vec::from_iter(with_lines.chain([0; 69]).chain([192]))
             );
             assert_eq!(numbers(&five, model), Vec::from_iter(11033 * model..11033 * (model + 1)));
+            assert_eq!(numbers(&six, model), Vec::from_iter(12853 * model..12853 * (model + 1)));
         }
     }
 

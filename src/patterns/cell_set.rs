@@ -43,6 +43,28 @@ impl CellSet {
         Cells { set: self, rows_left: self.filled_rows, row: 0, columns_left: 0 }
     }
 
+    /// Takes out the first cell. Unlike [`Self::iter`], it has no branch for the end of a row.
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<Cell> {
+        if self.is_empty() {
+            return None;
+        }
+        let y = self.filled_rows.trailing_zeros() as usize % STRIDE;
+        let row = self.rows[y];
+        self.rows[y] = row & (row - 1);
+        self.filled_rows &= self.filled_rows - u32::from(self.rows[y] == 0);
+        Some(Cell::from_index(y * STRIDE + row.trailing_zeros() as usize))
+    }
+
+    #[inline(always)]
+    pub fn union(&self, other: &Self) -> Self {
+        let mut rows = self.rows;
+        for (row, other) in rows.iter_mut().zip(other.rows) {
+            *row |= other;
+        }
+        Self { rows, filled_rows: self.filled_rows | other.filled_rows }
+    }
+
     pub fn intersection(self, other: Self) -> Self {
         Self::from_rows(std::array::from_fn(|row| self.rows[row] & other.rows[row]))
     }

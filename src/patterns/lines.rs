@@ -56,10 +56,7 @@ impl Line {
 #[inline]
 fn locate(cell: Cell, direction: Direction) -> (usize, usize) {
     let (x, y) = (cell.column(), cell.row());
-    match direction {
-        Direction::Across => (y, x),
-        Direction::Down => (x, y),
-        Direction::Falling => (x + STRIDE - y, x),
-        Direction::Rising => (x + y, x),
-    }
+    // Looked up, since a direction that is not constant could not be predicted.
+    let line = [y, x, x + STRIDE - y, x + y][direction as usize];
+    (line, [x, y, x, x][direction as usize])
 }

@@ -29,5 +29,5 @@ pub use combination::{Combination, Threat};
 pub use pattern::{Pattern, View};
 pub use shape::{Shape, Shapes};
 pub use shape_table::views;
-pub use window::{Content, Window};
+pub use window::{Content, Offsets, Window};
 pub use zobrist::scramble;

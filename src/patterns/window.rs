@@ -93,6 +93,14 @@ impl Window {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Offsets(u32);
 
+impl Offsets {
+    /// Unlike a filter, it does not branch on the test.
+    #[inline]
+    pub fn keep(self, test: impl Fn(i32) -> bool) -> Self {
+        Self(self.fold(0, |kept, offset| kept | u32::from(test(offset)) << Window::shift(offset)))
+    }
+}
+
 impl Iterator for Offsets {
     type Item = i32;
 

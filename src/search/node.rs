@@ -4,7 +4,7 @@ use super::{
     Score,
     depth::Depth,
     picker::{Pick, Picker},
-    searcher::{MAX_PLY, Searcher},
+    searcher::{Appraisal, MAX_PLY, Searcher},
     table::{Bound, Entry},
 };
 use crate::{
@@ -86,8 +86,7 @@ impl Searcher<'_> {
     /// A position that is out of depth. Most are leaves.
     #[inline]
     fn frontier(&mut self, node: Node) -> Score {
-        let forecast = self.forecast();
-        let value = self.corrected(forecast);
+        let Appraisal { value, forecast } = self.appraise();
         let threatened = !self.board.cells(!self.board.to_move(), Threat::OpenFour).is_empty();
         if node.depth <= self.tuning.horizon(&node, value, forecast.rise(), threatened) {
             self.quiescence(&node, value)
@@ -146,8 +145,8 @@ impl Searcher<'_> {
 
         // 2. Reverse futility pruning and razoring: off the principal variation, a value far
         // outside the window is believed.
-        let (defences, forecast) = (threats::defences(&self.board), self.forecast());
-        let value = self.corrected(forecast);
+        let (defences, appraisal) = (threats::defences(&self.board), self.appraise());
+        let Appraisal { value, forecast } = appraisal;
         let cornered = defences.as_ref().is_some_and(|defences| defences.cells.is_empty());
         if node.kind != NodeType::Pv && !cornered {
             if self.tuning.reverse_futility_prunes(
@@ -176,7 +175,9 @@ impl Searcher<'_> {
         // 4. Singular extension: the TT move is extended if no other comes close. Multi-cut: if
         // another reaches beta as well, one of the two will hold.
         let mut first = First::Tried(tt_move);
-        match known.and_then(|entry| self.test_singularity(&node, entry, defences.as_ref())) {
+        match known
+            .and_then(|entry| self.test_singularity(&node, entry, appraisal, defences.as_ref()))
+        {
             _ if self.meter.stopped() => return Score::DRAW,
             Some(Singularity::Singular) => first = First::Extended(tt_move),
             Some(Singularity::Rivalled(score))
@@ -189,7 +190,7 @@ impl Searcher<'_> {
         }
 
         // 5. Try the moves, and store what they showed.
-        let (best, mut score) = self.try_moves(node, first, defences.as_ref());
+        let (best, mut score) = self.try_moves(node, first, appraisal, defences.as_ref());
         if self.meter.stopped() {
             return Score::DRAW;
         }
@@ -217,6 +218,7 @@ impl Searcher<'_> {
         &mut self,
         node: &Node,
         entry: Entry,
+        appraisal: Appraisal,
         defences: Option<&Defences>,
     ) -> Option<Singularity> {
         let reliable = node.depth >= Depth(self.tuning.singular_depth)
@@ -227,7 +229,7 @@ impl Searcher<'_> {
             let beta = entry.score - node.depth.times(self.tuning.singular_per_ply);
             let test =
                 Node { alpha: beta - 1, beta, depth: Depth(node.depth.0 / 2), kind: NodeType::All };
-            let (_, score) = self.try_moves(test, First::Skipped(entry.best), defences);
+            let (_, score) = self.try_moves(test, First::Skipped(entry.best), appraisal, defences);
             if score < beta { Singularity::Singular } else { Singularity::Rivalled(score) }
         })
     }
@@ -237,6 +239,7 @@ impl Searcher<'_> {
         &mut self,
         mut node: Node,
         first: First,
+        appraisal: Appraisal,
         defences: Option<&Defences>,
     ) -> (Cell, Score) {
         let (us, defending) = (self.board.to_move(), defences.is_some());
@@ -249,9 +252,7 @@ impl Searcher<'_> {
         let mut tried = 0;
 
         let move_count = self.tuning.lmp_move_count(&node);
-        let forecast = self.forecast();
-        let widest_gap =
-            self.tuning.widest_gap(&node, (self.corrected(forecast), forecast), defending);
+        let widest_gap = self.tuning.widest_gap(&node, appraisal, defending);
         let is_narrow = node.depth < Depth(self.tuning.narrow_depth);
         let mut picker = Picker::new(self, first.cell(), defences, widest_gap, is_narrow);
         while (tried < move_count || best_score.is_loss())
@@ -262,7 +263,7 @@ impl Searcher<'_> {
                 First::Extended(cell) if cell == pick.cell => Depth(self.tuning.singular_extension),
                 _ => Depth::ZERO,
             };
-            let score = self.try_pick(&node, pick, tried, defending, extension);
+            let score = self.try_pick(&node, appraisal, pick, tried, defending, extension);
             if self.meter.stopped() {
                 break;
             }
@@ -309,17 +310,17 @@ impl Searcher<'_> {
     pub(super) fn try_pick(
         &mut self,
         node: &Node,
+        appraisal: Appraisal,
         pick: Pick,
         tried: usize,
         defending: bool,
         extension: Depth,
     ) -> Score {
         let threat = self.board.combination(pick.cell, self.board.to_move()).threat();
-        let forecast = self.forecast();
-        let depth = node.depth + extension - self.tuning.cost(threat, defending, forecast);
+        let depth =
+            node.depth + extension - self.tuning.cost(threat, defending, appraisal.forecast);
         let reduction = (tried > 0).then(|| {
-            let value = (self.corrected(forecast), forecast);
-            let reduction = self.tuning.lmr_reduction(node, value, pick, threat, tried);
+            let reduction = self.tuning.lmr_reduction(node, appraisal, pick, threat, tried);
             // With depth to spare, no move is dropped straight to a leaf.
             let has_depth = depth > Depth(self.tuning.keep_ply_depth);
             if has_depth { reduction.min(depth - Depth::PLY) } else { reduction }

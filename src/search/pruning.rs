@@ -8,6 +8,7 @@ use super::{
     depth::Depth,
     node::{Node, NodeType},
     picker::Pick,
+    searcher::Appraisal,
 };
 use crate::{
     nnue::{Forecast, features::USUAL_SWING},
@@ -101,7 +102,7 @@ impl Tuning {
     pub(super) fn widest_gap(
         &self,
         node: &Node,
-        (value, forecast): (Score, Forecast),
+        Appraisal { value, forecast }: Appraisal,
         defending: bool,
     ) -> i32 {
         // From far below alpha, only the likeliest moves can get there.
@@ -137,7 +138,7 @@ impl Tuning {
     pub(super) fn lmr_reduction(
         &self,
         node: &Node,
-        (value, forecast): (Score, Forecast),
+        Appraisal { value, forecast }: Appraisal,
         pick: Pick,
         threat: Threat,
         tried: usize,

@@ -212,7 +212,7 @@ impl Searcher<'_> {
     fn search_root(&mut self, root: &mut RootMoves, choice: &mut Choice, mut node: Node) -> Score {
         let all_lost = root.standing().next().is_none();
         let mut best = -Score::INFINITE;
-        let mut tried = 0;
+        let (mut tried, appraisal) = (0, self.appraise());
         let widest_gap = self.tuning.root_gap_base + node.depth.times(self.tuning.root_gap_per_ply);
         let margin = self.focus.harvest.map_or(0, |harvest| harvest.margin);
         root.moves.iter_mut().for_each(|candidate| candidate.result = None);
@@ -236,7 +236,7 @@ impl Searcher<'_> {
             } else {
                 let node =
                     Node { alpha: floor.nudged(-whim), beta: node.beta.nudged(-whim), ..node };
-                self.try_pick(&node, candidate.pick, tried, root.defending, Depth::ZERO)
+                self.try_pick(&node, appraisal, candidate.pick, tried, root.defending, Depth::ZERO)
                     .nudged(whim)
             };
             if self.meter.stopped() {

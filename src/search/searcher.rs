@@ -32,6 +32,14 @@ pub struct Task<'a> {
     pub focus: &'a Focus,
 }
 
+/// What is expected of a position before any move is tried.
+#[derive(Clone, Copy)]
+pub struct Appraisal {
+    /// The forecast's, with what this thread's searches have shown of the network's errors.
+    pub value: Score,
+    pub forecast: Forecast,
+}
+
 /// What a thread keeps from one move to the next. The team holds these side by side, and the
 /// alignment keeps one thread's writes out of another's cache lines.
 #[repr(align(128))]
@@ -138,11 +146,11 @@ impl<'a> Searcher<'a> {
         self.believed(forecast)
     }
 
-    /// The value with what this thread's searches have shown of the network's errors.
     #[inline]
-    pub fn corrected(&self, forecast: Forecast) -> Score {
-        let learnt = self.data.corrections.get(&self.board);
-        self.believed(forecast) + self.tuning.correction(learnt, forecast)
+    pub fn appraise(&mut self) -> Appraisal {
+        let (forecast, learnt) = (self.forecast(), self.data.corrections.get(&self.board));
+        let value = self.believed(forecast) + self.tuning.correction(learnt, forecast);
+        Appraisal { value, forecast }
     }
 
     #[inline]

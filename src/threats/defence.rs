@@ -22,18 +22,36 @@ pub fn defences(board: &Board) -> Option<Defences> {
     Some(Defences { cells, plies_otherwise })
 }
 
+/// The same without those that are forbidden. It is empty if nothing confines the side to move.
+#[inline]
+pub fn legal_defences(board: &Board) -> CellSet {
+    let Some(Defences { mut cells, .. }) = defences(board) else { return CellSet::default() };
+    for cell in board.suspects() {
+        if cells.contains(cell) && board.is_forbidden(cell) {
+            cells.toggle(cell);
+        }
+    }
+    cells
+}
+
 /// Exactly the cells that leave the opponent no open or double four.
 #[inline]
 fn against_open_fours(board: &Board) -> Option<CellSet> {
     let them = !board.to_move();
     let threats = board.cells(them, Threat::OpenFour);
     let first = threats.first()?;
-    let lines = board.shapes(first, them).directions(|shape| shape >= Shape::Four);
-    let around = lines.flat_map(|direction| {
-        board.window(first, direction).gaps().map(move |gap| first.step(direction, gap))
-    });
-    let stops_all = |&reply: &Cell| threats.iter().all(|cell| spoils(board, reply, cell, them));
-    Some(around.chain([first]).filter(stops_all).collect())
+    let mut cells = CellSet::default();
+    let mut keep_if_it_stops_the_others = |reply: Cell| {
+        if threats.iter().skip(1).all(|cell| spoils(board, reply, cell, them)) {
+            cells.insert(reply);
+        }
+    };
+    keep_if_it_stops_the_others(first);
+    for direction in board.shapes(first, them).directions(|shape| shape >= Shape::Four) {
+        let probe = Probe::new(board, first, direction, them);
+        probe.spoilers().for_each(|gap| keep_if_it_stops_the_others(first.step(direction, gap)));
+    }
+    Some(cells)
 }
 
 /// The cells that disturb every four-three of the opponent.

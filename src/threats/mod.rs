@@ -12,7 +12,7 @@ mod tests;
 mod vcf;
 mod zone;
 
-pub use defence::{Defences, defences};
+pub use defence::{Defences, defences, legal_defences};
 pub use fours::{Finding, Fours, play_out};
 pub use outlook::{Blocks, Outlook, last_stand, may_make_four, outlook};
 pub use vcf::vcf;

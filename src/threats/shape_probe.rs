@@ -3,7 +3,7 @@
 
 use crate::{
     game::{Colour, Direction},
-    patterns::{Board, Cell, Shape, Window},
+    patterns::{Board, Cell, Offsets, Shape, Window},
 };
 
 /// One line through an empty cell, on which `colour` is imagined to play.
@@ -35,6 +35,20 @@ impl<'a> Probe<'a> {
         replies.filter(move |(_, next)| next.shape() < shape).map(|(cell, _)| cell)
     }
 
+    /// The gaps where an opposing stone takes away the threat on the centre.
+    #[inline]
+    pub fn spoilers(self) -> Offsets {
+        self.window.gaps().keep(|gap| self.is_spoilt_by(gap))
+    }
+
+    #[inline]
+    fn is_spoilt_by(&self, gap: i32) -> bool {
+        let Self { board, centre, direction, colour, window } = *self;
+        let shape = board.shape_in(window.with(gap, !colour), colour);
+        let left = board.combine(board.shapes(centre, colour).with(direction, shape), colour);
+        left.rank() < board.combination(centre, colour).rank()
+    }
+
     #[inline]
     fn with_each_gap(self, colour: Colour) -> impl Iterator<Item = (Cell, Self)> {
         self.window.gaps().map(move |gap| {
@@ -54,9 +68,7 @@ impl<'a> Probe<'a> {
 pub fn spoils(board: &Board, reply: Cell, cell: Cell, colour: Colour) -> bool {
     reply == cell
         || cell.steps_to(reply).is_some_and(|(direction, steps)| {
-            let shape = board.shape_in(board.window(cell, direction).with(steps, !colour), colour);
-            let left = board.combine(board.shapes(cell, colour).with(direction, shape), colour);
-            left.threat() < board.combination(cell, colour).threat()
+            Probe::new(board, cell, direction, colour).is_spoilt_by(steps)
         })
 }
 

@@ -11,11 +11,12 @@ use shisan::internals::features::WIDTH;
 use super::rows::Row;
 use crate::files;
 
-const HEADER: &[u8] = b"shisan checkpoint 4\n";
+const HEADER: &[u8] = b"shisan checkpoint 5\n";
 /// These have the same layout, but only so many rows of parameters. The later ones start afresh.
 const OLDER: [(&[u8], usize); 2] =
     [(b"shisan checkpoint 1\n", 9119), (b"shisan checkpoint 2\n", 25_314)];
 const VERSION_3: (&[u8], usize) = (b"shisan checkpoint 3\n", 67_836);
+const VERSION_4: (&[u8], usize) = (b"shisan checkpoint 4\n", 68_256);
 
 /// The step, the value and move losses in training, and the two on held-out games.
 pub type Measurement = [f32; 5];
@@ -58,11 +59,11 @@ impl Checkpoint {
 
     fn read(&mut self, file: &[u8]) -> Result<()> {
         let older = OLDER.map(|(header, rows)| (header, rows, self.older_fingerprint));
-        let newer = [VERSION_3, (HEADER, self.rows[0].len())];
+        let newer = [VERSION_3, VERSION_4, (HEADER, self.rows[0].len())];
         let mut versions =
             older.into_iter().chain(newer.map(|(header, rows)| (header, rows, self.fingerprint)));
         let version = versions.find(|(header, ..)| file.starts_with(header));
-        let (header, rows, expected) = version.context("not a checkpoint of version 1 to 4")?;
+        let (header, rows, expected) = version.context("not a checkpoint of version 1 to 5")?;
         let body = &file[header.len()..];
         let (words, rest) = body.as_chunks();
         let (counts, numbers) = words.split_first_chunk().context("it is cut short")?;
@@ -102,11 +103,11 @@ mod tests {
     }
 
     #[test]
-    fn a_version_4_file_is_resumed_by_its_own_run_only() {
-        let version_4 = file_of_ones(b"shisan checkpoint 4\n", 1);
+    fn a_version_5_file_is_resumed_by_its_own_run_only() {
+        let version_5 = file_of_ones(b"shisan checkpoint 5\n", 1);
         let fresh = |fingerprint| fresh(fingerprint, 1);
         let mut state = fresh(7);
-        state.read(&version_4).unwrap();
+        state.read(&version_5).unwrap();
         assert_eq!(
             (state.steps, state.measurements[0], state.rows[2][0]),
             (9, [1.0; 5], [1.0; 32])
@@ -114,15 +115,17 @@ mod tests {
 
         let file = tempfile::NamedTempFile::new().unwrap();
         state.save(file.path()).unwrap();
-        assert_eq!(fs::read(&file).unwrap(), version_4);
+        assert_eq!(fs::read(&file).unwrap(), version_5);
         let error = |mut state: Checkpoint, file: &[u8]| state.read(file).unwrap_err().to_string();
-        assert_eq!(error(fresh(8), &version_4), "it is for other games or options");
-        assert_eq!(error(fresh(7), &version_4[..99]), "its length is wrong");
+        assert_eq!(error(fresh(8), &version_5), "it is for other games or options");
+        assert_eq!(error(fresh(7), &version_5[..99]), "its length is wrong");
     }
 
     #[test]
     fn older_versions_leave_the_newer_parameters_alone() {
-        for (version, rows, fingerprint) in [(1, 9119, 6), (2, 25_314, 6), (3, 67_836, 7)] {
+        for (version, rows, fingerprint) in
+            [(1, 9119, 6), (2, 25_314, 6), (3, 67_836, 7), (4, 68_256, 7)]
+        {
             let (header, mut state) =
                 (format!("shisan checkpoint {version}\n"), fresh(fingerprint, rows + 1));
             state.read(&file_of_ones(header.as_bytes(), rows)).unwrap();

@@ -12,9 +12,9 @@ use std::collections::{HashMap, HashSet};
 use shisan::internals::{
     View,
     features::{
-        CONTEXT, FIRST, LINE_CONTEXT, LINE_POLICY, MODEL_ROWS, MODELS, OUTPUT, POLICY, PROXIMITY,
-        REGION, REGION_BIAS, REGION_FIRST, SECOND_BIAS, SHAPE_ROWS, SHAPES, SWING_BIAS, THREATS,
-        Table, WINDOWS,
+        self, CLASSES, CONTEXT, EFFECTS, FIRST, LINE_CONTEXT, LINE_POLICY, MODEL_ROWS, MODELS,
+        OUTPUT, PIVOT_FIRST, PIVOTS, POLICY, PROXIMITY, REGION, REGION_BIAS, REGION_FIRST,
+        SECOND_BIAS, SHAPE_ROWS, SHAPES, SWING_BIAS, THREATS, Table, WINDOWS,
     },
 };
 
@@ -49,6 +49,8 @@ enum Term {
     Threat(usize),
     /// The row with this number within a model.
     Whole(usize),
+    /// The pivots' rows from this one on that have this part, of the kind with the last number.
+    PivotPart(usize, usize, u8),
 }
 
 /// One parameter row's part in one weight row. Adam's steps are of one size, so `scale` also says
@@ -65,9 +67,10 @@ pub struct Factors {
     /// By term, and by model unless it is common to all.
     parameters: HashMap<(Term, Option<usize>), usize>,
     pub habits: Vec<Habit>,
-    /// Where the parameters of the line sums start, and then those of the regions.
+    /// Where the parameters of the line sums start, then those of the regions, and those of the pivots.
     pub first_of_lines: usize,
     pub first_of_regions: usize,
+    pub first_of_pivots: usize,
 }
 
 impl Factors {
@@ -82,6 +85,8 @@ impl Factors {
         factors.link_lines();
         factors.first_of_regions = factors.habits.len();
         factors.link_regions_and_swings();
+        factors.first_of_pivots = factors.habits.len();
+        (0..MODELS).for_each(|model| factors.link_pivots_and_defences(model));
         factors.links.retain(|link| fed.contains(&(link.weight / MODEL_ROWS * MODEL_ROWS)));
         factors
     }
@@ -147,7 +152,7 @@ impl Factors {
     /// The first layer's rows start at zero, so that new regions change nothing until they have learnt.
     fn link_regions_and_swings(&mut self) {
         for model in 0..MODELS {
-            for row in REGION..MODEL_ROWS {
+            for row in REGION..PIVOTS {
                 let (scale, habit) = match row {
                     ..REGION_BIAS => (0.25, random(0.2)),
                     REGION_BIAS => (1.0, COMMON),
@@ -156,6 +161,36 @@ impl Factors {
                 };
                 self.link_twice(model, row, Term::Whole(row), scale, habit);
             }
+        }
+    }
+
+    /// As with the regions, the first layer's rows start at zero.
+    fn link_pivots_and_defences(&mut self, model: usize) {
+        let mut link = |row: usize, first: usize, parts: &[usize]| {
+            self.link_twice(model, PIVOTS + row, Term::Whole(PIVOTS + row), 1.0, PER_MODEL);
+            for (kind, &part) in (0..).zip(parts) {
+                let term = Term::PivotPart(first, part, kind);
+                self.link_twice(model, PIVOTS + row, term, 1.0, random(0.1));
+            }
+        };
+        for side in 0..2 {
+            for is_along in [false, true] {
+                let first = features::pivot_shapes_row(side, is_along, 0);
+                for shapes in 0..SHAPE_ROWS {
+                    link(first + shapes, first, &[shapes / 16, shapes % 16]);
+                }
+            }
+            for first in (0..EFFECTS).map(|effect| features::partner_row(side, effect, 0)) {
+                for [own, other] in (0..CLASSES * CLASSES).map(|n| [n / CLASSES, n % CLASSES]) {
+                    for is_defence in [false, true] {
+                        let mark = features::mark([own, other], is_defence);
+                        link(first + mark, first, &[own, other, is_defence.into()]);
+                    }
+                }
+            }
+        }
+        for row in PIVOT_FIRST..MODEL_ROWS {
+            self.link_twice(model, row, Term::Whole(row), 1.0, COMMON);
         }
     }
 
@@ -205,5 +240,6 @@ mod tests {
     fn the_parameters_of_older_checkpoints_come_first() {
         let factors = super::Factors::new(&Default::default());
         assert_eq!((factors.first_of_lines, factors.first_of_regions), (25_314, 67_836));
+        assert_eq!(factors.first_of_pivots, 68_256);
     }
 }

@@ -6,6 +6,7 @@ mod factors;
 mod layer;
 mod line_sums;
 mod model;
+mod pivots;
 mod regions;
 mod rows;
 mod samples;
@@ -23,7 +24,7 @@ use rows::{Row, ZERO, add_scaled};
 use samples::Origin;
 use shisan::internals::{
     Cpu, Weights,
-    features::{self, LINE_POLICY, MODEL_ROWS, REGION, ROWS, WIDTH},
+    features::{self, LINE_POLICY, MODEL_ROWS, PIVOT_FIRST, REGION, ROWS, WIDTH},
 };
 
 use crate::{
@@ -170,6 +171,7 @@ impl Fit {
             None => 0,
             Some(_) if lacks(LINE_POLICY) => factors.first_of_lines,
             Some(_) if lacks(REGION) => factors.first_of_regions,
+            Some(_) if lacks(PIVOT_FIRST) => factors.first_of_pivots,
             Some(_) => factors.habits.len(),
         };
         let zeros = vec![ZERO; factors.habits.len()];

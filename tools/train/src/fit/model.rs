@@ -7,9 +7,9 @@ use shisan::{
     internals::{
         Cpu,
         features::{
-            self, ACCUMULATOR_DIVISOR, CEILING, CONTEXT, FIRST, LINE_CONTEXT, LINE_POLICY, ONE,
-            OUTPUT, POLICY, PROXIMITY, REGION_FIRST, SECOND, SECOND_BIAS, SWING_BIAS, SWINGS,
-            THREATS, Table, WIDTH,
+            self, ACCUMULATOR_DIVISOR, CEILING, CONTEXT, DEFENCE_FIRST, FIRST, FORCING_DIVISOR,
+            LINE_CONTEXT, LINE_POLICY, ONE, OUTPUT, PIVOT_FIRST, POLICY, PROXIMITY, REGION_FIRST,
+            SECOND, SECOND_BIAS, SWING_BIAS, SWINGS, THREATS, Table, WIDTH,
         },
     },
 };
@@ -18,6 +18,7 @@ use super::{
     codebook::{COLOURS, Codebook},
     layer::{apply, apply_back},
     line_sums::LineSums,
+    pivots::PivotUnits,
     regions::Regions,
     rows::{
         Half, Row, ZERO, add_scaled, clip, dot, half, half_mut, product, sum_of_four, total,
@@ -36,6 +37,7 @@ const SWING_TAIL: f32 = 0.1;
 const MAX_SEARCHED: f32 = 10.0;
 const TOP: f32 = CEILING as f32 / ONE as f32;
 const ACCUMULATOR_SCALE: f32 = 1.0 / ACCUMULATOR_DIVISOR as f32;
+const FORCING_SCALE: f32 = 1.0 / FORCING_DIVISOR as f32;
 
 /// The cross-entropies of the value and of the policy, and the quantile loss of the swings: their
 /// weighted sums, and the weights' sums.
@@ -74,6 +76,7 @@ pub struct Model<'a> {
     places: Vec<[usize; 4]>,
     channels: Vec<[Row; 2]>,
     regions: Regions,
+    pivots: PivotUnits,
     line_sums: LineSums,
     /// Each move's logit, and then the loss's gradient along it.
     moves: Vec<f32>,
@@ -83,11 +86,13 @@ pub struct Model<'a> {
 /// What the backward pass needs of the forward one.
 #[derive(Default)]
 struct Trace {
-    /// These two are by colour.
+    /// These three are by colour.
     accumulator: [Row; 2],
+    defences: [Row; 2],
     move_weights: [Row; 2],
     line_weights: Half,
     regions: Row,
+    pivots: Row,
     first: Row,
     second: Row,
     logit: f32,
@@ -104,6 +109,7 @@ impl<'a> Model<'a> {
             places: Vec::new(),
             channels: Vec::new(),
             regions: Regions::new(),
+            pivots: PivotUnits::default(),
             line_sums: LineSums::new(),
             moves: Vec::new(),
             losses: Losses::default(),
@@ -152,12 +158,25 @@ impl<'a> Model<'a> {
             }
         }
 
+        for (_, channels) in sample.spots.iter().zip(&self.channels).filter(|it| it.0.is_defence) {
+            add_scaled(&mut trace.defences[0], 1.0, &channels[0]);
+            add_scaled(&mut trace.defences[1], 1.0, &channels[1]);
+        }
+
         let head = &self.weights[features::model(self.rule, sample.mover)..];
         let mut first = head[THREATS + sample.threats];
         for (colour, side) in sample.sides() {
             let accumulator = &trace.accumulator[colour];
             apply(&head[FIRST + side * WIDTH..], ACCUMULATOR_SCALE, accumulator, &mut first);
+            apply(
+                &head[DEFENCE_FIRST + side * WIDTH..],
+                FORCING_SCALE,
+                &trace.defences[colour],
+                &mut first,
+            );
         }
+        trace.pivots = self.pivots.forward(sample, head);
+        apply(&head[PIVOT_FIRST..], FORCING_SCALE, &trace.pivots, &mut first);
         trace.regions = self.regions.forward(sample, &self.channels, head);
         apply(&head[REGION_FIRST..], 1.0, &trace.regions, &mut first);
         trace.first = clip(first, f32::MAX);
@@ -282,12 +301,17 @@ impl<'a> Model<'a> {
             add_scaled(&mut by_first, 1.0, &self.moves_backward(sample, trace, head, by_head));
         }
         add_scaled(&mut by_head[THREATS + sample.threats], 1.0, &by_first);
-        let mut by_accumulator = [ZERO; 2];
+        let (mut by_accumulator, mut by_defences) = ([ZERO; 2], [ZERO; 2]);
         for (colour, side) in sample.sides() {
             let (layer, input) = (FIRST + side * WIDTH, &trace.accumulator[colour]);
             by_accumulator[colour] =
                 apply_back(layer, ACCUMULATOR_SCALE, input, &by_first, head, by_head);
+            let (layer, input) = (DEFENCE_FIRST + side * WIDTH, &trace.defences[colour]);
+            by_defences[colour] = apply_back(layer, FORCING_SCALE, input, &by_first, head, by_head);
         }
+        let by_pivots =
+            apply_back(PIVOT_FIRST, FORCING_SCALE, &trace.pivots, &by_first, head, by_head);
+        self.pivots.backward(sample, &by_pivots, by_head);
         let by_regions = apply_back(REGION_FIRST, 1.0, &trace.regions, &by_first, head, by_head);
         self.regions.backward(sample, &by_regions, head, by_head);
 
@@ -299,6 +323,9 @@ impl<'a> Model<'a> {
                 let by_tile = self.regions.gradient(sample.spots[index].tile, colour, sample.mover);
                 add_scaled(half_mut(&mut by_channel, 0), 1.0, by_tile);
                 add_scaled(&mut by_channel, by_move, &trace.move_weights[colour]);
+                if sample.spots[index].is_defence {
+                    add_scaled(&mut by_channel, 1.0, &by_defences[colour]);
+                }
                 let by_sum = where_unclipped(channels, TOP, by_channel);
                 for &place in places {
                     add_scaled(&mut by_vector[place].0[colour], 1.0, &by_sum);

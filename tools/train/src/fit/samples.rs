@@ -6,9 +6,9 @@ use anyhow::Result;
 use shisan::{
     Colour, Point,
     internals::{
-        Board, Bound, Cell, CellSet, HotCells, Outlook, Pattern, Tiling, defences,
+        Board, Bound, Cell, CellSet, HotCells, Outlook, Pattern, Pivots, Tiling, defences,
         features::{self, SCORE_PER_LOGIT},
-        outlook, vcf, views,
+        legal_defences, outlook, vcf, views,
     },
 };
 
@@ -38,6 +38,7 @@ pub struct Spot {
     pub tile: u8,
     /// Only such cells add to their lines' sums.
     pub is_hot: bool,
+    pub is_defence: bool,
 }
 
 pub struct Choice {
@@ -56,6 +57,8 @@ pub struct Sample {
     pub tiling: Tiling,
     /// Those of the moves to choose from, then the others that see a stone or are near one.
     pub spots: Vec<Spot>,
+    /// Each row that a pivot adds up, after that pivot's number.
+    pub pivot_rows: Vec<(usize, usize)>,
     /// Empty if no move is worth imitating.
     pub moves: Vec<Choice>,
     pub policy_weight: f32,
@@ -192,8 +195,11 @@ impl Sample {
         let share = |cell: Cell| {
             good_moves.iter().find(|good| good.0 == cell.point()).map_or(0.0, |good| good.1)
         };
+        let defences = legal_defences(board);
         let matters = |cell| {
-            near.contains(cell) || board.patterns(cell).iter().any(|p| !views[p.number()][0].bare)
+            near.contains(cell)
+                || defences.contains(cell)
+                || board.patterns(cell).iter().any(|p| !views[p.number()][0].bare)
         };
         let tiling = Tiling::of(board);
         let spot = |cell| Spot {
@@ -201,6 +207,7 @@ impl Sample {
             lines: features::lines(cell),
             tile: tiling.tile(cell) as u8,
             is_hot: hot.contains(cell),
+            is_defence: defences.contains(cell),
         };
         let (mut spots, mut moves) = (Vec::with_capacity(256), Vec::with_capacity(256));
         let (proximity, mut bare) = (features::proximity(board), board.key() as u16 as usize);
@@ -227,6 +234,7 @@ impl Sample {
             defending,
             tiling,
             spots,
+            pivot_rows: pivot_rows(board, &defences),
             moves,
             policy_weight: 1.0,
             value,
@@ -240,6 +248,15 @@ impl Sample {
     pub fn sides(&self) -> [(Colour, usize); 2] {
         [(self.mover, 0), (!self.mover, 1)]
     }
+}
+
+fn pivot_rows(board: &Board, defences: &CellSet) -> Vec<(usize, usize)> {
+    let (mut pivots, mut rows, mut number) = (Pivots::EMPTY, Vec::with_capacity(128), 0);
+    pivots.for_each(board, defences, |pivot| {
+        pivot.for_rows(|row| rows.push((number, row)));
+        number += 1;
+    });
+    rows
 }
 
 /// Each turn's chance of winning for the side to move: its score, corrected by how the move that

@@ -29,6 +29,9 @@ pub struct Options {
     /// Nodes a move
     #[arg(long, default_value_t = 10_000)]
     nodes: u64,
+    /// The percentage of those nodes that the challenger gets, to allow for its speed
+    #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..))]
+    speed: u64,
     /// Give each side 20 times those nodes for the whole game instead, as a match clock
     #[arg(long)]
     clock: bool,
@@ -40,7 +43,8 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let challenger = Player::new(options.weights.as_deref(), options.nodes)?.with(&options.set)?;
+    let nodes = options.nodes.saturating_mul(options.speed).div_ceil(100);
+    let challenger = Player::new(options.weights.as_deref(), nodes)?.with(&options.set)?;
     let defender = Player::new(options.against.as_deref(), options.nodes)?;
     let [challenger, defender] = [challenger, defender].map(|it| it.on_clock(options.clock));
     let result = play([&challenger, &defender], &options.leagues, options.pairs, options.seed)?;

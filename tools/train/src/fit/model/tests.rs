@@ -21,7 +21,10 @@ fn game(league: League, seed: u64) -> Record {
 fn the_gradient_matches_finite_differences() {
     let (game, mut samples) = (game(League::Renju15, 3), Vec::new());
     samples::for_each(&game, |origin| origin != Origin::Bounded, |s| samples.push(s)).unwrap();
-    samples.truncate(24);
+    // Each kind of move has weights of its own.
+    let (defending, free): (Vec<_>, Vec<_>) = samples.into_iter().partition(|s| s.defending);
+    let samples =
+        Vec::from_iter([defending, free].into_iter().flat_map(|s| s.into_iter().take(14)));
     // Off the engine's grid, so that no channel sits exactly on a corner of its clipping.
     let (mut weights, mut rng) =
         (rows::from_weights(&Weights::built_in()), fastrand::Rng::with_seed(1));
@@ -43,6 +46,10 @@ fn the_gradient_matches_finite_differences() {
         features::REGION_BIAS,
         REGION_FIRST,
         SWINGS,
+        features::PIVOTS,
+        features::PIVOTS + features::partner_row(0, 0, 0),
+        PIVOT_FIRST,
+        DEFENCE_FIRST,
         features::MODEL_ROWS,
     ]);
     for part in Vec::from_iter(ends.map(|end| model + end)).windows(2) {
