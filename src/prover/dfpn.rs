@@ -17,7 +17,7 @@ use crate::{
 /// After this many nodes a thread returns to the start, where it sees what the others have done.
 const SLICE: u64 = 1024;
 /// The 1+ε trick: staying this far past the runner-up saves much switching between close moves.
-const ONE_PLUS_EPSILON: f32 = 1.4;
+const ONE_PLUS_EPSILON: f32 = 1.5;
 /// These two are for attacks, then for defences. Moves that transpose share their work, so all
 /// but the hardest count only in part.
 const SHARE_OF_OTHERS: [f32; 2] = [0.1, 0.7];

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// Nodes for the first look for a win by fours. Each further try gets four times as many.
-const FOUR_NODES: u64 = 12;
+const FOUR_NODES: u64 = 8;
 
 pub enum Expansion {
     /// The edge that led here is up to date, and this is the mover's best move.
