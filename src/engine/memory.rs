@@ -5,7 +5,7 @@ use crate::{game::Error, search::Budget};
 pub const MB: usize = 1 << 20;
 /// The program, its pattern tables, stacks and buffers, with room to spare on every system.
 pub const FIXED_BYTES: usize = 14 * MB;
-/// A thread's board, stack, move lists, forecasts and dead ends.
+/// A thread's board, stack, move lists, forecasts, ratings and dead ends.
 const THREAD_BYTES: usize = MB;
 const MIN_PROVER_BYTES: usize = MB / 2;
 /// Forgetting half of a larger graph would take long enough to matter on the clock.

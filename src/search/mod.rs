@@ -19,6 +19,7 @@ mod picker;
 mod promise;
 mod proofs;
 mod pruning;
+mod ratings;
 mod root;
 mod root_fours;
 mod root_moves;

@@ -133,6 +133,7 @@ impl Searcher<'_> {
         let (key, ply) = (self.board.key(), self.ply());
 
         // 1. The transposition table (TT) may know the answer. A proof holds at any depth.
+        self.data.ratings.prefetch(key);
         let known = self.table.probe(key, ply);
         if let Some(entry) = known {
             let (missing, cuts) = (node.depth - entry.depth, entry.cuts(node.alpha, node.beta));

@@ -1,8 +1,8 @@
 //! Hands out a position's moves, most promising first, doing no more work than is asked for.
 
-use super::searcher::Searcher;
+use super::{Tuning, history::History, ratings::Likeliest, searcher::Searcher};
 use crate::{
-    patterns::{Cell, CellSet},
+    patterns::{Board, Cell, CellSet},
     threats::Defences,
 };
 
@@ -11,8 +11,11 @@ use crate::{
 pub struct Ranked(i32);
 
 impl Ranked {
+    /// Below every move.
+    pub const NONE: Self = Self(i32::MIN);
+
     #[inline]
-    fn new(cell: Cell, score: i32) -> Self {
+    pub fn new(cell: Cell, score: i32) -> Self {
         Self(score << Cell::BITS | cell.index() as i32)
     }
 
@@ -52,7 +55,7 @@ pub struct Picker<'a> {
     tt_move: Cell,
     defences: Option<&'a Defences>,
     widest_gap: i32,
-    /// A free choice lists only the hot cells at first, and not all near ones.
+    /// Only the likeliest few moves are listed at first, and not all near cells or all defences.
     is_narrow: bool,
     best_score: i32,
     /// This picker's part of the shared move list starts here.
@@ -109,17 +112,16 @@ impl<'a> Picker<'a> {
             match self.stage {
                 Stage::TtMove => {
                     self.stage = Stage::Generate;
-                    let moves = self.defences.map_or(searcher.board.empty_cells(), |d| &d.cells);
-                    if moves.contains(self.tt_move) {
+                    if self.allowed(searcher).contains(self.tt_move) {
                         return Some(Pick { cell: self.tt_move, gap: 0 });
                     }
                 }
                 Stage::Generate => {
                     self.stage = Stage::Likely;
                     match self.defences {
-                        Some(defences) => self.list(searcher, Some(&defences.cells)),
-                        None if self.is_narrow => self.list(searcher, None),
-                        None => self.list(searcher, Some(&searcher.board.near_cells())),
+                        _ if self.is_narrow => self.list_likeliest(searcher),
+                        Some(defences) => self.list(searcher, &defences.cells),
+                        None => self.list(searcher, &searcher.board.near_cells()),
                     }
                     self.bring_likely_forward(&mut searcher.data.moves);
                 }
@@ -137,33 +139,63 @@ impl<'a> Picker<'a> {
                     self.stage = Stage::Unlikely;
                     self.end = searcher.data.moves.len();
                 }
-                Stage::Unlikely if self.defences.is_none() => {
+                Stage::Unlikely => {
                     self.stage = Stage::Rest;
                     let listed =
                         searcher.data.moves[self.start..].iter().map(|listed| listed.cell());
-                    let rest = searcher.board.empty_cells().without(&listed.collect());
-                    self.list(searcher, Some(&rest));
+                    let rest = self.allowed(searcher).without(&listed.collect());
+                    if !rest.is_empty() {
+                        self.list(searcher, &rest);
+                    }
                     self.end = searcher.data.moves.len();
                 }
-                Stage::Unlikely | Stage::Rest => return None,
+                Stage::Rest => return None,
             }
         }
     }
 
-    /// Without `cells`, the hot ones.
-    fn list(&self, searcher: &mut Searcher, cells: Option<&CellSet>) {
+    #[inline]
+    fn allowed<'b>(&'b self, searcher: &'b Searcher) -> &'b CellSet {
+        self.defences.map_or(searcher.board.empty_cells(), |defences| &defences.cells)
+    }
+
+    /// The best few of the defences, or else of the hot cells.
+    fn list_likeliest(&self, searcher: &mut Searcher) {
         let Searcher { board, evaluator, data, tuning, .. } = searcher;
-        let (us, defending) = (board.to_move(), self.defences.is_some());
-        let success = data.history.success(us, defending);
-        let counter = data.history.counter(us, board.last_moves()[0]);
-        let rated = |cell: Cell, policy: i32| {
+        let likeliest = data.ratings.get_or_insert(board.key(), || {
+            let mut likeliest = Likeliest::EMPTY;
+            let rated = |cell, policy| likeliest.offer(Ranked::new(cell, policy));
+            match self.defences {
+                Some(defences) => evaluator.rate_moves(board, &defences.cells, true, rated),
+                None => evaluator.rate_hot_moves(board, rated),
+            }
+            likeliest
+        });
+        let rank = self.ranking(board, &data.history, tuning);
+        data.moves.extend(likeliest.iter().map(|rated| rank(rated.cell(), rated.score())));
+    }
+
+    fn list(&self, searcher: &mut Searcher, cells: &CellSet) {
+        let Searcher { board, evaluator, data, tuning, .. } = searcher;
+        let rank = self.ranking(board, &data.history, tuning);
+        let rated = |cell, policy| data.moves.push(rank(cell, policy));
+        evaluator.rate_moves(board, cells, self.defences.is_some(), rated);
+    }
+
+    /// Adds what the search has learnt of a move to its policy score.
+    #[inline]
+    fn ranking(
+        &self,
+        board: &Board,
+        history: &History,
+        tuning: &Tuning,
+    ) -> impl Fn(Cell, i32) -> Ranked {
+        let success = history.success(board.to_move(), self.defences.is_some());
+        let counter = history.counter(board.to_move(), board.last_moves()[0]);
+        move |cell, policy| {
             let history = (i32::from(success[cell]) * tuning.history_weight) >> 10;
             let bonus = if cell == counter { tuning.counter_bonus } else { 0 };
-            data.moves.push(Ranked::new(cell, policy + history + bonus));
-        };
-        match cells {
-            Some(cells) => evaluator.rate_moves(board, cells, defending, rated),
-            None => evaluator.rate_hot_moves(board, rated),
+            Ranked::new(cell, policy + history + bonus)
         }
     }
 

@@ -9,6 +9,7 @@ use super::{
     history::History,
     picker::Ranked,
     proofs::{Proofs, ProverNodes},
+    ratings::Ratings,
 };
 use crate::{
     game::Position,
@@ -47,6 +48,7 @@ pub struct ThreadData {
     pub history: Box<History>,
     pub corrections: Box<Corrections>,
     forecasts: Forecasts,
+    pub ratings: Ratings,
     pub scratch: Scratch,
     /// The moves of every position on the current path, each list after its parent's.
     pub moves: Vec<Ranked>,
@@ -58,6 +60,7 @@ impl ThreadData {
             history: Box::new(History::EMPTY),
             corrections: Box::new(Corrections::EMPTY),
             forecasts: Forecasts::new(),
+            ratings: Ratings::new(),
             scratch: Scratch::new(DEAD_END_BYTES),
             moves: Vec::with_capacity(MAX_PLY * Cell::COUNT / 2),
         }
@@ -66,6 +69,7 @@ impl ThreadData {
     pub fn clear(&mut self) {
         *self.history = History::EMPTY;
         *self.corrections = Corrections::EMPTY;
+        self.ratings.clear();
         self.scratch.clear();
     }
 }

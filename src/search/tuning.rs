@@ -54,7 +54,7 @@ tunables! {
     width_per_ply = 160, step 40;
     /// Added on the principal variation.
     width_pv = 200, step 150;
-    /// Below this depth only the hot cells are rated, unless all of them lose.
+    /// Below this depth only the likeliest few moves are listed, unless all of them lose.
     narrow_depth = 600, step 150;
     /// How far a move's policy score may trail the best.
     gap_base = 202, step 50;
