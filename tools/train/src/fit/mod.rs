@@ -3,6 +3,7 @@
 pub mod checkpoint;
 mod codebook;
 mod factors;
+mod held_out;
 mod layer;
 mod line_sums;
 mod model;
@@ -13,7 +14,7 @@ mod samples;
 
 use std::{fs, path::PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use checkpoint::Checkpoint;
 use codebook::COLOURS;
 use factors::Factors;
@@ -41,9 +42,6 @@ const THINNING: usize = 6;
 const EXACT_SHARE: f32 = 0.3;
 /// And this share of its tree positions, which differ more.
 const TREE_SHARE: f32 = 0.6;
-/// One game in this many is held out, to show whether the fit carries over.
-const HELD_OUT: u32 = 40;
-const MAX_HELD_OUT: usize = 3000;
 const MEASUREMENTS: u32 = 10;
 const WARM_UP_STEPS: f32 = 100.0;
 /// Of Adam's two running means.
@@ -101,13 +99,8 @@ impl Schedule {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    // By content, so that a game stays held out when more are added. The last files are newest.
-    let (held_out, training): (Vec<_>, Vec<_>) = store::index(&options.games)?
-        .into_iter()
-        .partition(|game| game.checksum.is_multiple_of(HELD_OUT));
-    let count = held_out.len() + training.len();
-    ensure!(!held_out.is_empty() && !training.is_empty(), "{count} games are too few to fit to");
-    let mut held_out = Vec::from_iter(held_out.into_iter().rev().take(MAX_HELD_OUT));
+    let games = store::index(&options.games)?;
+    let [mut held_out, training] = held_out::split(games, |game| game.checksum)?;
     held_out.sort_by_key(|game| game.rule as u8);
 
     let mut fit = Fit::new(options, &training)?;
