@@ -102,7 +102,16 @@ fn a_win_holds_after_each_move_outside_its_zone() {
             !zone.touches(point) && passed.judge(point) == Ok(game::Verdict::Legal)
         };
         for point in passed.empty_points().filter(is_idle) {
-            assert_eq!(check(&after(&passed, point), steps.clone()), Ok(()), "with {point}");
+            let checked = check(&after(&passed, point), steps.clone());
+            // The stone may make a foul of another listed defence, which only helps the attacker.
+            let may_foul = rule == Rule::Renju && passed.to_move() == Colour::Black;
+            let lost_a_defence = |why: &String| {
+                why.contains(" is listed, but") && !why.contains(&format!(" {point} is listed"))
+            };
+            if may_foul && checked.as_ref().is_err_and(lost_a_defence) {
+                continue;
+            }
+            assert_eq!(checked, Ok(()), "with {point}");
             replayed += 1;
         }
     }

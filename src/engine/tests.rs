@@ -156,7 +156,8 @@ fn the_prover_finds_wins_and_vetoes_losses_beyond_the_search() {
     let (mut solver, question) =
         (Solver::new(1, None).unwrap(), Question { nodes: Some(2000), ..Question::default() });
     let (mut wins, mut vetoes) = (0, 0);
-    for rule in Rule::ALL.repeat(200) {
+    // The better the network, the rarer a losing move: about one position in 200 has one to veto.
+    for rule in Rule::ALL.repeat(500) {
         let position = random_position(&mut rng, rule, 11, 20);
         let limits = Limits { depth: Some(1), nodes: Some(20_000), ..Limits::default() };
         let reports =
