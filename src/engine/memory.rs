@@ -5,8 +5,10 @@ use crate::{game::Error, search::Budget};
 pub const MB: usize = 1 << 20;
 /// The program, its pattern tables, stacks and buffers, with room to spare on every system.
 pub const FIXED_BYTES: usize = 14 * MB;
-/// A thread's board, stack, move lists, forecasts, ratings and dead ends.
-const THREAD_BYTES: usize = MB;
+/// A thread's board, stack, accumulators, move lists, caches and dead ends: 2.3 MB as measured.
+const THREAD_BYTES: usize = 5 * MB / 2;
+/// [`FIXED_BYTES`] has room for the rest of the first thread.
+const FIRST_THREAD_BYTES: usize = MB;
 const MIN_PROVER_BYTES: usize = MB / 2;
 /// Forgetting half of a larger graph would take long enough to matter on the clock.
 const MAX_PROVER_BYTES: usize = 4 * MB;
@@ -20,7 +22,11 @@ const TABLE_BYTES_PER_NODE: u64 = 16;
 
 /// A memory limit that leaves one thread a table of `bytes`.
 pub fn limit_for_table(bytes: u64) -> u64 {
-    bytes.saturating_add((FIXED_BYTES + THREAD_BYTES + MAX_PROVER_BYTES) as u64)
+    bytes.saturating_add((FIXED_BYTES + team_bytes(1) + MAX_PROVER_BYTES) as u64)
+}
+
+fn team_bytes(threads: usize) -> usize {
+    FIRST_THREAD_BYTES + threads.saturating_sub(1) * THREAD_BYTES
 }
 
 /// What fits into a memory limit.
@@ -34,16 +40,16 @@ pub struct MemoryPlan {
 impl MemoryPlan {
     pub fn new(limit: Option<u64>, threads: usize) -> Result<Self, Error> {
         let limit = limit.map_or(DEFAULT_LIMIT, |bytes| bytes.try_into().unwrap_or(usize::MAX));
-        let min_per_thread = THREAD_BYTES + MIN_PROVER_BYTES;
-        let needed = FIXED_BYTES + 2 * min_per_thread;
+        let least = team_bytes(1) + MIN_PROVER_BYTES;
+        let needed = FIXED_BYTES + 2 * least;
         if limit < needed {
             return Err(Error::TooLittleMemory { needed: needed as u64 });
         }
         // The threads get at most half of what is free, and the table the rest.
         let free = limit - FIXED_BYTES;
-        let threads = threads.min(free / 2 / min_per_thread);
-        let prover_bytes = (free / 2 - threads * THREAD_BYTES).min(MAX_PROVER_BYTES);
-        let rest = free - threads * THREAD_BYTES - prover_bytes;
+        let threads = threads.min(1 + (free / 2 - least) / (THREAD_BYTES + MIN_PROVER_BYTES));
+        let prover_bytes = (free / 2 - team_bytes(threads)).min(MAX_PROVER_BYTES);
+        let rest = free - team_bytes(threads) - prover_bytes;
         Ok(Self { threads, prover_bytes, max_table_bytes: rest })
     }
 
@@ -89,7 +95,7 @@ mod tests {
             for threads in [1, 2, 16, 256] {
                 let plan = MemoryPlan::new(Some((megabytes * MB) as u64), threads).unwrap();
                 let total = FIXED_BYTES
-                    + plan.threads * THREAD_BYTES
+                    + team_bytes(plan.threads)
                     + plan.prover_bytes
                     + plan.max_table_bytes;
                 assert!(total <= megabytes * MB, "{plan:?}");

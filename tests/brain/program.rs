@@ -89,6 +89,19 @@ fn a_long_search_and_a_flood_stay_within_32_mb() {
     assert!(brain.peak_bytes() < 32 << 20, "{}", brain.peak_bytes());
 }
 
+/// Or enough of them would pass any limit.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_further_thread_takes_its_memory_from_the_table() {
+    let [one, two] = [1, 2].map(|threads| {
+        let mut brain = Brain::ready(22, 4);
+        brain.send(&format!("INFO max_memory 33554432\nINFO thread_num {threads}"));
+        brain.ask_move(&format!("INFO max_node 1000000\n{}", board(QUIET)));
+        brain.peak_bytes()
+    });
+    assert!(two < one + (1 << 18), "{one} and {two}");
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_table_and_the_one_that_outgrows_it_stay_within_70_mb() {
