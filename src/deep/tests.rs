@@ -5,7 +5,7 @@ use super::{threat_tree::ThreatTree, *};
 use crate::{
     engine::{Answer, Assessment, Engine, Limits, Solver, strategy},
     game::{self, CanonicalKey, Colour, Rule, parse_points},
-    proof::{Proof, ProvedWin, Step, Version, verify_proof},
+    proof::{Branch, Proof, ProvedWin, Step, Version, verify_proof},
     testing::{after, can_make_five, forces_win, random_position, with_mover},
 };
 
@@ -80,6 +80,22 @@ fn check(position: &Position, steps: Vec<Step>) -> Result<(), String> {
     verify_proof(text.as_bytes()).map(drop).map_err(|error| format!("{error} in {text}"))
 }
 
+/// A new stone may make a foul of a listed defence, which only helps the attacker. `position` is
+/// the one after the branch's first step.
+fn without_fouls(position: &Position, branch: Branch, attacker: Colour) -> Vec<Step> {
+    let mut steps = vec![branch.0[0]];
+    for next in branch.next() {
+        let position = match next.point().map(|point| (point, position.judge(point).unwrap())) {
+            Some((_, game::Verdict::Forbidden(_))) if position.to_move() != attacker => continue,
+            Some((point, _)) => after(position, point),
+            None => with_mover(position, attacker),
+        };
+        steps.extend(without_fouls(&position, next, attacker));
+    }
+    steps[0].length = steps.len() as u32;
+    steps
+}
+
 /// The zones' promise, put to the test: with the stone on the board, the verifier takes the same steps.
 #[test]
 fn a_win_holds_after_each_move_outside_its_zone() {
@@ -102,16 +118,9 @@ fn a_win_holds_after_each_move_outside_its_zone() {
             !zone.touches(point) && passed.judge(point) == Ok(game::Verdict::Legal)
         };
         for point in passed.empty_points().filter(is_idle) {
-            let checked = check(&after(&passed, point), steps.clone());
-            // The stone may make a foul of another listed defence, which only helps the attacker.
-            let may_foul = rule == Rule::Renju && passed.to_move() == Colour::Black;
-            let lost_a_defence = |why: &String| {
-                why.contains(" is listed, but") && !why.contains(&format!(" {point} is listed"))
-            };
-            if may_foul && checked.as_ref().is_err_and(lost_a_defence) {
-                continue;
-            }
-            assert_eq!(checked, Ok(()), "with {point}");
+            let position = after(&passed, point);
+            let steps = without_fouls(&position, Branch(&steps), position.to_move());
+            assert_eq!(check(&position, steps), Ok(()), "with {point}");
             replayed += 1;
         }
     }

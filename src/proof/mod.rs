@@ -16,6 +16,8 @@ mod verify;
 mod zone;
 
 pub use file::verify_proof;
+#[cfg(all(test, feature = "book"))]
+pub(crate) use tree::Branch;
 pub use verify::ProvedWin;
 #[cfg(feature = "internals")]
 pub use {
