@@ -20,7 +20,7 @@ const SLICE: u64 = 1024;
 const ONE_PLUS_EPSILON: f32 = 1.5;
 /// These two are for attacks, then for defences. Moves that transpose share their work, so all
 /// but the hardest count only in part.
-const SHARE_OF_OTHERS: [f32; 2] = [0.1, 0.7];
+const SHARE_OF_OTHERS: [f32; 2] = [0.1, 0.45];
 /// Virtual loss: threads spread out, by taking a move that another is on for this much harder.
 /// Every defence has to be beaten anyway, while a second attack may be wasted.
 const VIRTUAL_LOSS: [f32; 2] = [1.0, 8.0];

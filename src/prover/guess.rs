@@ -1,7 +1,8 @@
 //! First guesses of how hard a move is to prove or refute. They only steer the search.
 //!
 //! The numbers are tuned on puzzles, and are in eighths of a doubling of the effort. Those named
-//! `PER_` are in tenths of that, for each logit of a forecast or of a move's gap to the best.
+//! `PER_` are in tenths of that, for each logit of a forecast or of a move's gap to the best, or
+//! for each ply.
 
 use super::{
     Attempt,
@@ -16,13 +17,16 @@ use crate::{
 };
 
 /// A position is easier to win by the mover's value, and by the swing that favours the attacker.
-const PER_VALUE: i32 = 76;
+const PER_VALUE: i32 = 92;
 const PER_RISE: i32 = 3;
 const PER_FALL: i32 = 18;
 /// The swing that changes nothing, in score points.
 const NEUTRAL_SWING: i32 = 500;
 /// Beyond this many logits the network knows little.
-const MAX_VALUE: i32 = 6;
+const MAX_VALUE: i32 = 9;
+/// Each ply from the start makes it harder. Where a quiet move would win, the value stays high down
+/// every line of threats, and the search would follow each to its end.
+const PER_PLY: i32 = 20;
 
 const PER_ATTACK_GAP: i32 = 24;
 const DOUBT_PER_ATTACK_GAP: i32 = 7;
@@ -87,8 +91,8 @@ impl Attempt<'_, '_> {
     /// Lists `cells` as attacks. The `first` list ends with an edge for all the others.
     pub(super) fn guess_attacks(&mut self, cells: &CellSet, defending: bool, first: bool) {
         let forecast = self.rate(cells, defending);
-        let ease = worth(forecast, (forecast.rise() - NEUTRAL_SWING) * PER_RISE);
         let (board, scratch) = (&*self.board, &mut *self.scratch);
+        let ease = worth(forecast, (forecast.rise() - NEUTRAL_SWING) * PER_RISE) - distance(board);
         let killers = scratch.killers.0[board.last_moves()[0]];
         let base = if first { 0 } else { UNLISTED } - if defending { CONFINED } else { 0 };
         scratch.edges.extend(scratch.gaps.iter().map(|&(cell, gap)| {
@@ -107,8 +111,9 @@ impl Attempt<'_, '_> {
 
     pub(super) fn guess_defences(&mut self, cells: &CellSet, defending: bool) {
         let forecast = self.rate(cells, defending);
-        let hardness = worth(forecast, (NEUTRAL_SWING - forecast.fall()) * PER_FALL);
         let (board, scratch) = (&*self.board, &mut *self.scratch);
+        let hardness =
+            worth(forecast, (NEUTRAL_SWING - forecast.fall()) * PER_FALL) + distance(board);
         scratch.edges.extend(scratch.gaps.iter().map(|&(cell, gap)| {
             let is_four = board.shapes(cell, board.to_move()).count_at_least(Shape::Four) > 0;
             let kind = if is_four { COUNTER_FOUR } else { [0; 2] };
@@ -145,6 +150,10 @@ fn attack_cost(board: &Board, cell: Cell) -> i32 {
 fn worth(forecast: Forecast, swing: i32) -> i32 {
     let most = MAX_VALUE * SCORE_PER_LOGIT;
     (forecast.value().clamp(-most, most) * PER_VALUE + swing) / (10 * SCORE_PER_LOGIT)
+}
+
+fn distance(board: &Board) -> i32 {
+    board.height() as i32 * PER_PLY / 10
 }
 
 fn per_logit(gap: i32, rate: i32) -> i32 {
