@@ -9,8 +9,13 @@ use crate::{
     platform::simd::LANES,
 };
 
-/// The channels of a cell for one colour, and the size of each hidden layer.
+/// The numbers in a row, which is one vector.
 pub const WIDTH: usize = LANES;
+/// The channels of a cell for one colour.
+pub const CHANNELS: usize = 32;
+/// The units of each hidden layer, and those of a region and of a pivot.
+pub const UNITS: usize = 32;
+const _: () = assert!(CHANNELS == WIDTH && UNITS == WIDTH, "the kernels hold each in one vector");
 /// The channels of the sum along a row, a column or a diagonal. Two such vectors share a row.
 pub const LINE_CHANNELS: usize = WIDTH / 2;
 /// The first channels of each colour, which are also summed by tile. Both colours' share a row.
@@ -46,13 +51,13 @@ pub const THREATS: usize = SHAPES + SHAPE_ROWS;
 /// The first layer: a row for each own channel, then for each other one.
 pub const FIRST: usize = THREATS + (1 << 9);
 /// The second layer: a row for each input.
-pub const SECOND: usize = FIRST + 2 * WIDTH;
-pub const SECOND_BIAS: usize = SECOND + WIDTH;
+pub const SECOND: usize = FIRST + 2 * CHANNELS;
+pub const SECOND_BIAS: usize = SECOND + UNITS;
 pub const OUTPUT: usize = SECOND_BIAS + 1;
 /// How each unit of the first layer shifts the move weights: the own ones, then the other ones.
 pub const CONTEXT: usize = OUTPUT + 1;
 /// The move weights of a cell's own and other channels: for a free choice, then for a defence.
-pub const POLICY: usize = CONTEXT + 2 * WIDTH;
+pub const POLICY: usize = CONTEXT + 2 * UNITS;
 /// A move's bonus by where it lies from the last move and from the one before, in the same order.
 pub const PROXIMITY: usize = POLICY + 4;
 /// One row for each unordered pair of halves.
@@ -63,7 +68,7 @@ pub const LINE_TABLES: usize = WINDOWS + WINDOW_ROWS;
 /// How each unit of the first layer shifts the weights of the line channels.
 pub const LINE_CONTEXT: usize = LINE_TABLES + 2 * (SHAPE_ROWS + WINDOW_ROWS);
 /// Those weights: for a free choice, then for a defence.
-pub const LINE_POLICY: usize = LINE_CONTEXT + WIDTH;
+pub const LINE_POLICY: usize = LINE_CONTEXT + UNITS;
 /// The regions' layer: a row for each own tile channel, then for each other one. Its numbers must
 /// fit an `i8`.
 pub const REGION: usize = LINE_POLICY + 1;
@@ -71,7 +76,7 @@ pub const REGION_BIAS: usize = REGION + 2 * TILE_CHANNELS;
 /// The first layer's rows for the regions' units.
 pub const REGION_FIRST: usize = REGION_BIAS + 1;
 /// The outputs for a forecast's fall, then for its rise: a row for each hidden layer's units.
-pub const SWINGS: usize = REGION_FIRST + WIDTH;
+pub const SWINGS: usize = REGION_FIRST + UNITS;
 /// Only its first two numbers are used.
 pub const SWING_BIAS: usize = SWINGS + 4;
 /// The rows of [`pivot_shapes_row`], then those of [`partner_row`].
@@ -87,8 +92,8 @@ pub const MARKS: usize = 2 * CLASSES * CLASSES;
 /// The first layer's rows for the pivots' units.
 pub const PIVOT_FIRST: usize = PIVOTS + PIVOT_ROWS;
 /// Those for the defences' own channels, then for their other ones.
-pub const DEFENCE_FIRST: usize = PIVOT_FIRST + WIDTH;
-pub const MODEL_ROWS: usize = DEFENCE_FIRST + 2 * WIDTH;
+pub const DEFENCE_FIRST: usize = PIVOT_FIRST + UNITS;
+pub const MODEL_ROWS: usize = DEFENCE_FIRST + 2 * CHANNELS;
 
 pub const MODELS: usize = 5;
 pub const ROWS: usize = MODELS * MODEL_ROWS;

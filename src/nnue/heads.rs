@@ -5,7 +5,8 @@ use std::{array::from_fn, hint::black_box};
 use super::{
     Forecast,
     features::{
-        self, ACCUMULATOR_DIVISOR, FORCING_DIVISOR, ONE, POLICY_PER_LOGIT, SCORE_PER_LOGIT, WIDTH,
+        self, ACCUMULATOR_DIVISOR, CHANNELS, FORCING_DIVISOR, ONE, POLICY_PER_LOGIT,
+        SCORE_PER_LOGIT, UNITS, WIDTH,
     },
     line_sums::ANSWER_FACTOR,
     pivots::PivotLayer,
@@ -25,7 +26,7 @@ const _: () = assert!(FORCING_DIVISOR == 1 << FINER, "those sums go in as they a
 
 /// What the first layer reads. Each pair is the mover's, then the opponent's.
 pub struct Inputs<'a> {
-    pub accumulators: [&'a [i32; WIDTH]; 2],
+    pub accumulators: [&'a [i32; CHANNELS]; 2],
     pub regions: Vector,
     pub pivots: Vector,
     /// The sums of their channels, if the mover is confined to them.
@@ -35,7 +36,7 @@ pub struct Inputs<'a> {
 
 /// The layers of one side to move.
 pub struct Heads {
-    threats: Vec<[i16; WIDTH]>,
+    threats: Vec<[i16; UNITS]>,
     pub regions: RegionLayer,
     /// For the own channels, and for the other ones.
     first: [Layer; 2],
@@ -44,14 +45,14 @@ pub struct Heads {
     pivot_first: Layer,
     defence_first: [Layer; 2],
     second: Layer,
-    second_bias: [i16; WIDTH],
+    second_bias: [i16; UNITS],
     output: Vector,
     /// These two are for the fall and the rise.
     swings: [[Vector; 2]; 2],
     swing_bias: [i16; 2],
     context: [Layer; 2],
     /// These two are by whether the move is a defence.
-    policy: [[[i16; WIDTH]; 2]; 2],
+    policy: [[[i16; CHANNELS]; 2]; 2],
     pub proximity: [[[i16; WIDTH]; 2]; 2],
     line_context: Layer,
     line_policy: [i16; WIDTH],
@@ -67,18 +68,18 @@ impl Heads {
         let by_defence = |first| from_fn(|block| from_fn(|at| row(first + 2 * block + at)));
         Self {
             threats: (features::THREATS..features::FIRST).map(&row).collect(),
-            first: from_fn(|side| layer(features::FIRST + side * WIDTH)),
+            first: from_fn(|side| layer(features::FIRST + side * CHANNELS)),
             regions: RegionLayer::new(mover, &row),
             region_first: layer(features::REGION_FIRST),
             pivots: PivotLayer::new(&row),
             pivot_first: layer(features::PIVOT_FIRST),
-            defence_first: from_fn(|side| layer(features::DEFENCE_FIRST + side * WIDTH)),
+            defence_first: from_fn(|side| layer(features::DEFENCE_FIRST + side * CHANNELS)),
             second: layer(features::SECOND),
             second_bias: row(features::SECOND_BIAS),
             output: Vector(row(features::OUTPUT)),
             swings: from_fn(|swing| from_fn(|at| Vector(row(features::SWINGS + 2 * swing + at)))),
             swing_bias: from_fn(|swing| row(features::SWING_BIAS)[swing]),
-            context: from_fn(|side| layer(features::CONTEXT + side * WIDTH)),
+            context: from_fn(|side| layer(features::CONTEXT + side * UNITS)),
             policy: by_defence(features::POLICY),
             proximity: by_defence(features::PROXIMITY),
             line_context: layer(features::LINE_CONTEXT),

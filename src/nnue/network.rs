@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use super::{
     Weights,
-    features::{self, CEILING, Table, WIDTH},
+    features::{self, CEILING, CHANNELS, Table},
     heads::Heads,
     line_sums::{LineCodebook, LineVectors},
     regions::TileSums,
@@ -20,12 +20,12 @@ use crate::{
 #[derive(Clone)]
 pub struct Accumulator {
     /// By colour.
-    pub board: [[i32; WIDTH]; 2],
+    pub board: [[i32; CHANNELS]; 2],
     pub tiles: TileSums,
 }
 
 impl Accumulator {
-    pub const ZERO: Self = Self { board: [[0; WIDTH]; 2], tiles: [Vector::ZERO; Tiling::ROOM] };
+    pub const ZERO: Self = Self { board: [[0; CHANNELS]; 2], tiles: [Vector::ZERO; Tiling::ROOM] };
 
     /// Adds the first channels of each colour to a cell's tile.
     #[inline(always)]
@@ -198,7 +198,7 @@ impl Network {
 }
 
 #[inline(always)]
-fn plus(sums: &[i32; WIDTH], gains: &Vector) -> [i32; WIDTH] {
+fn plus(sums: &[i32; CHANNELS], gains: &Vector) -> [i32; CHANNELS] {
     let mut sums = *sums;
     sums.iter_mut().zip(gains.0).for_each(|(sum, gain)| *sum += i32::from(gain));
     sums

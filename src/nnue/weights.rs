@@ -12,8 +12,8 @@ use once_cell::sync::Lazy;
 use super::{
     Network,
     features::{
-        LINE_CHANNELS, LINE_TABLES, MODEL_ROWS, MODELS, ONE, PIVOTS, REGION, ROWS, SCORE_PER_LOGIT,
-        SWING_BIAS, TILE_CHANNELS, USUAL_SWING, WIDTH, WINDOWS,
+        CHANNELS, LINE_CHANNELS, LINE_TABLES, MODEL_ROWS, MODELS, ONE, PIVOTS, REGION, ROWS,
+        SCORE_PER_LOGIT, SWING_BIAS, TILE_CHANNELS, UNITS, USUAL_SWING, WIDTH, WINDOWS,
     },
 };
 use crate::game::Rule;
@@ -22,9 +22,9 @@ const NAME: &[u8] = b"shisan weights ";
 const ROW_BYTES: usize = 2 * WIDTH;
 /// The models, the rows of each, a cell's channels, a hidden layer's units, a line's channels, and a
 /// tile's.
-const DIMENSIONS: [usize; 6] = [MODELS, MODEL_ROWS, WIDTH, WIDTH, LINE_CHANNELS, TILE_CHANNELS];
-const DIMENSIONS_5: [usize; 6] = [MODELS, PIVOTS, WIDTH, WIDTH, LINE_CHANNELS, TILE_CHANNELS];
-const DIMENSIONS_4: [usize; 5] = [MODELS, REGION, WIDTH, WIDTH, LINE_CHANNELS];
+const DIMENSIONS: [usize; 6] = [MODELS, MODEL_ROWS, CHANNELS, UNITS, LINE_CHANNELS, TILE_CHANNELS];
+const DIMENSIONS_5: [usize; 6] = [MODELS, PIVOTS, CHANNELS, UNITS, LINE_CHANNELS, TILE_CHANNELS];
+const DIMENSIONS_4: [usize; 5] = [MODELS, REGION, CHANNELS, UNITS, LINE_CHANNELS];
 /// In version 2 all models shared one set of windows, which came first.
 const SHARED_ROWS_2: usize = LINE_TABLES - WINDOWS;
 

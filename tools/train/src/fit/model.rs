@@ -7,9 +7,10 @@ use shisan::{
     internals::{
         Cpu,
         features::{
-            self, ACCUMULATOR_DIVISOR, CEILING, CONTEXT, DEFENCE_FIRST, FIRST, FORCING_DIVISOR,
-            LINE_CONTEXT, LINE_POLICY, ONE, OUTPUT, PIVOT_FIRST, POLICY, PROXIMITY, REGION_FIRST,
-            SECOND, SECOND_BIAS, SWING_BIAS, SWINGS, THREATS, Table, WIDTH,
+            self, ACCUMULATOR_DIVISOR, CEILING, CHANNELS, CONTEXT, DEFENCE_FIRST, FIRST,
+            FORCING_DIVISOR, LINE_CONTEXT, LINE_POLICY, ONE, OUTPUT, PIVOT_FIRST, POLICY,
+            PROXIMITY, REGION_FIRST, SECOND, SECOND_BIAS, SWING_BIAS, SWINGS, THREATS, Table,
+            UNITS,
         },
     },
 };
@@ -167,9 +168,9 @@ impl<'a> Model<'a> {
         let mut first = head[THREATS + sample.threats];
         for (colour, side) in sample.sides() {
             let accumulator = &trace.accumulator[colour];
-            apply(&head[FIRST + side * WIDTH..], ACCUMULATOR_SCALE, accumulator, &mut first);
+            apply(&head[FIRST + side * CHANNELS..], ACCUMULATOR_SCALE, accumulator, &mut first);
             apply(
-                &head[DEFENCE_FIRST + side * WIDTH..],
+                &head[DEFENCE_FIRST + side * CHANNELS..],
                 FORCING_SCALE,
                 &trace.defences[colour],
                 &mut first,
@@ -203,7 +204,7 @@ impl<'a> Model<'a> {
         for (colour, side) in sample.sides() {
             trace.move_weights[colour] = head[POLICY + block + side];
             apply(
-                &head[CONTEXT + side * WIDTH..],
+                &head[CONTEXT + side * UNITS..],
                 1.0,
                 &trace.first,
                 &mut trace.move_weights[colour],
@@ -303,10 +304,10 @@ impl<'a> Model<'a> {
         add_scaled(&mut by_head[THREATS + sample.threats], 1.0, &by_first);
         let (mut by_accumulator, mut by_defences) = ([ZERO; 2], [ZERO; 2]);
         for (colour, side) in sample.sides() {
-            let (layer, input) = (FIRST + side * WIDTH, &trace.accumulator[colour]);
+            let (layer, input) = (FIRST + side * CHANNELS, &trace.accumulator[colour]);
             by_accumulator[colour] =
                 apply_back(layer, ACCUMULATOR_SCALE, input, &by_first, head, by_head);
-            let (layer, input) = (DEFENCE_FIRST + side * WIDTH, &trace.defences[colour]);
+            let (layer, input) = (DEFENCE_FIRST + side * CHANNELS, &trace.defences[colour]);
             by_defences[colour] = apply_back(layer, FORCING_SCALE, input, &by_first, head, by_head);
         }
         let by_pivots =
@@ -369,7 +370,7 @@ impl<'a> Model<'a> {
         let mut by_first =
             apply_back(LINE_CONTEXT, 1.0, &trace.first, &by_line_weight, head, by_head);
         for (colour, side) in sample.sides() {
-            let (layer, by_output) = (CONTEXT + side * WIDTH, &by_move_weight[colour]);
+            let (layer, by_output) = (CONTEXT + side * UNITS, &by_move_weight[colour]);
             add_scaled(&mut by_head[POLICY + block + side], 1.0, by_output);
             add_scaled(
                 &mut by_first,

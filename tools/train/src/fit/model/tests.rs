@@ -1,6 +1,6 @@
 use shisan::{
     Colour,
-    internals::{Board, CellSet, Evaluator, Outlook, Weights, defences, outlook},
+    internals::{Board, CellSet, Evaluator, Outlook, Weights, defences, features::WIDTH, outlook},
 };
 
 use super::*;
