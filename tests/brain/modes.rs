@@ -97,10 +97,12 @@ fn swap2_openings_are_legal_and_vary() {
 
 #[test]
 fn swap2_adds_two_stones_to_an_opening_that_it_finds_level() {
-    let mut brain = Brain::ready(15, 1);
-    // A second search may see an opening otherwise, so one level opening in several will do.
-    let mut replies = (40_000..).step_by(9000).take(12).map(|nodes| {
-        brain.expect(&format!("INFO max_node {nodes}\nRESTART"), "OK");
+    // A second search may see an opening otherwise, so one level opening in many will do. A node
+    // limit fixes the lot, so it takes other boards and rules to get other openings.
+    let leagues = (10..=20).flat_map(|size| [0, 1, 4, 8].map(|rule| (size, rule)));
+    let mut replies = leagues.map(|(size, rule)| {
+        let mut brain = Brain::ready(size, rule);
+        brain.send("INFO max_node 40000");
         let own_opening: String =
             swap2(&mut brain, "").split(' ').map(|p| point(p).to_string()).collect();
         brain.expect("RESTART", "OK");
