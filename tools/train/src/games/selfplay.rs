@@ -13,6 +13,7 @@ use shisan::{
 use super::{
     League, Player,
     record::{Label, Record, Turn, WIN},
+    stakes::stakes,
     store::Writer,
 };
 use crate::progress;
@@ -21,9 +22,9 @@ use crate::progress;
 pub const NODES: u64 = 700;
 /// Root moves within this of the best get an exact score.
 const MARGIN: i32 = 60;
-/// The network mostly judges positions that no game would reach. So this many of each turn's tree
-/// get a search of their own.
-const TREE_POSITIONS: usize = 2;
+/// The network mostly judges positions that no game would reach. So up to this many of each turn's
+/// tree get a search of their own.
+const TREE_POSITIONS: usize = 3;
 const TREE_NODES: u64 = 250;
 /// A real tree is deeper than these. So each such search gives the next position, up to so many.
 const CHAIN: usize = 3;
@@ -97,7 +98,8 @@ pub fn play(player: &Player, league: League, rng: &mut Rng) -> Result<Record> {
         let mut played = report.best;
         if let Assessment::Estimate(_) = report.assessment {
             played = vary(game.position(), &report, &labels, rng);
-            for label in tree {
+            let stakes = stakes(&record.turns, score(&report));
+            for label in tree.into_iter().filter(|_| rng.f32() < stakes) {
                 labels.extend(chain(&mut engine, game.position(), label)?);
             }
         }
