@@ -126,6 +126,7 @@ impl Options {
 
     fn play_and_fit(&self, number: u32, best: &Path, candidate: &Path) -> Result<()> {
         selfplay::run(&selfplay::Options {
+            tree_nodes: selfplay::TREE_NODES,
             out: self.file("games", number, "bin"),
             games: self.games,
             seed: self.seed.wrapping_add(number),

@@ -362,7 +362,8 @@ mod tests {
         let [from, games] = [(); 2].map(|()| tempfile::NamedTempFile::new().unwrap());
         fs::write(&from, Weights::built_in().file()).unwrap();
         let (player, mut rng) = (Player::new(None, 300).unwrap(), Rng::with_seed(1));
-        let game = selfplay::play(&player, League::Renju15, &mut rng).unwrap();
+        let game =
+            selfplay::play(&player, selfplay::TREE_NODES, League::Renju15, &mut rng).unwrap();
         Writer::open(games.path()).unwrap().append(&game).unwrap();
         let options = Options {
             games: vec![games.path().into()],

@@ -25,7 +25,7 @@ const MARGIN: i32 = 60;
 /// The network mostly judges positions that no game would reach. So up to this many of each turn's
 /// tree get a search of their own.
 const TREE_POSITIONS: usize = 3;
-const TREE_NODES: u64 = 250;
+pub const TREE_NODES: u64 = 250;
 /// A real tree is deeper than these. So each such search gives the next position, up to so many.
 const CHAIN: usize = 3;
 /// A move that is this much worse than another is played e times less often.
@@ -55,6 +55,9 @@ pub struct Options {
     /// Nodes a move, after which no new iteration starts
     #[arg(long, default_value_t = NODES)]
     pub nodes: u64,
+    /// The same for a tree position
+    #[arg(long, default_value_t = TREE_NODES)]
+    pub tree_nodes: u64,
     /// Weights to play with, instead of the built-in ones
     #[arg(long)]
     pub weights: Option<PathBuf>,
@@ -76,7 +79,7 @@ pub fn run(options: &Options) -> Result<()> {
             let number = first + index * count;
             let league = options.leagues[number as usize % options.leagues.len()];
             let mut rng = Rng::with_seed(u64::from(options.seed) << 32 | number);
-            play(&player, league, &mut rng).inspect(|_| bar.inc(1))
+            play(&player, options.tree_nodes, league, &mut rng).inspect(|_| bar.inc(1))
         });
         for game in games.collect::<Result<Vec<_>>>()? {
             writer.append(&game)?;
@@ -85,7 +88,7 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-pub fn play(player: &Player, league: League, rng: &mut Rng) -> Result<Record> {
+pub fn play(player: &Player, tree_nodes: u64, league: League, rng: &mut Rng) -> Result<Record> {
     let mut record = player.opening(league, MAX_LEADS[rng.usize(..MAX_LEADS.len())], 0, rng)?;
     let (mut game, mut engine) = (Game::starting_at(record.start()?), player.engine());
     let wanted =
@@ -100,7 +103,7 @@ pub fn play(player: &Player, league: League, rng: &mut Rng) -> Result<Record> {
             played = vary(game.position(), &report, &labels, rng);
             let stakes = stakes(&record.turns, score(&report));
             for label in tree.into_iter().filter(|_| rng.f32() < stakes) {
-                labels.extend(chain(&mut engine, game.position(), label)?);
+                labels.extend(chain(&mut engine, tree_nodes, game.position(), label)?);
             }
         }
         record.turns.push(Turn { played, best: report.best, score: score(&report) });
@@ -127,9 +130,9 @@ fn label(turn: u8, found: &internals::Label) -> Label {
 }
 
 /// A tree position of `root` and others below it, each with what its own search finds.
-fn chain(engine: &mut Engine, root: &Position, first: Label) -> Result<Vec<Label>> {
+fn chain(engine: &mut Engine, nodes: u64, root: &Position, first: Label) -> Result<Vec<Label>> {
     let (mut position, mut path, mut labels) = (root.clone(), first.path.clone(), Vec::new());
-    let wanted = Harvest { soft_nodes: TREE_NODES, margin: 0, tree_positions: 1 };
+    let wanted = Harvest { soft_nodes: nodes, margin: 0, tree_positions: 1 };
     let mut played = 0;
     while labels.len() < CHAIN {
         for &point in &path[played..] {
@@ -181,7 +184,7 @@ mod tests {
     #[test]
     fn a_game_that_fills_a_small_board_is_a_draw() {
         let (player, mut rng) = (Player::new(None, 200).unwrap(), Rng::with_seed(1));
-        let games = (0..12).map(|_| play(&player, League::StandardSmall, &mut rng).unwrap());
+        let games = (0..12).map(|_| play(&player, 50, League::StandardSmall, &mut rng).unwrap());
         let is_full = |g: &Record| g.opening.len() + g.turns.len() == usize::from(g.size).pow(2);
         let games = Vec::from_iter(games);
         assert!(games.iter().any(|game| is_full(game) && game.drawn));
@@ -193,7 +196,7 @@ mod tests {
         let (player, mut rng) = (Player::new(None, NODES).unwrap(), Rng::with_seed(2));
         let (mut rated, mut in_trees) = (0, 0);
         for league in League::FOR_TESTS {
-            let record = play(&player, league, &mut rng).unwrap();
+            let record = play(&player, TREE_NODES, league, &mut rng).unwrap();
             record.check().unwrap();
             for (number, turn) in record.turns.iter().enumerate() {
                 let labels = record.labels_of(number);
@@ -217,8 +220,17 @@ mod tests {
             let file = tempfile::NamedTempFile::new().unwrap();
             let (out, shard, leagues) =
                 (file.path().into(), shard.parse().unwrap(), League::for_data());
-            run(&Options { out, games: 5, seed: 1, shard, nodes: 100, weights: None, leagues })
-                .unwrap();
+            run(&Options {
+                out,
+                games: 5,
+                seed: 1,
+                shard,
+                nodes: 100,
+                tree_nodes: 50,
+                weights: None,
+                leagues,
+            })
+            .unwrap();
             crate::games::store::tests::read(file.path())
         };
         let [all, odd, even] = ["1/1", "1/2", "2/2"].map(games);

@@ -14,7 +14,8 @@ use crate::{
 
 fn game(league: League, seed: u64) -> Record {
     let player = Player::new(None, 300).unwrap();
-    selfplay::play(&player, league, &mut fastrand::Rng::with_seed(seed)).unwrap()
+    selfplay::play(&player, selfplay::TREE_NODES, league, &mut fastrand::Rng::with_seed(seed))
+        .unwrap()
 }
 
 #[test]
