@@ -28,6 +28,8 @@ mod threats;
 
 mod nnue;
 
+mod gnn;
+
 mod prover;
 
 mod search;

@@ -246,6 +246,12 @@ impl Board {
         self.nodes
     }
 
+    /// Counts other work as so many nodes.
+    #[inline]
+    pub fn charge(&mut self, nodes: u64) {
+        self.nodes += nodes;
+    }
+
     /// The last two moves, newest first, with [`Cell::NOWHERE`] for those never made.
     #[inline]
     pub fn last_moves(&self) -> [Cell; 2] {

@@ -20,6 +20,7 @@ mod promise;
 mod proofs;
 mod pruning;
 mod ratings;
+mod refinements;
 mod root;
 mod root_fours;
 mod root_moves;

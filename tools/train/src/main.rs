@@ -22,6 +22,8 @@ enum Command {
     Play(selfplay::Options),
     /// Fit the weights to games
     Fit(fit::Options),
+    /// Fit the GNN, which corrects those weights
+    FitGnn(fit::gnn::Options),
     /// Measure the losses of weights on games
     Loss(fit::LossOptions),
     /// Play two sets of weights or search numbers against each other at equal nodes
@@ -40,6 +42,7 @@ impl Command {
             Self::Generation(options) => generation::run(&options),
             Self::Play(options) => selfplay::run(&options),
             Self::Fit(options) => fit::run(&options),
+            Self::FitGnn(options) => fit::gnn::run(&options),
             Self::Loss(options) => fit::print_losses(&options),
             Self::Duel(options) => duel::run(&options),
             Self::Tune(options) => tune::run(&options),

@@ -3,14 +3,17 @@
 pub mod checkpoint;
 mod codebook;
 mod factors;
+pub mod gnn;
 mod held_out;
 mod layer;
 mod line_sums;
+mod losses;
 mod model;
 mod pivots;
 mod regions;
 mod rows;
 mod samples;
+mod targets;
 
 use std::{fs, path::PathBuf};
 
@@ -19,14 +22,15 @@ use checkpoint::Checkpoint;
 use codebook::COLOURS;
 use factors::Factors;
 use fastrand::Rng;
-use model::{Losses, Model};
+use losses::Losses;
+use model::Model;
 use rayon::prelude::*;
 use rows::{Row, ZERO, add_scaled};
-use samples::Origin;
 use shisan::internals::{
     Cpu, Weights,
     features::{self, LINE_POLICY, MODEL_ROWS, PIVOT_FIRST, REGION, ROWS, WIDTH},
 };
+use targets::Origin;
 
 use crate::{
     files,
@@ -227,8 +231,7 @@ impl Fit {
             let share = Vec::from_iter(batch.iter().skip(thread).step_by(threads).copied());
             learn(&share, options, weights, gradient)
         });
-        let mut losses = Losses::default();
-        shares.collect::<Result<Vec<_>>>()?.into_iter().for_each(|share| losses += share);
+        let losses = shares.collect::<Result<Vec<_>>>()?.into_iter().sum();
         Cpu::chosen().run(
             #[inline(always)]
             || self.descend(),
@@ -248,7 +251,7 @@ impl Fit {
 
         self.state.steps += 1;
         let step = self.state.steps as f32;
-        let pace = (step / WARM_UP_STEPS).min(1.0) * (1.0 - (step - 1.0) / self.steps as f32);
+        let pace = pace(self.state.steps, self.steps);
         let [mean_scale, square_scale] = DECAYS.map(|decay| 1.0 / (1.0 - decay.powf(step)));
         let rate = self.rate * pace * mean_scale;
         let [parameters, means, squares] = &mut self.state.rows;
@@ -267,6 +270,11 @@ impl Fit {
             }
         }
     }
+}
+
+/// The share of the learning rate for a step, counted from one.
+fn pace(step: u32, steps: u32) -> f32 {
+    (step as f32 / WARM_UP_STEPS).min(1.0) * (1.0 - (step - 1) as f32 / steps as f32)
 }
 
 /// Sets `gradient` from games sorted by rule, each with the seed that picks its positions.
@@ -310,9 +318,7 @@ fn measure(games: &[Place], kind: Origin, paths: &[PathBuf], weights: &[Row]) ->
         }
         Ok(model.losses)
     });
-    let mut losses = Losses::default();
-    each.collect::<Result<Vec<_>>>()?.into_iter().for_each(|rule| losses += rule);
-    Ok(losses)
+    Ok(each.collect::<Result<Vec<_>>>()?.into_iter().sum())
 }
 
 #[derive(clap::Args)]
@@ -326,14 +332,27 @@ pub struct LossOptions {
     /// Measure on the tree positions, instead of those that were played
     #[arg(long)]
     tree: bool,
+    /// With the corrections of a GNN: the built-in one, or that in FILE
+    #[arg(long, value_name = "FILE", require_equals = true)]
+    gnn: Option<Option<PathBuf>>,
 }
 
 pub fn print_losses(options: &LossOptions) -> Result<()> {
-    let weights = rows::from_weights(&*files::weights(options.weights.as_deref())?);
+    let weights = options.weights.as_deref();
     let mut games = store::index(&options.games)?;
     games.sort_by_key(|game| game.rule as u8);
     let kind = if options.tree { Origin::Tree } else { Origin::Played };
-    let [value, policy, _] = measure(&games, kind, &options.games, &weights)?.means();
+    let losses = match &options.gnn {
+        Some(path) => gnn::Games::new(&options.games, weights)?.measure(
+            &games,
+            kind,
+            &files::gnn(path.as_deref())?,
+        )?,
+        None => {
+            measure(&games, kind, &options.games, &rows::from_weights(&*files::weights(weights)?))?
+        }
+    };
+    let [value, policy, _] = losses.means();
     println!("loss {value:.4} for values, {policy:.4} for moves, in {} games", games.len());
     Ok(())
 }
