@@ -266,6 +266,12 @@ impl Board {
         &self.empty
     }
 
+    #[cfg(feature = "internals")]
+    pub fn stones(&self, colour: Colour) -> impl Iterator<Item = Cell> {
+        let content = |cell| self.window(cell, Direction::ALL[0]).at(0);
+        self.stones.iter().filter(move |&cell| content(cell) == colour.into())
+    }
+
     /// The empty cells close to a stone, where nearly every good move is.
     #[inline]
     pub fn near_cells(&self) -> CellSet {

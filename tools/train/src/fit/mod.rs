@@ -3,6 +3,7 @@
 pub mod checkpoint;
 mod codebook;
 mod factors;
+pub mod feed;
 pub mod gnn;
 mod held_out;
 mod layer;

@@ -54,8 +54,8 @@ pub struct Roles {
     pub defending: bool,
     /// The moves that the policy rates.
     pub choices: CellSet,
-    defences: CellSet,
-    hot: CellSet,
+    pub defences: CellSet,
+    pub hot: CellSet,
     near: CellSet,
     views: &'static [[View; 2]],
 }
@@ -81,7 +81,7 @@ impl Roles {
     }
 
     /// Any other empty cell has no channel on, and adds to no sum.
-    fn matters(&self, board: &Board, cell: Cell) -> bool {
+    pub fn matters(&self, board: &Board, cell: Cell) -> bool {
         self.near.contains(cell)
             || self.defences.contains(cell)
             || board.patterns(cell).iter().any(|pattern| !self.views[pattern.number()][0].bare)
@@ -157,7 +157,7 @@ impl Sample {
 }
 
 /// Each row that a pivot adds up, after that pivot's number.
-fn pivot_rows(board: &Board, defences: &CellSet) -> Vec<(usize, usize)> {
+pub fn pivot_rows(board: &Board, defences: &CellSet) -> Vec<(usize, usize)> {
     let (mut pivots, mut rows, mut number) = (Pivots::EMPTY, Vec::with_capacity(128), 0);
     pivots.for_each(board, defences, |pivot| {
         pivot.for_rows(|row| rows.push((number, row)));

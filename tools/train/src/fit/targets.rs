@@ -35,6 +35,7 @@ pub struct Aim {
 }
 
 pub struct Targets {
+    pub origin: Origin,
     pub aim: Aim,
     /// The good moves and their odds, the best first. Empty if no move is worth imitating.
     pub moves: Vec<(Point, f32)>,
@@ -48,7 +49,12 @@ impl Targets {
         searched: Option<f32>,
         moves: Vec<(Point, f32)>,
     ) -> Self {
-        Self { aim: Aim { value, searched, weight: 1.0 }, moves, policy_weight: 1.0 }
+        Self {
+            origin: Origin::Played,
+            aim: Aim { value, searched, weight: 1.0 },
+            moves,
+            policy_weight: 1.0,
+        }
     }
 }
 
@@ -141,15 +147,15 @@ fn side_line(board: &mut Board, label: &Label, surprise: f32) -> Option<Targets>
     };
     let stands_out = board.height() == height && label.bound != Bound::Upper && label.score != -WIN;
     let moves = Vec::from_iter(label.best.filter(|_| stands_out).map(|best| (best, 1.0)));
-    let value = needs_value(board, own == logit(WIN)).then_some(value);
-    let weight =
-        if Origin::of(label) == Origin::Tree { TREE_VALUE_WEIGHT } else { SIDE_LINE_VALUE_WEIGHT };
+    let (origin, value) =
+        (Origin::of(label), needs_value(board, own == logit(WIN)).then_some(value));
+    let weight = if origin == Origin::Tree { TREE_VALUE_WEIGHT } else { SIDE_LINE_VALUE_WEIGHT };
     let aim = Aim { value, searched: (label.bound == Bound::Exact).then_some(own), weight };
-    Some(Targets { aim, moves, policy_weight: SIDE_LINE_POLICY_WEIGHT })
+    Some(Targets { origin, aim, moves, policy_weight: SIDE_LINE_POLICY_WEIGHT })
 }
 
 /// The search finds a short win by fours without an evaluation.
-fn needs_value(board: &mut Board, may_be_won: bool) -> bool {
+pub fn needs_value(board: &mut Board, may_be_won: bool) -> bool {
     !may_be_won || vcf(board, VCF_NODES).is_none()
 }
 
