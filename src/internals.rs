@@ -12,7 +12,7 @@ pub use crate::{
     nnue::{Evaluator, HotCells, Network, Pivots, Tiling, Weights, features},
     openings::{imbalance, scatter},
     patterns::{Board, Cell, CellSet, Pattern, View, views},
-    platform::{Cpu, simd::with_widest_vectors},
+    platform::Cpu,
     protocol::{bench, run_session},
     search::{Bound, Harvest, Label, Score, Tuning},
     text::{plain, read_line},
@@ -42,10 +42,6 @@ pub mod deep {
 
 pub mod formats {
     pub use crate::formats::*;
-}
-
-pub mod gnn {
-    pub use crate::gnn::*;
 }
 
 pub mod openings {

@@ -28,8 +28,6 @@ mod threats;
 
 mod nnue;
 
-mod gnn;
-
 mod prover;
 
 mod search;

@@ -12,7 +12,7 @@ mod tests;
 #[cfg(feature = "internals")]
 mod training;
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use announcement::Announcement;
 pub use level::Level;
@@ -26,7 +26,6 @@ pub use training::{custom_engine, harvest, search_on_node_clock};
 
 use crate::{
     game::{Error, Point, Position, Symmetry, Verdict},
-    gnn,
     nnue::{Loaded, Weights},
     platform::{Instant, fresh_seed, threads},
     search::{Budget, Choice, EVERY_MOVE, Focus, Score, Stop, Table, Task, Team, Tuning},
@@ -42,7 +41,6 @@ pub struct Engine {
     memory_limit: Option<u64>,
     tuning: Tuning,
     weights: Loaded,
-    gnn: Arc<gnn::Network>,
     /// These are set up by the first search that needs them.
     team: Option<(MemoryPlan, Team)>,
     table: Table,
@@ -69,7 +67,6 @@ impl Engine {
             tuning: Tuning::default(),
             weights: Loaded::new(Weights::built_in()),
             team: None,
-            gnn: gnn::Network::built_in(),
             table: Table::new(0),
             grantable_bytes: usize::MAX,
             announcements: [None, None],
@@ -231,15 +228,8 @@ impl Engine {
         let (_, team) =
             self.team.get_or_insert_with(|| (plan, Team::new(plan.threads, plan.prover_bytes)));
         let network = self.weights.network(position.rule());
-        let task = Task {
-            position,
-            network,
-            gnn: &self.gnn,
-            tuning: &self.tuning,
-            table: &self.table,
-            handicap,
-            focus,
-        };
+        let task =
+            Task { position, network, tuning: &self.tuning, table: &self.table, handicap, focus };
         let report = |choice: &Choice, nodes| {
             let analysis = Analysis::new(choice, nodes, started, empty_points);
             if focus.multi_pv == EVERY_MOVE {

@@ -5,7 +5,6 @@ use std::{sync::Arc, time::Duration};
 use super::{Engine, Limits, Report};
 use crate::{
     game::{Error, Position},
-    gnn,
     nnue::{Loaded, Weights},
     platform::Instant,
     search::{Budget, Focus, Harvest, Label, Stop, Tuning},
@@ -15,8 +14,8 @@ use crate::{
 const MAX_OVER_SOFT: u64 = 8;
 
 /// An engine with other weights or search numbers.
-pub fn custom_engine(weights: Arc<Weights>, gnn: Arc<gnn::Network>, tuning: Tuning) -> Engine {
-    Engine { weights: Loaded::new(weights), gnn, tuning, ..Engine::new() }
+pub fn custom_engine(weights: Arc<Weights>, tuning: Tuning) -> Engine {
+    Engine { weights: Loaded::new(weights), tuning, ..Engine::new() }
 }
 
 /// A move to play, and what the search learnt on the way.

@@ -47,30 +47,23 @@ struct Scratch {
 }
 
 impl<'a> Evaluator<'a> {
+    /// `board` must have no move to take back.
     pub fn new(network: &'a Network, board: &Board) -> Self {
         Self::on(Cpu::chosen(), network, board)
     }
 
     fn on(cpu: Cpu, network: &'a Network, board: &Board) -> Self {
+        assert_eq!(board.height(), 0);
         let tiling = Tiling::of(board);
+        let accumulator = dispatch(cpu, Refresh { network, board, tiling: &tiling });
+        let root = Frame { key: board.key(), accumulator, summary: Vector::ZERO, forecast: None };
         let scratch = Box::new(Scratch {
             pivots: Pivots::EMPTY,
             line_sums: LineSums::ZERO,
             hot: HotCells::EMPTY,
             listed: Vec::new(),
         });
-        let mut evaluator = Self { network, cpu, tiling, frames: Vec::new(), scratch };
-        evaluator.jump(board);
-        evaluator
-    }
-
-    /// Takes in the whole board. The positions on the way to it cannot be evaluated afterwards.
-    pub fn jump(&mut self, board: &Board) {
-        let refresh = Refresh { network: self.network, board, tiling: &self.tiling };
-        let accumulator = dispatch(self.cpu, refresh);
-        let frame = Frame { key: board.key(), accumulator, summary: Vector::ZERO, forecast: None };
-        self.frames.resize(self.frames.len().max(board.height() + 1), frame.clone());
-        self.frames[board.height()] = frame;
+        Self { network, cpu, tiling, frames: vec![root], scratch }
     }
 
     /// Takes in the last move, unless that was done. Every position on the way to one that is

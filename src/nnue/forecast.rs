@@ -18,22 +18,6 @@ impl Forecast {
         Self { value, swings: [steps(fall), steps(rise)] }
     }
 
-    /// With so much added to the value, the fall and the rise.
-    #[inline]
-    pub fn changed(self, [value, fall, rise]: [i32; 3]) -> Self {
-        Self::new(self.value() + value, [self.fall() + fall, self.rise() + rise])
-    }
-
-    #[inline]
-    pub fn from_bits(bits: u32) -> Self {
-        Self { value: bits as i16, swings: ((bits >> 16) as u16).to_le_bytes() }
-    }
-
-    #[inline]
-    pub fn to_bits(self) -> u32 {
-        u32::from(self.value as u16) | u32::from(u16::from_le_bytes(self.swings)) << 16
-    }
-
     #[inline]
     pub fn value(self) -> i32 {
         self.value.into()

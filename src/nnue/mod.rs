@@ -22,11 +22,11 @@ mod weights;
 
 pub use evaluator::Evaluator;
 pub use forecast::Forecast;
+#[cfg(feature = "internals")]
 pub use hot_cells::HotCells;
 pub use network::Network;
 #[cfg(feature = "internals")]
 pub use pivots::Pivots;
-pub use pivots::{forcing_cells, locate};
 #[cfg(feature = "internals")]
 pub use tiling::Tiling;
 pub use weights::{Loaded, Weights};

@@ -77,7 +77,12 @@ impl Pivots {
 
     #[inline(always)]
     fn mark(&mut self, board: &Board, defences: &CellSet) {
-        let mut cells = forcing_cells(board, defences);
+        let mut cells = defences.union(board.suspects());
+        for colour in Colour::BOTH {
+            for threat in FORCING {
+                cells = cells.union(board.cells(colour, threat));
+            }
+        }
         self.points.clear();
         self.places[..LINES].fill(0);
         let us = board.to_move();
@@ -119,21 +124,9 @@ impl Pivot<'_> {
     }
 }
 
-/// Where either side makes a three or more, with the defences and the suspects.
-#[inline(always)]
-pub fn forcing_cells(board: &Board, defences: &CellSet) -> CellSet {
-    let mut cells = defences.union(board.suspects());
-    for colour in Colour::BOTH {
-        for threat in FORCING {
-            cells = cells.union(board.cells(colour, threat));
-        }
-    }
-    cells
-}
-
 /// A cell's line, and its place there. A step forward adds one to that.
 #[inline(always)]
-pub fn locate(cell: Cell, direction: Direction) -> (usize, usize) {
+fn locate(cell: Cell, direction: Direction) -> (usize, usize) {
     let place = select_unpredictable(direction == Direction::Down, cell.row(), cell.column());
     (features::lines(cell)[direction as usize].into(), place)
 }

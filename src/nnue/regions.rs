@@ -74,10 +74,20 @@ impl RegionLayer {
 /// By channel: Black's sum in the low byte, and White's in the high one.
 #[inline(always)]
 fn byte_pairs<S: Simd>(simd: S, sums: S::Shorts) -> Half {
-    simd.byte_pairs(simd.clip(simd.divide(sums, ONE / REGION_STEPS), 255))
+    let [mut pairs, white] = simd.split(simd.clip(divide(simd, sums, ONE / REGION_STEPS), 255));
+    for at in 0..TILE_CHANNELS {
+        pairs.0[at] |= white.0[at] << 8;
+    }
+    pairs
 }
 
 #[inline(always)]
 fn activate<S: Simd>(simd: S, units: S::Shorts) -> S::Shorts {
-    simd.divide(simd.clip(units, i16::MAX), REGION_STEPS * REGION_DIVISOR)
+    divide(simd, simd.clip(units, i16::MAX), REGION_STEPS * REGION_DIVISOR)
+}
+
+/// By a power of two, to the nearest.
+#[inline(always)]
+fn divide<S: Simd>(simd: S, shorts: S::Shorts, divisor: i32) -> S::Shorts {
+    simd.multiply_high(shorts, simd.repeat(((1 << 15) / divisor) as i16))
 }

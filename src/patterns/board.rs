@@ -246,12 +246,6 @@ impl Board {
         self.nodes
     }
 
-    /// Counts other work as so many nodes.
-    #[inline]
-    pub fn charge(&mut self, nodes: u64) {
-        self.nodes += nodes;
-    }
-
     /// The last two moves, newest first, with [`Cell::NOWHERE`] for those never made.
     #[inline]
     pub fn last_moves(&self) -> [Cell; 2] {
@@ -264,12 +258,6 @@ impl Board {
     #[inline]
     pub fn empty_cells(&self) -> &CellSet {
         &self.empty
-    }
-
-    #[cfg(feature = "internals")]
-    pub fn stones(&self, colour: Colour) -> impl Iterator<Item = Cell> {
-        let content = |cell| self.window(cell, Direction::ALL[0]).at(0);
-        self.stones.iter().filter(move |&cell| content(cell) == colour.into())
     }
 
     /// The empty cells close to a stone, where nearly every good move is.

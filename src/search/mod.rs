@@ -20,7 +20,6 @@ mod promise;
 mod proofs;
 mod pruning;
 mod ratings;
-mod refinements;
 mod root;
 mod root_fours;
 mod root_moves;

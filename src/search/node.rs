@@ -3,7 +3,7 @@
 use super::{
     Score,
     depth::Depth,
-    picker::{Listing, Pick, Picker},
+    picker::{Pick, Picker},
     searcher::{Appraisal, MAX_PLY, Searcher},
     table::{Bound, Entry},
 };
@@ -86,7 +86,7 @@ impl Searcher<'_> {
     /// A position that is out of depth. Most are leaves.
     #[inline]
     fn frontier(&mut self, node: Node) -> Score {
-        let Appraisal { value, forecast, .. } = self.appraise();
+        let Appraisal { value, forecast } = self.appraise();
         let threatened = !self.board.cells(!self.board.to_move(), Threat::OpenFour).is_empty();
         if node.depth <= self.tuning.horizon(&node, value, forecast.rise(), threatened) {
             self.quiescence(&node, value)
@@ -144,19 +144,23 @@ impl Searcher<'_> {
             }
         }
 
-        // 2. The value may be too far outside the window. With much depth at stake the GNN has the
-        // last word on that, but it is not asked about a clear case.
-        let (defences, plain) = (threats::defences(&self.board), self.appraise());
-        let mut appraisal = plain;
-        if self.has_gnn() && self.tuning.refines(&node, plain.forecast) {
-            let deeper = Node { depth: node.depth + Depth(self.tuning.refine_doubt), ..node };
-            if let Some(score) = self.prune(&deeper, plain, defences.as_ref()) {
-                return score;
+        // 2. Reverse futility pruning and razoring: off the principal variation, a value far
+        // outside the window is believed.
+        let (defences, appraisal) = (threats::defences(&self.board), self.appraise());
+        let Appraisal { value, forecast } = appraisal;
+        let cornered = defences.as_ref().is_some_and(|defences| defences.cells.is_empty());
+        if node.kind != NodeType::Pv && !cornered {
+            if self.tuning.reverse_futility_prunes(
+                &node,
+                value,
+                forecast.fall(),
+                defences.is_some(),
+            ) {
+                return self.tuning.futile_score(&node, value);
             }
-            appraisal = self.refine();
-        }
-        if let Some(score) = self.prune(&node, appraisal, defences.as_ref()) {
-            return score;
+            if self.tuning.razors(&node, value, forecast.rise()) {
+                return self.quiescence(&node, value);
+            }
         }
 
         // 3. Internal iterative reduction (IIR): without a TT move the order is poor, so a full
@@ -198,9 +202,9 @@ impl Searcher<'_> {
         };
         let entry = Entry { best, score, depth: node.depth, bound };
         self.table.store(key, ply, entry);
-        if entry.cuts(plain.value, plain.value) {
+        if entry.cuts(value, value) {
             let rate = node.depth.max(Depth::ZERO).times(self.tuning.correction_rate);
-            self.data.corrections.learn(&self.board, rate, score - plain.value);
+            self.data.corrections.learn(&self.board, rate, score - value);
         }
         // Pruning may have hidden what was proved before.
         if let Some(proof) = known.filter(Entry::is_proof) {
@@ -208,25 +212,6 @@ impl Searcher<'_> {
                 if proof.score.is_win() { score.max(proof.score) } else { score.min(proof.score) };
         }
         score
-    }
-
-    /// Reverse futility pruning and razoring: off the principal variation, a value far outside the
-    /// window is believed.
-    #[inline(always)]
-    fn prune(
-        &mut self,
-        node: &Node,
-        appraisal: Appraisal,
-        defences: Option<&Defences>,
-    ) -> Option<Score> {
-        let Appraisal { value, forecast, .. } = appraisal;
-        if node.kind == NodeType::Pv || defences.is_some_and(|defences| defences.cells.is_empty()) {
-            return None;
-        }
-        if self.tuning.reverse_futility_prunes(node, value, forecast.fall(), defences.is_some()) {
-            return Some(self.tuning.futile_score(node, value));
-        }
-        self.tuning.razors(node, value, forecast.rise()).then(|| self.quiescence(node, value))
     }
 
     /// Searches the other moves at half the depth, if the entry is good enough to compare them with.
@@ -269,15 +254,8 @@ impl Searcher<'_> {
 
         let move_count = self.tuning.lmp_move_count(&node);
         let widest_gap = self.tuning.widest_gap(&node, appraisal, defending);
-        let listing = match appraisal.is_refined {
-            true => Listing::Refined,
-            false if self.has_gnn() && node.depth >= Depth(self.tuning.order_depth) => {
-                Listing::Refined
-            }
-            false if node.depth < Depth(self.tuning.narrow_depth) => Listing::Narrow,
-            false => Listing::Wide,
-        };
-        let mut picker = Picker::new(self, first.cell(), defences, widest_gap, listing);
+        let is_narrow = node.depth < Depth(self.tuning.narrow_depth);
+        let mut picker = Picker::new(self, first.cell(), defences, widest_gap, is_narrow);
         while (tried < move_count || best_score.is_loss())
             && let Some(pick) = picker.next(self, best_score.is_loss())
         {

@@ -3,11 +3,11 @@
 use super::{Tuning, history::History, ratings::Likeliest, searcher::Searcher};
 use crate::{
     patterns::{Board, Cell, CellSet},
-    threats::{self, Defences, Outlook},
+    threats::Defences,
 };
 
 /// A move and its score in one integer that compares by score.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Ranked(i32);
 
 impl Ranked {
@@ -17,16 +17,6 @@ impl Ranked {
     #[inline]
     pub fn new(cell: Cell, score: i32) -> Self {
         Self(score << Cell::BITS | cell.index() as i32)
-    }
-
-    #[inline]
-    pub fn from_bits(bits: u32) -> Self {
-        Self(bits as i32)
-    }
-
-    #[inline]
-    pub fn to_bits(self) -> u32 {
-        self.0 as u32
     }
 
     #[inline]
@@ -60,23 +50,13 @@ enum Stage {
     Rest,
 }
 
-/// Which moves are listed at first.
-#[derive(Clone, Copy)]
-pub enum Listing {
-    /// The NNUE's likeliest few.
-    Narrow,
-    /// All near cells, or all defences.
-    Wide,
-    /// The GNN's likeliest.
-    Refined,
-}
-
 pub struct Picker<'a> {
     stage: Stage,
     tt_move: Cell,
     defences: Option<&'a Defences>,
     widest_gap: i32,
-    listing: Listing,
+    /// Only the likeliest few moves are listed at first, and not all near cells or all defences.
+    is_narrow: bool,
     best_score: i32,
     /// This picker's part of the shared move list starts here.
     start: usize,
@@ -93,7 +73,7 @@ impl<'a> Picker<'a> {
         tt_move: Cell,
         defences: Option<&'a Defences>,
         widest_gap: i32,
-        listing: Listing,
+        is_narrow: bool,
     ) -> Self {
         let start = searcher.data.moves.len();
         Self {
@@ -101,7 +81,7 @@ impl<'a> Picker<'a> {
             tt_move,
             defences,
             widest_gap,
-            listing,
+            is_narrow,
             best_score: 0,
             start,
             next: start,
@@ -138,11 +118,10 @@ impl<'a> Picker<'a> {
                 }
                 Stage::Generate => {
                     self.stage = Stage::Likely;
-                    match (self.listing, self.defences) {
-                        (Listing::Narrow, _) => self.list_likeliest(searcher),
-                        (Listing::Refined, _) => self.list_refined(searcher),
-                        (Listing::Wide, Some(defences)) => self.list(searcher, &defences.cells),
-                        (Listing::Wide, None) => self.list(searcher, &searcher.board.near_cells()),
+                    match self.defences {
+                        _ if self.is_narrow => self.list_likeliest(searcher),
+                        Some(defences) => self.list(searcher, &defences.cells),
+                        None => self.list(searcher, &searcher.board.near_cells()),
                     }
                     self.bring_likely_forward(&mut searcher.data.moves);
                 }
@@ -194,14 +173,6 @@ impl<'a> Picker<'a> {
         });
         let rank = self.ranking(board, &data.history, tuning);
         data.moves.extend(likeliest.iter().map(|rated| rank(rated.cell(), rated.score())));
-    }
-
-    fn list_refined(&self, searcher: &mut Searcher) {
-        let refinement = searcher.refinement();
-        debug_assert!(refinement.moves().all(|it| self.allowed(searcher).contains(it.cell())));
-        let Searcher { board, data, tuning, .. } = searcher;
-        let rank = self.ranking(board, &data.history, tuning);
-        data.moves.extend(refinement.moves().map(|rated| rank(rated.cell(), rated.score())));
     }
 
     fn list(&self, searcher: &mut Searcher, cells: &CellSet) {
@@ -259,10 +230,7 @@ impl<'a> Picker<'a> {
 impl Searcher<'_> {
     /// Every legal move, or every legal defence, best first. It allocates, so it is for the root.
     pub(super) fn all_picks(&mut self, defences: Option<&Defences>) -> Vec<Pick> {
-        // The GNN knows nothing of blocks, nor of positions that are already won or lost.
-        let refines = self.has_gnn() && threats::outlook(&self.board) == Outlook::Open;
-        let listing = if refines { Listing::Refined } else { Listing::Wide };
-        let mut picker = Picker::new(self, Cell::NOWHERE, defences, 0, listing);
+        let mut picker = Picker::new(self, Cell::NOWHERE, defences, 0, false);
         let picks = std::iter::from_fn(|| picker.next(self, true)).collect();
         picker.finish(self);
         picks

@@ -56,18 +56,6 @@ impl Tuning {
         Depth(-(reach * self.leaf_rise / 100).max(for_defence))
     }
 
-    /// Whether the GNN is worth its time. It has the most to add in a sharp position.
-    #[inline]
-    pub(super) fn refines(&self, node: &Node, forecast: Forecast) -> bool {
-        let sharpness = (forecast.fall() + forecast.rise()).min(GAP_SWINGS) - self.calm_swings;
-        let by_kind = match node.kind {
-            NodeType::Pv => -self.refine_pv,
-            NodeType::Cut => self.refine_cut,
-            NodeType::All => 0,
-        };
-        node.depth >= Depth(self.refine_depth + by_kind - sharpness * self.refine_sharp / 100)
-    }
-
     /// Reverse futility pruning (RFP): the value is so far above beta that searching is unlikely
     /// to bring it down.
     #[inline]
@@ -114,7 +102,7 @@ impl Tuning {
     pub(super) fn widest_gap(
         &self,
         node: &Node,
-        Appraisal { value, forecast, .. }: Appraisal,
+        Appraisal { value, forecast }: Appraisal,
         defending: bool,
     ) -> i32 {
         // From far below alpha, only the likeliest moves can get there.
@@ -150,7 +138,7 @@ impl Tuning {
     pub(super) fn lmr_reduction(
         &self,
         node: &Node,
-        Appraisal { value, forecast, .. }: Appraisal,
+        Appraisal { value, forecast }: Appraisal,
         pick: Pick,
         threat: Threat,
         tried: usize,

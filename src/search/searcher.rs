@@ -13,10 +13,8 @@ use super::{
 };
 use crate::{
     game::Position,
-    gnn,
     nnue::{Evaluator, Forecast, Network},
     patterns::{Board, Cell},
-    platform::Cpu,
     prover::Scratch,
 };
 
@@ -29,7 +27,6 @@ const DEAD_END_BYTES: usize = 1 << 15;
 pub struct Task<'a> {
     pub position: &'a Position,
     pub network: &'a Network,
-    pub gnn: &'a gnn::Network,
     pub tuning: &'a Tuning,
     pub table: &'a Table,
     pub handicap: Handicap,
@@ -42,8 +39,6 @@ pub struct Appraisal {
     /// The forecast's, with what this thread's searches have shown of the network's errors.
     pub value: Score,
     pub forecast: Forecast,
-    /// Whether the GNN has had its say. Then it also orders the moves.
-    pub is_refined: bool,
 }
 
 /// What a thread keeps from one move to the next. The team holds these side by side, and the
@@ -54,7 +49,6 @@ pub struct ThreadData {
     pub corrections: Box<Corrections>,
     forecasts: Forecasts,
     pub ratings: Ratings,
-    pub refiner: gnn::Refiner,
     pub scratch: Scratch,
     /// The moves of every position on the current path, each list after its parent's.
     pub moves: Vec<Ranked>,
@@ -67,7 +61,6 @@ impl ThreadData {
             corrections: Box::new(Corrections::EMPTY),
             forecasts: Forecasts::new(),
             ratings: Ratings::new(),
-            refiner: gnn::Refiner::on(Cpu::chosen()),
             scratch: Scratch::new(DEAD_END_BYTES),
             moves: Vec::with_capacity(MAX_PLY * Cell::COUNT / 2),
         }
@@ -89,7 +82,6 @@ pub struct Searcher<'a> {
     pub position: &'a Position,
     pub board: Board,
     pub evaluator: Evaluator<'a>,
-    pub gnn: &'a gnn::Network,
     pub tuning: Tuning,
     pub handicap: Handicap,
     pub focus: &'a Focus,
@@ -118,7 +110,6 @@ impl<'a> Searcher<'a> {
             seat,
             position: task.position,
             evaluator: Evaluator::new(task.network, &board),
-            gnn: task.gnn,
             board,
             tuning: task.tuning.clone(),
             handicap: task.handicap,
@@ -163,22 +154,7 @@ impl<'a> Searcher<'a> {
     pub fn appraise(&mut self) -> Appraisal {
         let (forecast, learnt) = (self.forecast(), self.data.corrections.get(&self.board));
         let value = self.believed(forecast) + self.tuning.correction(learnt, forecast);
-        Appraisal { value, forecast, is_refined: false }
-    }
-
-    /// The lower levels play without it.
-    #[inline]
-    pub fn has_gnn(&self) -> bool {
-        matches!(self.handicap, Handicap::None)
-    }
-
-    /// Part of what the correction history has learnt is what the GNN sees by itself.
-    pub fn refine(&mut self) -> Appraisal {
-        let (forecast, learnt) =
-            (self.refinement().forecast, self.data.corrections.get(&self.board));
-        let correction =
-            self.tuning.correction(learnt, forecast) * self.tuning.refined_correction / 100;
-        Appraisal { value: self.believed(forecast) + correction, forecast, is_refined: true }
+        Appraisal { value, forecast }
     }
 
     #[inline]

@@ -1,9 +1,8 @@
-//! The transposition table, shared by all threads without locks. A quarter of its memory holds the
-//! [`Refinements`].
+//! The transposition table, shared by all threads without locks.
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
-use super::{Score, depth::Depth, refinements::Refinements};
+use super::{Score, depth::Depth};
 use crate::{patterns::Cell, platform::prefetch};
 
 /// How the stored score relates to the true one.
@@ -86,9 +85,8 @@ pub struct Table {
 impl Table {
     /// The memory is not touched here, so this is quick. See [`Self::prefault_step`].
     pub fn new(bytes: usize) -> Self {
-        let lines = (bytes / CACHE_LINE).max(3);
-        let buckets = lines - (lines / 4).max(2);
-        let slots = Box::<[Slot]>::new_zeroed_slice((lines + 1) * CACHE_LINE / size_of::<Slot>());
+        let buckets = (bytes / CACHE_LINE).max(1);
+        let slots = Box::<[Slot]>::new_zeroed_slice((buckets + 1) * CACHE_LINE / size_of::<Slot>());
         // SAFETY: an `AtomicU64` has the representation of a `u64`, for which zero is valid.
         let slots = unsafe { slots.assume_init() };
         let first = slots.as_ptr().addr().wrapping_neg() % CACHE_LINE / size_of::<Slot>();
@@ -96,15 +94,7 @@ impl Table {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.slots) - CACHE_LINE
-    }
-
-    /// They follow the buckets.
-    #[inline]
-    pub fn refinements(&self) -> Refinements<'_> {
-        let words = &self.slots[self.first..].as_flattened()[..self.bytes() / size_of::<u64>()];
-        let words = &words[self.buckets * CACHE_LINE / size_of::<u64>()..];
-        Refinements { slots: words.as_chunks().0, salt: self.oldest_stamp }
+        self.buckets * CACHE_LINE
     }
 
     /// Has the system provide a little more of the memory, and says whether any was left.

@@ -48,22 +48,6 @@ tunables! {
     razor_base = 77, step 25;
     /// Added for each ply of depth. Scaled.
     razor_per_ply = 49, step 12;
-    /// The least depth at which the GNN corrects the NNUE.
-    refine_depth = 650, step 120;
-    /// Taken off that for each 100 by which the two swings pass those of a calm position.
-    refine_sharp = 10, step 20;
-    /// Added to it where a cut-off is expected.
-    refine_cut = 260, step 150;
-    /// Taken off on the principal variation.
-    refine_pv = 100, step 100;
-    /// The least depth at which it orders the moves after the TT move in any case.
-    order_depth = 680, step 120;
-    /// There the NNUE prunes by itself only what it would with this much more depth.
-    refine_doubt = 60, step 120;
-    /// The percentage of the correction history that a refined value gets.
-    refined_correction = 45, step 45;
-    /// The percentage of their scores that refined moves are ranked by.
-    refined_policy = 100, step 18;
     /// LMP: how many moves are tried, in hundredths.
     width_base = 52, step 80;
     /// Added for each ply of depth.
@@ -75,7 +59,7 @@ tunables! {
     /// How far a move's policy score may trail the best.
     gap_base = 202, step 50;
     /// Added for each ply of depth.
-    gap_per_ply = 69, step 10;
+    gap_per_ply = 75, step 10;
     /// Added on the principal variation.
     gap_pv = 64, step 50;
     /// Added for a defence.
@@ -101,7 +85,7 @@ tunables! {
     /// What a move there costs more, for each 100 that they do.
     calm_cost = 14, step 6;
     /// LMR: scales the reduction by the logarithms of the depth and of the move's rank.
-    reduce_late = 21, step 5;
+    reduce_late = 20, step 5;
     /// The reduction for each 100 that a move's policy score trails the best.
     reduce_gap = 35, step 10;
     /// Added for each 100 that the value is below alpha, and taken off above it. The 100 is scaled.
@@ -137,7 +121,7 @@ tunables! {
     /// What a cut-off adds to a move's history for each ply of depth.
     history_per_ply = 120, step 30;
     /// The weight of the history in the move order, in 1024ths.
-    history_weight = 24, step 5;
+    history_weight = 26, step 5;
     /// What the move that last refuted the opponent's move gains in the move order.
     counter_bonus = 132, step 25;
     /// How fast the correction history learns, for each ply of depth.

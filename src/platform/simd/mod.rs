@@ -107,22 +107,6 @@ pub trait Simd: Copy {
     fn add_ints(self, a: Self::Ints, b: Self::Ints) -> Self::Ints;
     fn store_ints(self, ints: Self::Ints) -> [i32; LANES / 2];
     fn total(self, ints: Self::Ints) -> i32;
-
-    /// By a power of two above one, to the nearest.
-    #[inline(always)]
-    fn divide(self, shorts: Self::Shorts, divisor: i32) -> Self::Shorts {
-        self.multiply_high(shorts, self.repeat(((1 << 15) / divisor) as i16))
-    }
-
-    /// Of numbers that fit a byte. The first half go to the low bytes, and the second to the high ones.
-    #[inline(always)]
-    fn byte_pairs(self, shorts: Self::Shorts) -> Half {
-        let [mut pairs, high] = self.split(shorts);
-        for at in 0..LANES / 2 {
-            pairs.0[at] |= high.0[at] << 8;
-        }
-        pairs
-    }
 }
 
 /// Work that can be done with any [`Simd`]: a closure cannot be generic. `run` and all that it
@@ -148,23 +132,6 @@ pub fn dispatch<K: Kernel>(cpu: Cpu, kernel: K) -> K::Output {
         #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
         Instructions::Neon => neon::run(kernel),
     }
-}
-
-/// Lets the compiler use the widest vectors there are, for `work` and all that it inlines.
-#[cfg(feature = "internals")]
-#[inline]
-pub fn with_widest_vectors<R>(work: impl FnOnce() -> R) -> R {
-    struct Plain<Work>(Work);
-
-    impl<R, Work: FnOnce() -> R> Kernel for Plain<Work> {
-        type Output = R;
-
-        #[inline(always)]
-        fn run<S: Simd>(self, _: S) -> R {
-            self.0()
-        }
-    }
-    dispatch(Cpu::chosen(), Plain(work))
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use std::{fs, path::Path, sync::Arc};
 
 use anyhow::{Context, Result};
-use shisan::internals::{Weights, features::WIDTH, formats, gnn};
+use shisan::internals::{Weights, formats};
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).with_context(|| format!("cannot read {}", path.display()))
@@ -13,12 +13,6 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 pub fn weights(path: Option<&Path>) -> Result<Arc<Weights>> {
     let Some(path) = path else { return Ok(Weights::built_in()) };
     Weights::new(read(path)?).map(Arc::new).with_context(|| path.display().to_string())
-}
-
-/// The rows of the built-in GNN, unless `path` names a file.
-pub fn gnn(path: Option<&Path>) -> Result<Vec<[i16; WIDTH]>> {
-    let Some(path) = path else { return gnn::file::read(gnn::file::BUILT_IN) };
-    gnn::file::read(&read(path)?).with_context(|| path.display().to_string())
 }
 
 /// A kill leaves the old file or the new one, never a part.

@@ -22,13 +22,8 @@ enum Command {
     Play(selfplay::Options),
     /// Fit the weights to games
     Fit(fit::Options),
-    /// Fit the GNN, which corrects those weights
-    FitGnn(fit::gnn::Options),
     /// Measure the losses of weights on games
     Loss(fit::LossOptions),
-    /// Write positions to stdout, for the GPU programs in tools/distil
-    #[command(subcommand)]
-    Feed(fit::feed::Command),
     /// Play two sets of weights or search numbers against each other at equal nodes
     Duel(duel::Options),
     /// Tune the search numbers together by SPSA
@@ -45,9 +40,7 @@ impl Command {
             Self::Generation(options) => generation::run(&options),
             Self::Play(options) => selfplay::run(&options),
             Self::Fit(options) => fit::run(&options),
-            Self::FitGnn(options) => fit::gnn::run(&options),
             Self::Loss(options) => fit::print_losses(&options),
-            Self::Feed(command) => command.run(),
             Self::Duel(options) => duel::run(&options),
             Self::Tune(options) => tune::run(&options),
             Self::Claims(options) => claims::run(&options),

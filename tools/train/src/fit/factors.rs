@@ -55,15 +55,15 @@ enum Term {
 
 /// One parameter row's part in one weight row. Adam's steps are of one size, so `scale` also says
 /// how fast that part learns.
-pub struct Link {
-    pub weight: usize,
-    pub parameter: usize,
-    pub scale: f32,
+struct Link {
+    weight: usize,
+    parameter: usize,
+    scale: f32,
 }
 
 #[derive(Default)]
 pub struct Factors {
-    pub links: Vec<Link>,
+    links: Vec<Link>,
     /// By term, and by model unless it is common to all.
     parameters: HashMap<(Term, Option<usize>), usize>,
     pub habits: Vec<Habit>,

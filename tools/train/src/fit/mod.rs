@@ -3,18 +3,14 @@
 pub mod checkpoint;
 mod codebook;
 mod factors;
-pub mod feed;
-pub mod gnn;
 mod held_out;
 mod layer;
 mod line_sums;
-mod losses;
 mod model;
 mod pivots;
 mod regions;
 mod rows;
 mod samples;
-mod targets;
 
 use std::{fs, path::PathBuf};
 
@@ -23,15 +19,14 @@ use checkpoint::Checkpoint;
 use codebook::COLOURS;
 use factors::Factors;
 use fastrand::Rng;
-use losses::Losses;
-use model::Model;
+use model::{Losses, Model};
 use rayon::prelude::*;
 use rows::{Row, ZERO, add_scaled};
+use samples::Origin;
 use shisan::internals::{
     Cpu, Weights,
     features::{self, LINE_POLICY, MODEL_ROWS, PIVOT_FIRST, REGION, ROWS, WIDTH},
 };
-use targets::Origin;
 
 use crate::{
     files,
@@ -232,7 +227,8 @@ impl Fit {
             let share = Vec::from_iter(batch.iter().skip(thread).step_by(threads).copied());
             learn(&share, options, weights, gradient)
         });
-        let losses = shares.collect::<Result<Vec<_>>>()?.into_iter().sum();
+        let mut losses = Losses::default();
+        shares.collect::<Result<Vec<_>>>()?.into_iter().for_each(|share| losses += share);
         Cpu::chosen().run(
             #[inline(always)]
             || self.descend(),
@@ -252,7 +248,7 @@ impl Fit {
 
         self.state.steps += 1;
         let step = self.state.steps as f32;
-        let pace = pace(self.state.steps, self.steps);
+        let pace = (step / WARM_UP_STEPS).min(1.0) * (1.0 - (step - 1.0) / self.steps as f32);
         let [mean_scale, square_scale] = DECAYS.map(|decay| 1.0 / (1.0 - decay.powf(step)));
         let rate = self.rate * pace * mean_scale;
         let [parameters, means, squares] = &mut self.state.rows;
@@ -271,11 +267,6 @@ impl Fit {
             }
         }
     }
-}
-
-/// The share of the learning rate for a step, counted from one.
-fn pace(step: u32, steps: u32) -> f32 {
-    (step as f32 / WARM_UP_STEPS).min(1.0) * (1.0 - (step - 1) as f32 / steps as f32)
 }
 
 /// Sets `gradient` from games sorted by rule, each with the seed that picks its positions.
@@ -319,7 +310,9 @@ fn measure(games: &[Place], kind: Origin, paths: &[PathBuf], weights: &[Row]) ->
         }
         Ok(model.losses)
     });
-    Ok(each.collect::<Result<Vec<_>>>()?.into_iter().sum())
+    let mut losses = Losses::default();
+    each.collect::<Result<Vec<_>>>()?.into_iter().for_each(|rule| losses += rule);
+    Ok(losses)
 }
 
 #[derive(clap::Args)]
@@ -333,27 +326,14 @@ pub struct LossOptions {
     /// Measure on the tree positions, instead of those that were played
     #[arg(long)]
     tree: bool,
-    /// With the corrections of a GNN: the built-in one, or that in FILE
-    #[arg(long, value_name = "FILE", require_equals = true)]
-    gnn: Option<Option<PathBuf>>,
 }
 
 pub fn print_losses(options: &LossOptions) -> Result<()> {
-    let weights = options.weights.as_deref();
+    let weights = rows::from_weights(&*files::weights(options.weights.as_deref())?);
     let mut games = store::index(&options.games)?;
     games.sort_by_key(|game| game.rule as u8);
     let kind = if options.tree { Origin::Tree } else { Origin::Played };
-    let losses = match &options.gnn {
-        Some(path) => gnn::Games::new(&options.games, weights)?.measure(
-            &games,
-            kind,
-            &files::gnn(path.as_deref())?,
-        )?,
-        None => {
-            measure(&games, kind, &options.games, &rows::from_weights(&*files::weights(weights)?))?
-        }
-    };
-    let [value, policy, _] = losses.means();
+    let [value, policy, _] = measure(&games, kind, &options.games, &weights)?.means();
     println!("loss {value:.4} for values, {policy:.4} for moves, in {} games", games.len());
     Ok(())
 }

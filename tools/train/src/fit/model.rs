@@ -1,5 +1,7 @@
 //! The engine's network in real numbers: its losses on a sample, and their gradient.
 
+use std::ops::AddAssign;
+
 use shisan::{
     Rule,
     internals::{
@@ -17,19 +19,54 @@ use super::{
     codebook::{COLOURS, Codebook},
     layer::{apply, apply_back},
     line_sums::LineSums,
-    losses::Losses,
     pivots::PivotUnits,
     regions::Regions,
     rows::{
         Half, Row, ZERO, add_scaled, clip, dot, half, half_mut, product, sum_of_four, total,
         where_unclipped,
     },
-    samples::Sample,
+    samples::{Sample, sigmoid},
 };
 
+/// The value's loss counts this many times: its gradient is far smaller than that of the moves.
+pub const VALUE_WEIGHT: f32 = 6.0;
+/// The same for the swings.
+pub const SWING_WEIGHT: f32 = 0.7;
+/// The share of the searches that should pass each swing.
+const SWING_TAIL: f32 = 0.1;
+/// A proved result counts as this many logits.
+const MAX_SEARCHED: f32 = 10.0;
 const TOP: f32 = CEILING as f32 / ONE as f32;
 const ACCUMULATOR_SCALE: f32 = 1.0 / ACCUMULATOR_DIVISOR as f32;
 const FORCING_SCALE: f32 = 1.0 / FORCING_DIVISOR as f32;
+
+/// The cross-entropies of the value and of the policy, and the quantile loss of the swings: their
+/// weighted sums, and the weights' sums.
+#[derive(Clone, Copy, Default)]
+pub struct Losses {
+    pub sums: [f64; 3],
+    counts: [f64; 3],
+}
+
+impl Losses {
+    pub fn means(self) -> [f32; 3] {
+        [0, 1, 2].map(|at| (self.sums[at] / self.counts[at].max(1.0)) as f32)
+    }
+
+    fn add(&mut self, kind: usize, weight: f32, loss: f32) {
+        self.sums[kind] += f64::from(weight * loss);
+        self.counts[kind] += f64::from(weight);
+    }
+}
+
+impl AddAssign for Losses {
+    fn add_assign(&mut self, other: Self) {
+        for kind in 0..3 {
+            self.sums[kind] += other.sums[kind];
+            self.counts[kind] += other.counts[kind];
+        }
+    }
+}
 
 /// Works through samples of one rule.
 pub struct Model<'a> {
@@ -86,10 +123,9 @@ impl<'a> Model<'a> {
             #[inline(always)]
             || {
                 let trace = self.forward(sample);
-                let choices = sample.moves.iter().map(|it| (it.target, it.multiplicity));
-                self.losses.judge_moves(&mut self.moves, choices, sample.policy_weight);
-                let forecast = [trace.logit, trace.swings[0], trace.swings[1]];
-                let [by_logit, by_swings @ ..] = self.losses.judge_forecast(&sample.aim, forecast);
+                self.judge_moves(sample);
+                let by_swings = self.judge_swings(sample, &trace);
+                let by_logit = self.judge_value(sample, trace.logit) - by_swings[0] + by_swings[1];
                 if let Some(gradient) =
                     gradient.filter(|_| by_logit != 0.0 || !self.moves.is_empty())
                 {
@@ -189,6 +225,52 @@ impl<'a> Model<'a> {
             let bonus = head[PROXIMITY + block][last] + head[PROXIMITY + block + 1][before];
             self.moves.push(total(&terms) + bonus);
         }
+    }
+
+    /// Counts the policy's loss, and turns the moves' logits into their gradients.
+    #[inline(always)]
+    fn judge_moves(&mut self, sample: &Sample) {
+        if sample.moves.is_empty() {
+            return;
+        }
+        let most = self.moves.iter().copied().fold(f32::MIN, f32::max);
+        let (mut expected, mut all_odds) = (0.0, 0.0);
+        for (logit, choice) in self.moves.iter_mut().zip(&sample.moves) {
+            expected += choice.target * (*logit - most);
+            *logit = (*logit - most + choice.multiplicity).max(-30.0).exp();
+            all_odds += *logit;
+        }
+        for (odds, choice) in self.moves.iter_mut().zip(&sample.moves) {
+            *odds = sample.policy_weight * (*odds / all_odds - choice.target);
+        }
+        self.losses.add(1, sample.policy_weight, all_odds.ln() - expected);
+    }
+
+    /// Counts the value's loss, and gives its gradient.
+    #[inline(always)]
+    fn judge_value(&mut self, sample: &Sample, logit: f32) -> f32 {
+        let Some(known) = &sample.value else { return 0.0 };
+        let target = sigmoid(logit).clamp(*known.start(), *known.end());
+        if known.start() == known.end() {
+            self.losses.add(
+                0,
+                sample.value_weight,
+                logit.max(0.0) - logit * target + (-logit.abs()).exp().ln_1p(),
+            );
+        }
+        VALUE_WEIGHT * sample.value_weight * (sigmoid(logit) - target)
+    }
+
+    /// Counts the swings' loss, and gives their gradients.
+    #[inline(always)]
+    fn judge_swings(&mut self, sample: &Sample, trace: &Trace) -> [f32; 2] {
+        let (Some(searched), Some(_)) = (sample.searched, &sample.value) else { return [0.0; 2] };
+        let gain = searched.clamp(-MAX_SEARCHED, MAX_SEARCHED) - trace.logit;
+        [trace.swings[0] + gain, trace.swings[1] - gain].map(|spare| {
+            let slope = if spare < 0.0 { SWING_TAIL - 1.0 } else { SWING_TAIL };
+            self.losses.add(2, sample.value_weight, slope * spare);
+            SWING_WEIGHT * sample.value_weight * slope
+        })
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ mod openings;
 mod player;
 pub mod record;
 pub mod selfplay;
-pub mod stakes;
+mod stakes;
 pub mod store;
 
 pub use league::League;

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use fastrand::Rng;
 use shisan::{
     Assessment, Engine, Limits, Position, Report,
-    internals::{Network, RULES, Tuning, Weights, custom_engine, gnn},
+    internals::{Network, RULES, Tuning, Weights, custom_engine},
 };
 
 use super::{League, openings, record::Record};
@@ -22,7 +22,6 @@ pub struct Player {
     weights: Arc<Weights>,
     /// Held so that the engine of each game finds its network built.
     _networks: [Arc<Network>; RULES.len()],
-    gnn: Arc<gnn::Network>,
     pub tuning: Tuning,
     pub nodes: u64,
     /// Whether a match game gives it [`Self::CLOCK_MOVES`] times its nodes, to share out as it likes.
@@ -36,19 +35,7 @@ impl Player {
     pub fn new(weights: Option<&Path>, nodes: u64) -> Result<Self> {
         let weights = files::weights(weights)?;
         let _networks = RULES.map(|rule| weights.network(rule));
-        Ok(Self {
-            weights,
-            _networks,
-            gnn: gnn::Network::built_in(),
-            tuning: Tuning::default(),
-            nodes,
-            has_clock: false,
-        })
-    }
-
-    /// With the built-in one unless `path` names a file.
-    pub fn with_gnn(self, path: Option<&Path>) -> Result<Self> {
-        Ok(Self { gnn: Arc::new(gnn::Network::new(&files::gnn(path)?)), ..self })
+        Ok(Self { weights, _networks, tuning: Tuning::default(), nodes, has_clock: false })
     }
 
     pub fn on_clock(self, has_clock: bool) -> Self {
@@ -68,7 +55,7 @@ impl Player {
     }
 
     pub fn engine(&self) -> Engine {
-        custom_engine(self.weights.clone(), self.gnn.clone(), self.tuning.clone())
+        custom_engine(self.weights.clone(), self.tuning.clone())
     }
 
     /// A random opening, redrawn until searches of up to `nodes` score it `within` so much of level.

@@ -9,10 +9,7 @@
 //! score, and the path.
 
 use anyhow::{Context, Result, ensure};
-use shisan::{
-    Point, Position, Rule,
-    internals::{Bound, Symmetry},
-};
+use shisan::{Point, Position, Rule, internals::Bound};
 use smallvec::SmallVec;
 
 /// The score of a proved win. Estimates are far smaller.
@@ -82,16 +79,6 @@ impl Record {
             position.play(point)?;
         }
         Ok(position)
-    }
-
-    /// The same game, turned or mirrored.
-    pub fn image(mut self, symmetry: Symmetry) -> Self {
-        let turns = self.turns.iter_mut().flat_map(|turn| [&mut turn.played, &mut turn.best]);
-        let labels = self.labels.iter_mut().flat_map(|it| it.path.iter_mut().chain(&mut it.best));
-        for point in self.opening.iter_mut().chain(turns).chain(labels) {
-            *point = symmetry.apply(*point, self.size);
-        }
-        self
     }
 
     /// Of the moves that were played.

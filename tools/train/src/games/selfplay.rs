@@ -21,7 +21,7 @@ use crate::progress;
 /// The network is short of positions, not of depth, so the searches are small.
 pub const NODES: u64 = 700;
 /// Root moves within this of the best get an exact score.
-pub const MARGIN: i32 = 60;
+const MARGIN: i32 = 60;
 /// The network mostly judges positions that no game would reach. So up to this many of each turn's
 /// tree get a search of their own.
 const TREE_POSITIONS: usize = 3;
@@ -33,9 +33,9 @@ const TEMPERATURE: f32 = 15.0;
 /// One move in this many is a slip.
 const SLIP_ODDS: u32 = 30;
 /// An opening may favour a side by one of these, since many that tournaments call level do.
-pub const MAX_LEADS: [i32; 4] = [160, 160, 160, 400];
+const MAX_LEADS: [i32; 4] = [160, 160, 160, 400];
 /// Where Gomocup calls a game of Renju drawn.
-pub const MAX_STONES: usize = 200;
+const MAX_STONES: usize = 200;
 /// Games that each thread plays between two writes.
 const BATCH: u64 = 100;
 
@@ -117,7 +117,7 @@ pub fn play(player: &Player, tree_nodes: u64, league: League, rng: &mut Rng) -> 
     Ok(record)
 }
 
-pub fn label(turn: u8, found: &internals::Label) -> Label {
+fn label(turn: u8, found: &internals::Label) -> Label {
     let score = found.score.to_raw();
     Label {
         turn,
@@ -151,7 +151,7 @@ fn chain(engine: &mut Engine, nodes: u64, root: &Position, first: Label) -> Resu
     Ok(labels)
 }
 
-pub fn score(report: &Report) -> i16 {
+fn score(report: &Report) -> i16 {
     match report.assessment {
         Assessment::Win(_) => WIN,
         Assessment::Estimate(score) => score as i16,
@@ -160,7 +160,7 @@ pub fn score(report: &Report) -> i16 {
 }
 
 /// The move to play: one of those that are about as good, or now and then a slip.
-pub fn vary(position: &Position, report: &Report, labels: &[Label], rng: &mut Rng) -> Point {
+fn vary(position: &Position, report: &Report, labels: &[Label], rng: &mut Rng) -> Point {
     if rng.u32(..SLIP_ODDS) == 0 {
         return slip(position, &report.line, rng).unwrap_or(report.best);
     }

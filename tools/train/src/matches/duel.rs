@@ -17,21 +17,12 @@ pub struct Options {
     /// The challenger's weights, instead of the built-in ones
     #[arg(long)]
     weights: Option<PathBuf>,
-    /// The challenger's GNN, instead of the built-in one
-    #[arg(long)]
-    gnn: Option<PathBuf>,
     /// The challenger's search numbers, as NAME=VALUE
     #[arg(long, value_delimiter = ',')]
     set: Vec<String>,
     /// The defender's weights, instead of the built-in ones
     #[arg(long)]
     against: Option<PathBuf>,
-    /// The defender's GNN
-    #[arg(long)]
-    against_gnn: Option<PathBuf>,
-    /// The defender's search numbers
-    #[arg(long, value_delimiter = ',')]
-    against_set: Vec<String>,
     /// Pairs of games, each on a level opening with both colours
     #[arg(long, default_value_t = 500, value_parser = clap::value_parser!(u64).range(2..))]
     pairs: u64,
@@ -54,10 +45,7 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<()> {
     let nodes = options.nodes.saturating_mul(options.speed).div_ceil(100);
     let challenger = Player::new(options.weights.as_deref(), nodes)?.with(&options.set)?;
-    let defender =
-        Player::new(options.against.as_deref(), options.nodes)?.with(&options.against_set)?;
-    let challenger = challenger.with_gnn(options.gnn.as_deref())?;
-    let defender = defender.with_gnn(options.against_gnn.as_deref())?;
+    let defender = Player::new(options.against.as_deref(), options.nodes)?;
     let [challenger, defender] = [challenger, defender].map(|it| it.on_clock(options.clock));
     let result = play([&challenger, &defender], &options.leagues, options.pairs, options.seed)?;
     println!("{}", describe(result));

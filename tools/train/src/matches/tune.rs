@@ -36,9 +36,6 @@ pub struct Options {
     /// Weights to play with, instead of the built-in ones
     #[arg(long)]
     weights: Option<PathBuf>,
-    /// A GNN to play with, instead of the built-in one
-    #[arg(long)]
-    gnn: Option<PathBuf>,
     /// Where to start, as NAME=VALUE. To go on after a kill, give the last line that was printed
     #[arg(long, value_delimiter = ',')]
     set: Vec<String>,
@@ -59,7 +56,7 @@ pub struct Options {
 /// up was worth against a step down.
 pub fn run(options: &Options) -> Result<()> {
     let base = Player::new(options.weights.as_deref(), options.nodes)?.with(&options.set)?;
-    let base = base.with_gnn(options.gnn.as_deref())?.on_clock(options.clock);
+    let base = base.on_clock(options.clock);
     let names = Vec::from_iter(base.clone().tuning.entries().into_iter().map(|entry| entry.0));
     for name in &options.only {
         ensure!(names.contains(&name.as_str()), "no search number is called {name}");

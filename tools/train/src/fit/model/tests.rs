@@ -6,9 +6,8 @@ use shisan::{
 use super::*;
 use crate::{
     fit::{
-        losses::{SWING_WEIGHT, VALUE_WEIGHT},
-        rows, samples,
-        targets::{Origin, Targets},
+        rows,
+        samples::{self, Origin},
     },
     games::{League, Player, record::Record, selfplay},
 };
@@ -89,7 +88,7 @@ fn the_engine_agrees_with_the_model() {
             if outlook(&board) == Outlook::Open {
                 // A move that is part of the target is never left out.
                 let all = Vec::from_iter(legal.iter().map(|cell| (cell.point(), 1.0)));
-                let sample = Sample::new(&board, &Targets::new(None, None, all));
+                let sample = Sample::new(&mut board, false, 0.5..=0.5, &all);
                 let (trace, forecast) = (model.forward(&sample), evaluator.forecast(&board));
                 let [fall, rise] = trace.swings.map(|swing| swing.clamp(0.0, 5.1));
                 let points = [forecast.value(), forecast.fall(), forecast.rise()];
