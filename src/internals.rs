@@ -1,61 +1,38 @@
-//! What this repository's own programs need beyond the public API. Any release may change it.
+//! What this repository's own programs need of the inner layers, beyond the public API. Any release may change it.
 
 use std::ops::RangeInclusive;
 
-use crate::{engine::Level, game::Rule};
+use crate::{engine::api::Level, game::Rule};
 pub use crate::{
-    engine::{custom_engine, harvest, search_on_node_clock, strategy},
-    game::{
-        Action, CanonicalKey, MAX_OFFERS, OpeningRule, Rows, SIZES, Seat, SeatedGame,
-        StandardOpening, Step, Symmetry, Variant, Zone, casual, written,
+    engine::{
+        api::{custom_engine, harvest, search_on_node_clock, strategy},
+        nnue::{Evaluator, HotCells, Network, Pivots, Tiling, Weights, features},
+        patterns::{Board, Cell, CellSet, Pattern, View, views},
+        search::{Bound, Harvest, Label, Score, Tuning},
+        threats::{Outlook, defences, legal_defences, outlook, vcf},
     },
-    nnue::{Evaluator, HotCells, Network, Pivots, Tiling, Weights, features},
-    openings::{imbalance, scatter},
-    patterns::{Board, Cell, CellSet, Pattern, View, views},
-    platform::Cpu,
+    game::{
+        Action, MAX_OFFERS, OpeningRule, Rows, SIZES, Seat, SeatedGame, StandardOpening, Step,
+        Symmetry, Variant, casual, written,
+    },
+    platform::{
+        Cpu,
+        text::{plain, read_line},
+    },
     protocol::{bench, run_session},
-    search::{Bound, Harvest, Label, Score, Tuning},
-    text::{plain, read_line},
-    threats::{Outlook, defences, legal_defences, outlook, vcf},
 };
 
 pub const LEVELS: RangeInclusive<u8> = Level::RANGE;
 pub const RULES: [Rule; Rule::ALL.len()] = Rule::ALL;
-
-pub mod analysis {
-    pub use crate::analysis::*;
-}
-
-pub mod arena {
-    pub use crate::arena::*;
-}
-
-#[cfg(feature = "book")]
-pub mod book {
-    pub use crate::book::*;
-}
-
-#[cfg(feature = "book")]
-pub mod deep {
-    pub use crate::deep::*;
-}
 
 pub mod formats {
     pub use crate::formats::*;
 }
 
 pub mod openings {
-    pub use crate::openings::*;
-}
-
-pub mod play {
-    pub use crate::play::*;
+    pub use crate::engine::openings::*;
 }
 
 pub mod proof {
     pub use crate::proof::*;
-}
-
-pub mod study {
-    pub use crate::study::*;
 }

@@ -11,46 +11,26 @@
 #![doc = include_str!("../examples/embed.rs")]
 //! ```
 
-// `internals` exposes items that were never meant for users.
+// The toolkit and `internals` expose items that were never meant for users.
 #![cfg_attr(not(feature = "internals"), warn(missing_docs))]
+// A smaller build leaves out the callers of some items. The full one still finds dead code.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 // The layers, lowest first. Each imports only from those above it in this list.
 mod game;
 mod platform;
-mod text;
-
-#[cfg(feature = "files")]
-mod formats;
-
-mod patterns;
-
-mod threats;
-
-mod nnue;
-
-mod prover;
-
-mod search;
 
 mod engine;
 
-#[cfg(feature = "internals")]
-mod analysis;
-#[cfg(feature = "book")]
-mod book;
-mod openings;
-#[cfg(feature = "internals")]
-mod play;
+#[cfg(feature = "files")]
+mod formats;
 #[cfg(feature = "files")]
 mod proof;
 
-#[cfg(feature = "book")]
-mod deep;
 #[cfg(feature = "internals")]
-mod study;
+#[doc(hidden)]
+pub mod toolkit;
 
-#[cfg(feature = "internals")]
-mod arena;
 mod protocol;
 
 #[cfg(feature = "internals")]
@@ -59,12 +39,14 @@ pub mod internals;
 #[cfg(test)]
 mod testing;
 
-pub use engine::{Answer, Assessment, Engine, Limits, Question, Report, Solution, Solver};
+pub use engine::{
+    api::{Answer, Assessment, Engine, Limits, Question, Report, Solution, Solver},
+    search::Stop,
+};
 pub use game::{
     Colour, Error, Foul, Game, Move, Outcome, Point, Position, Rule, Verdict, parse_points,
 };
 pub use protocol::run_brain;
-pub use search::Stop;
 #[cfg(feature = "files")]
 pub use {
     formats::{Encoding, FileError, Format, GameFile, ReadOptions},

@@ -14,7 +14,9 @@ fn position(rule: Rule, black: &str, white: &str) -> Position {
 
 #[test]
 fn each_rule_judges_h8() {
-    use {Foul::*, Rule::*, Verdict::*};
+    use Foul::*;
+    use Rule::*;
+    use Verdict::*;
     for (rule, black, white, expected) in [
         (Freestyle, "d8e8f8g8", "c8i8", Wins),
         (Freestyle, "d8e8f8g8i8", "", Wins),

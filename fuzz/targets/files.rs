@@ -5,11 +5,12 @@
 use shisan::{
     Format, ReadOptions,
     internals::{
-        Rows, Variant,
-        formats::{
-            self, Output, Record, SavedGame, browse, builder::TreeBuilder, openings, sgf,
-            suite::Suite,
-        },
+        Rows, Variant, formats,
+        formats::{Record, SavedGame, builder::TreeBuilder, sgf},
+    },
+    toolkit::{
+        files::{Output, browse, suite::Suite},
+        opening_sets::file,
     },
 };
 
@@ -17,7 +18,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = formats::decode(bytes, None);
     let _ = shisan::verify_proof(bytes);
     let _ = SavedGame::parse(bytes);
-    let _ = openings::parse(&text, Variant::DEFAULT);
+    let _ = file::parse(&text, Variant::DEFAULT);
     let _ = Suite::parse(text.clone()).map(|suite| suite.puzzles().count());
     tree(&text);
     library(bytes);

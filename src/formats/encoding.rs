@@ -7,7 +7,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::UTF_8;
 
 use super::{FileError, builder::NO_MEMORY};
-use crate::text::quoted;
+use crate::platform::text::quoted;
 
 /// Far above any real game file, table or proof.
 pub const MAX_FILE_MB: u64 = 64;
@@ -29,7 +29,6 @@ impl Encoding {
         self.0.decode_without_bom_handling_and_without_replacement(bytes).is_some()
     }
 
-    #[cfg(feature = "internals")]
     pub(crate) fn encode(self, text: &str) -> Result<Vec<u8>> {
         let (bytes, used, has_gaps) = self.0.encode(text);
         ensure!(!has_gaps && used == self.0, "{} cannot hold it", self.0.name());
@@ -47,7 +46,6 @@ impl FromStr for Encoding {
     }
 }
 
-#[cfg(feature = "internals")]
 pub fn read_text(path: &Path, encoding: Option<Encoding>) -> Result<String> {
     Ok(decode(&read_bytes(path, MAX_FILE_MB)?, encoding))
 }

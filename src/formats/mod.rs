@@ -1,44 +1,24 @@
 //! Game files. Each format is read into one [`GameTree`], from which a [`Record`] takes one line.
-//! `docs/analysis.md` describes the formats.
+//! `docs/files.md` describes the formats.
 
-#[cfg(feature = "internals")]
-mod atomic;
-#[cfg(feature = "internals")]
-pub mod browse;
 pub mod builder;
-#[cfg(feature = "internals")]
-mod collection;
-mod detect;
-#[cfg(feature = "internals")]
-mod edit;
+pub(crate) mod detect;
 mod encoding;
 mod game_file;
 mod lines;
 mod move_list;
 mod names;
-#[cfg(feature = "internals")]
-pub mod openings;
-#[cfg(feature = "internals")]
-mod output;
 mod piskvork;
-#[cfg(all(test, feature = "internals"))]
-mod player_tests;
 mod playok;
 mod pos;
 pub mod properties;
 mod record;
-mod renlib;
+pub(crate) mod renlib;
 mod rif;
 mod sav;
 #[cfg(feature = "internals")]
 mod saved_game;
 pub mod sgf;
-#[cfg(feature = "internals")]
-mod stones;
-#[cfg(feature = "internals")]
-pub mod suite;
-#[cfg(feature = "internals")]
-mod target;
 #[cfg(test)]
 mod tests;
 pub mod tree;
@@ -49,25 +29,15 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use builder::TreeBuilder;
-pub use encoding::{Encoding, decode};
+pub use encoding::{Encoding, MAX_FILE_MB, decode, read_bytes, read_text};
 pub use game_file::{FileError, GameFile};
-pub use names::rule_named;
-#[cfg(feature = "internals")]
 pub use names::{
     colour_named, opening_rule_named, rule_aliases, rule_by_keyword, rule_keyword, rule_name,
+    rule_named,
 };
-pub use record::Record;
+pub use record::{Record, RecordedMove};
 #[cfg(feature = "internals")]
-pub use {
-    atomic::{replace, replace_with},
-    collection::Collection,
-    encoding::{MAX_FILE_MB, read_text},
-    output::Output,
-    record::RecordedMove,
-    saved_game::SavedGame,
-    stones::set_up,
-    target::{Kind, Target},
-};
+pub use saved_game::SavedGame;
 
 use crate::game::{Rows, Rule, Variant};
 
@@ -110,23 +80,6 @@ pub enum Format {
     Text,
 }
 
-#[cfg(feature = "internals")]
-impl Format {
-    /// A game file is ours if it is just what we would write, our mark included. So one that has
-    /// gained a variation, or been through another program, is the user's. Bare moves have no mark.
-    pub fn kind(self) -> Kind {
-        fn is_as_written(text: &str, format: Format) -> bool {
-            let again = parse(text, ReadOptions::default()).and_then(|it| write(&it, format));
-            again.is_ok_and(|again| again == text)
-        }
-        match self {
-            Self::Sgf => Kind { name: "an SGF game", is_ours: |it| is_as_written(it, Self::Sgf) },
-            Self::Psq => Kind { name: "a .psq game", is_ours: |it| is_as_written(it, Self::Psq) },
-            Self::Text => Kind { name: "known to be a file", is_ours: |_| false },
-        }
-    }
-}
-
 pub fn read(path: &Path, options: ReadOptions) -> Result<Record> {
     read_unnamed(path, options).with_context(|| failure(path))
 }
@@ -137,7 +90,6 @@ pub fn read_unnamed(path: &Path, options: ReadOptions) -> Result<Record> {
 }
 
 /// Every game and variation.
-#[cfg(feature = "internals")]
 pub fn read_tree(path: &Path, options: ReadOptions) -> Result<tree::GameTree> {
     /// The SGF of the largest tree that we hold fits.
     const MAX_TREE_MB: u64 = 256;
@@ -145,7 +97,6 @@ pub fn read_tree(path: &Path, options: ReadOptions) -> Result<tree::GameTree> {
     bytes.and_then(|bytes| parse_tree(bytes, options)).with_context(|| failure(path))
 }
 
-#[cfg(feature = "internals")]
 pub fn parse_tree(bytes: Vec<u8>, options: ReadOptions) -> Result<tree::GameTree> {
     detect::read_bytes(bytes, options, TreeBuilder::default())
 }
@@ -155,12 +106,11 @@ pub fn parse_bytes(bytes: Vec<u8>, options: ReadOptions) -> Result<Record> {
     Record::from_tree(&detect::read_bytes(bytes, options, TreeBuilder::for_line(options))?, options)
 }
 
-#[cfg(any(test, feature = "internals"))]
 pub fn parse(text: &str, options: ReadOptions) -> Result<Record> {
     Record::from_tree(&detect::read_text(text, options, TreeBuilder::for_line(options))?, options)
 }
 
-fn failure(path: &Path) -> String {
+pub(crate) fn failure(path: &Path) -> String {
     format!("cannot read a game from {}", path.display())
 }
 

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     game::{Error, parse_points, written},
-    text::quoted,
+    platform::text::quoted,
 };
 
 const SEPARATORS: [char; 10] = [',', ';', '_', '-', '–', '|', '>', '→', '，', '、'];

@@ -1,8 +1,6 @@
 //! What people and files call the rules and the colours.
 
-#[cfg(feature = "internals")]
-use crate::game::OpeningRule;
-use crate::game::Rule;
+use crate::game::{OpeningRule, Rule};
 
 /// How the names of Renju's opening rules start, in all their spellings.
 const RENJU_OPENINGS: &str = "rif classic yamagu soos sosyrv sosorv taran taragu supertaragu \
@@ -63,7 +61,6 @@ pub fn rule_named(text: &str) -> Option<Rule> {
 
 /// The opening rule that a game file's name for its rule mentions. Soosõrv and Taraguchi without a
 /// number are the first of their kind, with 4 and 5 offers.
-#[cfg(feature = "internals")]
 pub fn opening_rule_named(text: &str) -> Option<OpeningRule> {
     let text = text.to_lowercase();
     let words =
@@ -87,14 +84,12 @@ pub fn opening_rule_named(text: &str) -> Option<OpeningRule> {
 
 /// What a game file is to call a game under an opening rule. It is the rule's number, if no name
 /// would be read back as that rule.
-#[cfg(feature = "internals")]
 pub fn rule_name(rule: Rule, opening: OpeningRule) -> String {
     let mut names = [opening.to_string(), format!("{rule}, {opening}")].into_iter();
     names.find(|name| rule_named(name) == Some(rule)).unwrap_or_else(|| rule.number().to_string())
 }
 
 /// By its name or its initial, in either letter case.
-#[cfg(feature = "internals")]
 pub fn colour_named(text: &str) -> Option<crate::game::Colour> {
     match text.to_lowercase().as_str() {
         "black" | "b" => Some(crate::game::Colour::Black),
@@ -103,7 +98,7 @@ pub fn colour_named(text: &str) -> Option<crate::game::Colour> {
     }
 }
 
-#[cfg(all(test, feature = "internals"))]
+#[cfg(test)]
 mod tests {
     use super::*;
 

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     game::{Rule, SIZES},
-    text::{plain, quoted},
+    platform::text::{plain, quoted},
 };
 
 const HEADER: &str = "Piskvorky";

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     game::{Colour, Move, Point, Variant},
-    text::quoted,
+    platform::text::quoted,
 };
 
 /// A seat may use its turn to choose one of these, and the other seat may then have to wait.

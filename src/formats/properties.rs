@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     game::{Colour, Move, Point, Rows, Rule, SIZES},
-    text::quoted,
+    platform::text::quoted,
 };
 
 /// What a file may say about the game, beside its board and stones.

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     game::{Colour, Error, Game, Move, Point, Position, Rows, Variant},
-    text::quoted,
+    platform::text::quoted,
 };
 
 /// What our game files give as SGF's `AP`.
@@ -80,7 +80,7 @@ impl Record {
         Ok(record.with_notes_of(tree))
     }
 
-    pub(super) fn with_notes_of(mut self, tree: &GameTree) -> Self {
+    pub(crate) fn with_notes_of(mut self, tree: &GameTree) -> Self {
         self.notes.splice(..0, tree.notes.iter().cloned());
         self
     }
@@ -94,19 +94,16 @@ impl Record {
     }
 
     /// The same game, for someone who counts rows this way.
-    #[cfg(feature = "internals")]
     pub fn counted_from(&self, rows: Rows) -> Self {
         // Turning is its own inverse.
         Self { rows, ..Self { rows, ..self.upright() }.upright() }
     }
 
-    #[cfg(feature = "internals")]
     pub fn of_game(game: &Game, rows: Rows) -> Self {
         Self { rows, ..Self::from(game) }
     }
 
     /// Adds what `game`, whose moves these are, tells of its opening.
-    #[cfg(feature = "internals")]
     pub fn note_opening(&mut self, game: &crate::game::SeatedGame) {
         let Some(opening) = game.opening() else { return };
         self.rule_name = Some(super::rule_name(self.variant.rule, opening));
@@ -117,7 +114,6 @@ impl Record {
     }
 
     /// Takes the user's word for the opening rule. A file that names no rule gets the usual one.
-    #[cfg(feature = "internals")]
     pub fn under(mut self, opening: Option<crate::game::OpeningRule>) -> Self {
         let Some(opening) = opening else { return self };
         if self.rule_name.is_none() {

@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     game::{Colour, Move},
-    text::quoted,
+    platform::text::quoted,
 };
 
 const SIZE: u8 = 15;

@@ -8,7 +8,7 @@ use super::{
     properties::read_size,
     tree::GameTree,
 };
-use crate::{game::Variant, text::quoted};
+use crate::{game::Variant, platform::text::quoted};
 
 pub fn is_sav(lines: &[NumberedLine]) -> bool {
     lines.get(..3).is_some_and(|head| head.iter().all(|(_, line)| line.parse::<u16>().is_ok()))

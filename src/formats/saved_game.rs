@@ -6,8 +6,8 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Kind, Record, Target, builder::TreeBuilder, encoding::read_bytes, lines::Alternating,
-    rule_name, tree::GameTree, versioned,
+    Record, builder::TreeBuilder, encoding::read_bytes, lines::Alternating, rule_name,
+    tree::GameTree, versioned,
 };
 use crate::game::{
     Action, Colour, Game, OpeningRule, Rows, SeatedGame, Variant, casual, parse_points,
@@ -84,10 +84,8 @@ impl SavedGame {
         tree.finish()
     }
 
-    pub fn save(&self, path: &Path, force: bool) -> Result<()> {
-        let is_ours = |text: &str| Self::parse(text.as_bytes()).is_ok();
-        Target::new(path, Kind { name: "a saved game", is_ours }, force)?
-            .write(versioned::to_text(self)?)
+    pub fn to_text(&self) -> Result<String> {
+        versioned::to_text(self)
     }
 
     pub fn load(path: &Path) -> Result<(Self, SeatedGame)> {

@@ -9,7 +9,7 @@ use super::{
     properties::{TIME, add_property, letter, letters},
     tree::{GameTree, TreeNode},
 };
-use crate::{game::Move, text::quoted};
+use crate::{game::Move, platform::text::quoted};
 
 const MAX_KEY: usize = 32;
 /// How far a name may go on after a `]` that was not escaped. The bound keeps reading linear.

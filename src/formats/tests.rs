@@ -94,43 +94,6 @@ fn a_tree_is_written_with_all_its_games_variations_and_properties() {
     assert_eq!(sgf::write(&sgf::read(text, TreeBuilder::default()).unwrap(), ""), text);
 }
 
-#[cfg(feature = "internals")]
-#[test]
-fn a_suite_takes_a_spreadsheets_quotes_and_loses_no_row_to_an_open_one() {
-    let table =
-        "# mine\n\nBlack\twhite\tTo move\tid\n \t\n\"h8,i9\"\ta1\t w \n#\nh8\t\tb\t\"a\nb\"";
-    assert_eq!(suite(table).unwrap(), (vec!["line 5".into(), "a\nb".into()], vec![]));
-    let open_quote = "black\twhite\tto_move\tid\nh8\ta1\tb\t\"one\nh8\ta1\tb\ttwo\n";
-    assert!(suite(open_quote).unwrap_err().contains("is not closed"));
-}
-
-/// The ids and the notes.
-#[cfg(feature = "internals")]
-fn suite(table: &str) -> Result<(Vec<String>, Vec<String>), String> {
-    let suite = suite::Suite::parse(table.into()).map_err(|error| error.to_string())?;
-    Ok((suite.puzzles().map(|puzzle| puzzle.id).collect(), suite.notes.clone()))
-}
-
-#[cfg(feature = "internals")]
-#[test]
-fn a_suite_drops_no_row_without_a_word() {
-    let table =
-        "#id\tblack\twhite\tto_move\n#1\th8\ta1\tb\n# words\n2\th8\ta1\tb\tmore\n#3\th8\ta1\tred";
-    let (ids, notes) = suite(table).unwrap();
-    assert_eq!(ids, ["#1", "2"]);
-    assert_eq!(
-        notes,
-        [
-            "line 4: \"more\" has no column, and is left out",
-            "line 5: it is taken as a comment, since \"red\" is not black or white",
-        ]
-    );
-    assert_eq!(
-        suite("black\twhite\tto_move\tBlack").unwrap_err(),
-        "its first line has two columns black"
-    );
-}
-
 #[test]
 fn games_and_variations_are_picked_by_number() {
     let file = b"(;;B[aa](;W[bb](;B[cc])(;B[dd]))(;W[ee]))\nand then\n(;AB[aa:ba];W[ff];B[];W[gg])";

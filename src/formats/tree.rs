@@ -14,10 +14,10 @@ use crate::game::Move;
 pub type NodeId = u32;
 
 /// Ends each key and each value in a tree's text.
-pub(super) const END: char = '\0';
+pub(crate) const END: char = '\0';
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Slot {
+pub(crate) struct Slot {
     pub played: Option<Move>,
     /// The first node after this one's subtree.
     pub end: NodeId,
@@ -31,9 +31,9 @@ const _: () = assert!(size_of::<Slot>() == 16);
 /// Games with their variations, as a [`super::builder::TreeBuilder`] makes them.
 #[derive(Clone, Debug, Default)]
 pub struct GameTree {
-    pub(super) slots: Vec<Slot>,
+    pub(crate) slots: Vec<Slot>,
     /// A key and a value, again and again. An empty key repeats the one before.
-    pub(super) text: String,
+    pub(crate) text: String,
     /// How many games the file has, and how many lines the chosen game.
     pub among: [usize; 2],
     /// What the reader has left out, for the user.

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use super::{encoding::read_bytes, replace};
+use super::encoding::read_bytes;
 
 const MAX_SMALL_MB: u64 = 1;
 
@@ -25,10 +25,6 @@ pub fn parse_any<T: DeserializeOwned>(bytes: &[u8], versions: RangeInclusive<u64
         versions.end()
     );
     Ok(serde_json::from_value(json)?)
-}
-
-pub fn write(path: &Path, value: &impl Serialize) -> Result<()> {
-    replace(path, to_text(value)?)
 }
 
 pub fn to_text(value: &impl Serialize) -> Result<String> {

@@ -5,8 +5,11 @@ use std::{
 
 /// One of the two players. `!colour` is the opponent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "internals", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "internals", serde(rename_all = "kebab-case"))]
+#[cfg_attr(
+    feature = "internals",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "kebab-case")
+)]
 pub enum Colour {
     /// Moves first, and is the one whom Renju restricts.
     Black,

@@ -59,7 +59,6 @@ pub fn parse_points(text: &str) -> Result<Vec<Point>, Error> {
 }
 
 /// Points as `h8i9`.
-#[cfg(feature = "files")]
 pub fn written(points: &[Point]) -> String {
     points.iter().map(ToString::to_string).collect()
 }

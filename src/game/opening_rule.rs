@@ -14,8 +14,11 @@ pub const MAX_OFFERS: u8 = 16;
 
 /// How the first stones are laid, and who gets which colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "internals", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "internals", serde(into = "String", try_from = "String"))]
+#[cfg_attr(
+    feature = "internals",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(into = "String", try_from = "String")
+)]
 pub enum OpeningRule {
     Rif,
     Yamaguchi,
@@ -178,7 +181,6 @@ impl OpeningRule {
     }
 }
 
-#[cfg(feature = "internals")]
 impl OpeningRule {
     /// The game that it was made for.
     pub fn usual_rule(self) -> super::Rule {

@@ -2,7 +2,6 @@ use super::{Colour, Error, Point, Rule, Verdict};
 
 pub const MIN_SIZE: usize = 5;
 pub const MAX_SIZE: usize = 22;
-#[cfg(feature = "files")]
 pub const SIZES: std::ops::RangeInclusive<u8> = MIN_SIZE as u8..=MAX_SIZE as u8;
 
 /// What stands on an occupied point.

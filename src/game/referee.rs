@@ -84,7 +84,6 @@ impl Position {
     }
 }
 
-#[cfg(feature = "files")]
 impl Position {
     /// Whether Renju's ruling on the mover's `point` hangs on its rulings on other points.
     pub(crate) fn looks_like_double_three(&self, point: Point) -> bool {

@@ -6,13 +6,14 @@
 
 use std::fmt;
 
-#[cfg(feature = "internals")]
-use super::Position;
-use super::{Move, Point};
+use super::{Move, Point, Position};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "internals", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "internals", serde(rename_all = "lowercase"))]
+#[cfg_attr(
+    feature = "internals",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase")
+)]
 pub enum Rows {
     /// As Gomocup's tools count.
     #[default]
@@ -31,7 +32,6 @@ impl Rows {
     }
 
     /// The same turn.
-    #[cfg(feature = "book")]
     pub fn symmetry(self) -> super::Symmetry {
         if self == Self::Top { super::Symmetry::IDENTITY } else { super::Symmetry::UPSIDE_DOWN }
     }
@@ -40,7 +40,6 @@ impl Rows {
         Move { point: played.point.map(|point| self.turn(point, size)), ..played }
     }
 
-    #[cfg(feature = "internals")]
     pub fn turn_position(self, position: &Position) -> Position {
         let size = position.size();
         let mut turned = Position::new(position.rule(), size.into()).expect("the size is in use");
@@ -53,7 +52,6 @@ impl Rows {
     }
 
     /// The rows in the order in which they are drawn.
-    #[cfg(feature = "internals")]
     pub fn downwards(self, size: u8) -> impl Iterator<Item = u8> {
         (0..size).map(move |y| self.turn(Point::new(0, y), size).y)
     }

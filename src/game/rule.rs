@@ -4,8 +4,11 @@ use super::Colour;
 
 /// What wins, and what is forbidden.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "internals", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "internals", serde(rename_all = "kebab-case"))]
+#[cfg_attr(
+    feature = "internals",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "kebab-case")
+)]
 #[non_exhaustive]
 pub enum Rule {
     /// Five or more in a row win.

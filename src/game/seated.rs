@@ -11,8 +11,11 @@ use super::{
 
 /// A player, whose colour may change until the opening is over. `!seat` is the opponent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "internals", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "internals", serde(rename_all = "kebab-case"))]
+#[cfg_attr(
+    feature = "internals",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "kebab-case")
+)]
 pub enum Seat {
     /// Lays the first stone, and holds Black until a swap.
     Opener,
@@ -201,7 +204,6 @@ impl SeatedGame {
     }
 }
 
-#[cfg(feature = "internals")]
 impl SeatedGame {
     /// What was done in the opening, and by whom.
     pub fn opening_actions(&self) -> &[(Seat, Action)] {

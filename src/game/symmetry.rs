@@ -1,14 +1,11 @@
 //! The eight symmetries of a square board, and one key for all the positions that they make equal.
 
-#[cfg(feature = "files")]
-use super::{Bitboards, Colour, Rule};
-use super::{Point, Position};
+use super::{Bitboards, Colour, Point, Position, Rule};
 
 /// A turn or a mirroring of the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Symmetry(u8);
 
-#[cfg(feature = "book")]
 impl Symmetry {
     pub const IDENTITY: Self = Self(0);
     pub const UPSIDE_DOWN: Self = Self(2);
@@ -96,7 +93,6 @@ pub fn offer_shape(position: &Position, offer: Point) -> Vec<(u8, u8, Option<u8>
 }
 
 /// Equal exactly for positions that differ only by a symmetry or by the order of their moves.
-#[cfg(feature = "files")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CanonicalKey {
     rule: Rule,
@@ -105,7 +101,6 @@ pub struct CanonicalKey {
     stones: Bitboards,
 }
 
-#[cfg(feature = "files")]
 impl CanonicalKey {
     /// The key, and a symmetry that takes the position's points to those of the key's own form.
     /// Books are stored in that form, so it must never change.
@@ -119,7 +114,7 @@ impl CanonicalKey {
     }
 }
 
-#[cfg(all(test, feature = "internals"))]
+#[cfg(test)]
 mod tests {
     use std::collections::HashSet;
 

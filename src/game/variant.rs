@@ -25,7 +25,6 @@ impl Variant {
         Some(Point::new(inside(x)?, inside(y)?))
     }
 
-    #[cfg(feature = "internals")]
     pub fn centre(self) -> Point {
         Point::new(self.size / 2, self.size / 2)
     }

@@ -1,4 +1,4 @@
-//! All that the engine asks of the machine: instruction sets, a clock and threads.
+//! All that the engine asks of the machine: instruction sets, a clock, threads, and text from pipes.
 //!
 //! No other layer of the engine names `std::time::Instant`, `std::thread` or `std::arch`, so a new
 //! target is a change to this folder alone.
@@ -7,6 +7,7 @@ mod clock;
 mod cpu;
 mod prefetch;
 pub mod simd;
+pub mod text;
 pub mod threads;
 
 pub use clock::{Instant, fresh_seed};

@@ -32,7 +32,6 @@ pub fn verify_proof(bytes: &[u8]) -> Result<ProvedWin, FileError> {
 }
 
 /// What a whole file has shown.
-#[cfg_attr(not(feature = "internals"), expect(dead_code, reason = "embedders see only the win"))]
 pub struct Theorem {
     pub win: ProvedWin,
     /// For version 2: each lemma's position with its winning move, in no order.

@@ -1,10 +1,8 @@
-//! Proofs of wins, as SGF files. `docs/analysis.md` describes the format.
+//! Proofs of wins, as SGF files. `docs/proofs.md` describes the format.
 //!
-//! Only `export` talks to the engine. The rest imports nothing but the rules and the formats, so
-//! a fault of the search cannot make a wrong proof pass.
+//! This imports nothing but the rules and the formats, so a fault of the search cannot make a wrong
+//! proof pass. The toolkit builds the proofs.
 
-#[cfg(feature = "internals")]
-mod export;
 mod file;
 mod lemma;
 mod points;
@@ -15,21 +13,10 @@ mod tree;
 mod verify;
 mod zone;
 
-pub use file::verify_proof;
-#[cfg(all(test, feature = "book"))]
-pub(crate) use tree::Branch;
-pub use verify::ProvedWin;
-#[cfg(feature = "internals")]
-pub use {
-    export::{PROOF, ProofBudget, export},
-    file::{ProofFile, Theorem},
-    tree::Proof,
-    verify::verify,
-};
-#[cfg(feature = "book")]
-pub(crate) use {
-    points::Points,
-    referee::Referee,
-    tree::{Step, Version},
-    zone::{Replies, Zone, stones_never_harm},
-};
+pub use file::{ProofFile, Theorem, verify_proof};
+pub(crate) use points::Points;
+pub(crate) use referee::Referee;
+pub use tree::Proof;
+pub(crate) use tree::{Branch, FORMAT, SEEN, Step, Version, ZONE, result_for};
+pub use verify::{ProvedWin, verify};
+pub(crate) use zone::{Replies, Zone, stones_never_harm};

@@ -18,7 +18,6 @@ impl Points {
         Self(array::from_fn(|y| if y < size.into() { (1 << size) - 1 } else { 0 }))
     }
 
-    #[cfg(feature = "book")]
     pub fn contains(&self, point: Point) -> bool {
         self.0[usize::from(point.y)] >> point.x & 1 == 1
     }

@@ -2,9 +2,12 @@ use fastrand::Rng;
 
 use super::{tree::SEEN, *};
 use crate::{
-    engine::{Answer, Question, Solver},
+    engine::{
+        api::{Answer, Question, Solver},
+        search::Stop,
+    },
     game::{Colour, Point, Position, Rule, Variant, Verdict},
-    search::Stop,
+    toolkit::analysis::proof::{ProofBudget, export},
 };
 
 const VERSION_1: &str = include_str!("../../tests/data/proof-v1.sgf");

@@ -8,12 +8,13 @@ use crate::{
     formats::{
         ReadOptions, Record,
         builder::{NO_MEMORY, TreeBuilder},
-        properties::{self, DISPLAY, FACTS},
+        properties,
+        properties::{DISPLAY, FACTS},
         sgf,
         tree::TreeNode,
     },
     game::{Colour, Move, Point, Position},
-    text::quoted,
+    platform::text::quoted,
 };
 
 /// The first node's property that gives the format's version.
@@ -35,12 +36,12 @@ pub enum Version {
 
 /// The side to move in `start` wins.
 pub struct Proof {
-    pub(super) version: Version,
-    pub(super) start: Position,
+    pub(crate) version: Version,
+    pub(crate) start: Position,
     /// Each step before those that follow from it. The first stands for the start, and its point
     /// means nothing.
-    pub(super) steps: Vec<Step>,
-    pub(super) is_rule_assumed: bool,
+    pub(crate) steps: Vec<Step>,
+    pub(crate) is_rule_assumed: bool,
 }
 
 /// A move. The colours alternate.
@@ -54,7 +55,6 @@ pub struct Step {
     pub length: u32,
 }
 
-#[cfg(feature = "internals")]
 impl Step {
     pub fn new(point: Option<Point>) -> Self {
         Self { point, seen: false, covers: false, length: 1 }
@@ -94,7 +94,7 @@ impl Proof {
     }
 
     /// A game of a file, which starts on this `line`.
-    pub(super) fn parse_from(text: &str, line: u32) -> Result<Self> {
+    pub(crate) fn parse_from(text: &str, line: u32) -> Result<Self> {
         let tree = sgf::read_from(text, line, TreeBuilder::default())?;
         ensure!(tree.among[0] == 1, "it has {} games instead of one", tree.among[0]);
         if let Some(note) = tree.notes.first() {

@@ -49,7 +49,7 @@ impl Zone {
         self
     }
 
-    #[cfg(all(test, feature = "book"))]
+    #[cfg(test)]
     pub fn touches(&self, point: Point) -> bool {
         self.inner.contains(point)
     }
@@ -114,7 +114,6 @@ impl Replies {
     }
 
     /// Some may be forbidden.
-    #[cfg(feature = "book")]
     pub fn open(&self) -> Points {
         self.open
     }

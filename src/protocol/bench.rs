@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::output;
 use crate::{
-    engine::{Engine, Limits},
+    engine::api::{Engine, Limits},
     game::{Position, Rule, parse_points},
     platform::Cpu,
 };

@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result, ensure};
 
 use crate::{
+    engine::patterns::scramble,
     game::{Colour, Point, Position},
-    patterns::scramble,
 };
 
 /// The GUI's `blockpath except` sends one for each point. This many take about 300 kB.

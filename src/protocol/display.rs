@@ -2,7 +2,7 @@
 
 use super::output;
 use crate::{
-    engine::{Analysis, Assessment, Report},
+    engine::api::{Analysis, Assessment, Report},
     game::Point,
 };
 

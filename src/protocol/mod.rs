@@ -24,7 +24,6 @@ use std::{
 };
 
 use anyhow::{Context, bail};
-#[cfg(feature = "internals")]
 pub use bench::bench;
 
 use crate::platform::Cpu;
@@ -79,7 +78,6 @@ fn run(arguments: &[&str]) -> anyhow::Result<()> {
 
 /// Carries `input` out as the brain would, and counts its commands. It is for the fuzzer, so every
 /// search is told to move at once, whatever limits the input sets.
-#[cfg(feature = "internals")]
 pub fn run_session(input: &[u8]) -> usize {
     let (sender, requests) = mpsc::sync_channel(input.len() + 1);
     reader::run(input, &sender);

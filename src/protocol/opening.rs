@@ -4,8 +4,8 @@ use anyhow::{Result, ensure};
 
 use super::command::YixinStep;
 use crate::{
+    engine::openings::{Allowance, open},
     game::{Action, Colour, MAX_OFFERS, OpeningRule, Point, Position, SeatedGame, Step},
-    openings::{Allowance, open},
 };
 
 const SOOSORV: OpeningRule = OpeningRule::Soosorv(8);

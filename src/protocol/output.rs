@@ -10,7 +10,7 @@ use std::{
 };
 
 use crate::{
-    engine::{Assessment, Report},
+    engine::api::{Assessment, Report},
     game::{Point, Position, Verdict},
 };
 

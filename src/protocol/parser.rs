@@ -8,8 +8,8 @@ use super::{
     settings::Setting,
 };
 use crate::{
+    engine::search::EVERY_MOVE,
     game::{Action, MAX_SIZE, Point},
-    search::EVERY_MOVE,
 };
 
 /// Yixin-Board sends no longer comment. Without a bound, a lost quote would swallow the session.

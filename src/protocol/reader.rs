@@ -14,7 +14,7 @@ use super::{
     parser::Parser,
     settings::Setting,
 };
-use crate::{game::Point, search::Stop, text::read_piece};
+use crate::{engine::search::Stop, game::Point, platform::text::read_piece};
 
 /// As much as a pipe holds, so that a script arrives in one piece.
 const BUFFER_BYTES: usize = 1 << 16;

@@ -13,9 +13,11 @@ use super::{
     settings::Settings,
 };
 use crate::{
-    engine::{Analysis, Engine, Level, Limits, threads_for},
+    engine::{
+        api::{Analysis, Engine, Level, Limits, threads_for},
+        openings::{Allowance, balance, decide},
+    },
     game::{Action, Colour, OpeningRule, Point, Position, Stone, Verdict},
-    openings::{Allowance, balance, decide},
 };
 
 /// Iterations that end sooner are not reported, since they would flood a manager's log.

@@ -9,7 +9,7 @@ use super::{
     database::Switches,
 };
 use crate::{
-    engine::{Level, Limits, limit_for_table},
+    engine::api::{Level, Limits, limit_for_table},
     game::Rule,
     platform::fresh_seed,
 };

@@ -4,12 +4,9 @@ use std::collections::HashMap;
 
 use shisan::{
     Assessment, Colour, Engine, Limits, Point, Position, Report, Rule,
-    internals::{
-        Symmetry,
-        book::{Book, Value},
-        formats::parse_tree,
-    },
+    internals::{Symmetry, formats::parse_tree},
     parse_points,
+    toolkit::book::{Book, Value},
 };
 
 use crate::{Folder, after, position};

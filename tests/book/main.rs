@@ -14,9 +14,8 @@ use std::{
 
 use serde_json::Value as Json;
 use shisan::{
-    Position, Rule,
-    internals::book::{Access, Book},
-    parse_points,
+    Position, Rule, parse_points,
+    toolkit::book::{Access, Book},
 };
 use tempfile::TempDir;
 

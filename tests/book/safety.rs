@@ -10,7 +10,7 @@ use std::{
 
 use rusqlite::Connection;
 use serde_json::json;
-use shisan::internals::book::{Access, Book};
+use shisan::toolkit::book::{Access, Book};
 
 use crate::{Folder, OPEN_THREE, after, assert_has, open};
 

@@ -22,7 +22,8 @@ fn is_sent<T: Send>(_: &T) {}
 
 #[test]
 fn the_game() -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
-    use {Error::*, Rule::*};
+    use Error::*;
+    use Rule::*;
     let h8 = Point { x: 7_u8, y: 7_u8 };
     is_text(const { Point::new(7, 7) });
     is_key(&[h8]);

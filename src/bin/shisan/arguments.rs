@@ -7,12 +7,10 @@ use clap::builder::{PossibleValue, PossibleValuesParser, RangedI64ValueParser, T
 use shisan::{
     Colour, Encoding, ReadOptions, Rule,
     internals::{
-        RULES, SIZES, Variant,
-        formats::{
-            self, Kind, Record, Target, browse, colour_named, rule_aliases, rule_by_keyword,
-            rule_keyword,
-        },
+        RULES, SIZES, Variant, formats,
+        formats::{Record, colour_named, rule_aliases, rule_by_keyword, rule_keyword},
     },
+    toolkit::files::{Kind, Target, browse},
 };
 
 use crate::rows::RowsOption;

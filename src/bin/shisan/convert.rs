@@ -5,10 +5,8 @@ use std::{fs, path::PathBuf};
 use anyhow::{Context, Result, ensure};
 use shisan::{
     Encoding, Format,
-    internals::{
-        Variant,
-        formats::{self, Output, Record},
-    },
+    internals::{Variant, formats, formats::Record},
+    toolkit::files::Output,
 };
 
 use crate::{

@@ -8,10 +8,8 @@ use std::{
 use anyhow::Result;
 use shisan::{
     Move, Point, ReadOptions,
-    internals::{
-        formats::{self, browse, tree::GameTree},
-        plain,
-    },
+    internals::{formats, formats::tree::GameTree, plain},
+    toolkit::files::browse,
 };
 
 use crate::{arguments::FileOptions, source, tell::tell};

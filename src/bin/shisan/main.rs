@@ -11,8 +11,6 @@ mod interrupt;
 mod limits;
 mod list;
 mod openings;
-#[cfg(unix)]
-mod out_of_memory;
 mod play;
 mod preferences;
 mod rows;
@@ -61,8 +59,6 @@ enum Subcommand {
 const BROKEN_PIPE: u8 = 141;
 
 fn main() -> ExitCode {
-    #[cfg(unix)]
-    out_of_memory::end_with_a_message();
     let outcome = match Subcommand::parse() {
         Subcommand::Play(options) => play::run(&options).map(|()| ExitCode::SUCCESS),
         Subcommand::Analyze(options) => interruptible(|stop| analyze::run(&options, stop)),

@@ -3,10 +3,9 @@
 use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
-use shisan::internals::{
-    Variant,
-    openings::{Maker, Sifted, Trial},
-    written,
+use shisan::{
+    internals::{Variant, written},
+    toolkit::opening_sets::{Maker, Sifted, Trial},
 };
 
 use crate::{arguments::VariantOptions, rows::RowsOption, tell};

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use shisan::{
     Rule,
     internals::{LEVELS, Rows, formats::versioned},
+    toolkit::files::replace_json,
 };
 
 const VERSION: u64 = 1;
@@ -75,7 +76,7 @@ impl PreferencesFile {
             note = Some(format!("The damaged settings are kept as {}.", kept.display()));
         }
         path.parent().map(fs::create_dir_all).transpose()?;
-        versioned::write(path, &values)?;
+        replace_json(path, &values)?;
         self.values = values;
         Ok(note)
     }

@@ -5,11 +5,8 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use shisan::{
     Colour, Position, ReadOptions, Rule,
-    internals::{
-        Rows,
-        analysis::ending,
-        formats::{self, Record},
-    },
+    internals::{Rows, formats, formats::Record},
+    toolkit::{analysis::ending, files::set_up},
 };
 
 use crate::{
@@ -78,7 +75,7 @@ impl Source {
                     blank.is_some() || stones != [None; 2] || self.to_move.is_some(),
                     "give moves, a game file, or --black and --white"
                 );
-                formats::set_up(self.options(), stones.map(Option::unwrap_or_default))?
+                set_up(self.options(), stones.map(Option::unwrap_or_default))?
             }
         })
     }
@@ -101,7 +98,7 @@ impl Source {
         let texts = [&self.given, &self.black, &self.white, &self.reading.through];
         match texts.iter().any(|text| text.is_some()) {
             true => self.position(),
-            false => self.position_in(&formats::set_up(self.options(), ["", ""])?),
+            false => self.position_in(&set_up(self.options(), ["", ""])?),
         }
     }
 

@@ -4,11 +4,9 @@
 //! the tree it is an `LB` of the node before.
 
 mod read;
-#[cfg(feature = "internals")]
 mod write;
 
 pub use read::{is_library, read};
-#[cfg(feature = "internals")]
 pub use write::write;
 
 const SIZE: u8 = 15;

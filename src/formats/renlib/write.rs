@@ -9,13 +9,13 @@ use super::{
 };
 use crate::{
     formats::{
-        Encoding,
-        properties::{self, QUEST_OPENING, QUEST_STAY, TIME},
+        Encoding, properties,
+        properties::{QUEST_OPENING, QUEST_STAY, TIME},
         record::at_line,
         tree::{GameTree, NodeId, TreeNode},
     },
     game::{Colour, Point},
-    text::quoted,
+    platform::text::quoted,
 };
 
 const VERSION: [u8; 2] = [3, 4];

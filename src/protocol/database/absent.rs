@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{Request, Switches};
-use crate::{engine::Analysis, game::Position};
+use crate::{engine::api::Analysis, game::Position};
 
 pub struct Database;
 

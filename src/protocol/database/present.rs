@@ -12,12 +12,13 @@ use super::{
     request::{Filter, Query},
 };
 use crate::{
-    book::{Access, Book, Claim, Finding, Value},
-    engine::Analysis,
-    formats::{self, ReadOptions},
+    engine::api::Analysis,
+    formats,
+    formats::ReadOptions,
     game::{Position, Symmetry},
+    platform::text::plain,
     protocol::output,
-    text::plain,
+    toolkit::book::{Access, Book, Claim, Finding, Value},
 };
 
 /// A move request may be waiting behind an edit.

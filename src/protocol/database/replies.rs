@@ -6,10 +6,10 @@ use anyhow::Result;
 
 use super::request::Query;
 use crate::{
-    book::{Book, Entry, KnownMove, Value},
     game::Position,
+    platform::text::plain,
     protocol::output,
-    text::plain,
+    toolkit::book::{Book, Entry, KnownMove, Value},
 };
 
 /// The GUI reads no more of a label, and would cut it in the middle of a character.

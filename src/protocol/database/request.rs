@@ -1,5 +1,4 @@
 //! Yixin-Board's database commands, apart from the moves that follow them.
-#![cfg_attr(not(feature = "book"), expect(dead_code, reason = "only a book looks into them"))]
 
 use std::{
     path::PathBuf,

@@ -3,7 +3,7 @@
 use std::{fs, path::Path, sync::Arc};
 
 use anyhow::{Context, Result};
-use shisan::internals::{Weights, formats};
+use shisan::{internals::Weights, toolkit::files};
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).with_context(|| format!("cannot read {}", path.display()))
@@ -17,5 +17,5 @@ pub fn weights(path: Option<&Path>) -> Result<Arc<Weights>> {
 
 /// A kill leaves the old file or the new one, never a part.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    formats::replace(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+    files::replace(path, bytes).with_context(|| format!("cannot write {}", path.display()))
 }

@@ -11,10 +11,10 @@ use anyhow::{Context, Result};
 use shisan::{
     Colour, Rule,
     internals::{
-        Weights,
-        arena::{Pentanomial, Shard},
-        features::{self, MODEL_ROWS, ROWS},
+        Weights, features,
+        features::{MODEL_ROWS, ROWS},
     },
+    toolkit::arena::{Pentanomial, Shard},
 };
 
 use crate::{

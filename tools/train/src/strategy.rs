@@ -3,10 +3,12 @@
 use std::{fs::File, path::PathBuf};
 
 use anyhow::{Context, Result};
-use shisan::internals::{
-    formats,
-    proof::{ProofFile, Theorem},
-    strategy,
+use shisan::{
+    internals::{
+        proof::{ProofFile, Theorem},
+        strategy,
+    },
+    toolkit::files::replace,
 };
 
 #[derive(clap::Args)]
@@ -22,5 +24,5 @@ pub fn run(Options { proof, out }: &Options) -> Result<()> {
     let Theorem { win, lemmas, plies } = ProofFile::open(file)?.verify(Ok)?;
     let plies = plies.filter(|_| win.position.occupied().is_empty());
     let bytes = plies.and_then(|plies| strategy::encode(&lemmas, plies.try_into().ok()?));
-    formats::replace(out, bytes.context("it is no proof of the empty board in Freestyle 15")?)
+    replace(out, bytes.context("it is no proof of the empty board in Freestyle 15")?)
 }

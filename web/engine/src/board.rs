@@ -4,7 +4,8 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use shisan::{
     Colour, Move, Point, Position, Rule, Verdict,
-    internals::{Variant, formats::Record, play::outcome_in_words},
+    internals::{Variant, formats::Record},
+    toolkit::play::outcome_in_words,
 };
 use tsify::Tsify;
 

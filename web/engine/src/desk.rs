@@ -6,7 +6,10 @@ use shisan::{
     ReadOptions, Rule,
     internals::{
         LEVELS, OpeningRule, RULES, Rows, SIZES, SeatedGame, casual,
-        formats::{MAX_FILE_MB, Output, Record},
+        formats::{MAX_FILE_MB, Record},
+    },
+    toolkit::{
+        files::Output,
         study::{Study, puzzles},
     },
 };

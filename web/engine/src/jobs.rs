@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use shisan::{
     Assessment, Colour, Point, Report,
-    internals::analysis::{Review, standing},
+    toolkit::analysis::{Review, standing},
 };
 use tsify::Tsify;
 

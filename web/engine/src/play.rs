@@ -7,8 +7,8 @@ use shisan::{
     internals::{
         Action, OpeningRule, Seat, SeatedGame, StandardOpening, Step, Variant, casual,
         formats::Record,
-        play::{Sitting, new_game},
     },
+    toolkit::play::{Sitting, describe, new_game},
 };
 use tsify::Tsify;
 
@@ -98,7 +98,7 @@ pub fn apply(played: &Played, command: PlayCommand) -> Result<PlayView> {
         }
         PlayCommand::Answer { actions } => {
             let actions = actions.iter().map(|it| it.parse()).collect::<Result<Vec<_>, _>>()?;
-            account = Some(format!("Shisan {}.", casual::account(&sitting.game, &actions)));
+            account = Some(format!("Shisan {}.", describe(&sitting.game, &actions)));
             actions.into_iter().try_for_each(|action| casual::act(&mut sitting.game, action))?;
         }
         PlayCommand::Undo if sitting.resigned.is_some() => sitting.resigned = None,

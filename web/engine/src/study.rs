@@ -4,9 +4,9 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use shisan::{
     Colour, Format, Point, Rule,
-    internals::{
-        Variant,
-        formats::{Output, Record},
+    internals::{Variant, formats::Record},
+    toolkit::{
+        files::Output,
         study::{Mark, OutlineNode, Study, link},
     },
 };

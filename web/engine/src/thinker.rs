@@ -5,12 +5,15 @@ use std::{cell::RefCell, time::Duration};
 use anyhow::{Context, Result};
 use shisan::{
     Engine, Limits, Question, Solution, Solver, Stop,
-    internals::{
-        Action, LEVELS,
-        analysis::{Review, solution},
-        bench, play,
-        proof::{self, ProofBudget},
-        study::puzzles::{self, Reply},
+    internals::{Action, LEVELS, bench},
+    toolkit::{
+        analysis::{
+            Review,
+            proof::{ProofBudget, export},
+            solution,
+        },
+        play,
+        study::{puzzles, puzzles::Reply},
     },
 };
 use wasm_bindgen::prelude::*;
@@ -101,9 +104,7 @@ impl Thinker {
             Job::Prove { line } => {
                 let (line, solver, win) = last_solved.map_or_else(|| solve(line, stop), Ok)?;
                 win.line.first().context("no win was found")?;
-                Done::Prove(
-                    proof::export(solver, &line.position()?, &win, budget(), stop)?.to_sgf()?,
-                )
+                Done::Prove(export(solver, &line.position()?, &win, budget(), stop)?.to_sgf()?)
             }
             Job::Defend { line } => Done::Defend(defend(&line, stop)?),
             Job::Bench => {

@@ -9,11 +9,8 @@ use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use shisan::{
     Stop,
-    internals::{
-        Variant,
-        analysis::{Players, Review, annotated_sgf, players_json, review_json},
-        plain,
-    },
+    internals::{Variant, plain},
+    toolkit::analysis::{Players, Review, annotated_sgf, players_json, review_json},
 };
 
 use super::{

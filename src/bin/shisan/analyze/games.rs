@@ -6,11 +6,13 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use shisan::internals::{
-    OpeningRule, Rows,
-    analysis::is_annotation,
-    arena::{Header, Tally, read_games, record_of},
-    formats::{Collection, Record},
+use shisan::{
+    internals::{OpeningRule, Rows, formats::Record},
+    toolkit::{
+        analysis::is_annotation,
+        arena::{Header, Tally, read_games, record_of},
+        files::Collection,
+    },
 };
 
 use crate::{arguments::FileOptions, source::mention_notes, tell::tell};

@@ -13,10 +13,10 @@ use anyhow::{Context, Result, ensure};
 use games::Games;
 use shisan::{
     Stop,
-    internals::{
-        OpeningRule,
+    internals::{OpeningRule, formats::Record},
+    toolkit::{
         analysis::ANNOTATED_SGF,
-        formats::{Collection, Record, Target},
+        files::{Collection, Target},
     },
 };
 

@@ -5,14 +5,9 @@ use clap::{Arg, builder::ArgPredicate};
 use serde_json::{Value, json};
 use shisan::{
     Engine, Limits, Position, Report, Stop,
-    internals::{
-        MAX_OFFERS, StandardOpening, Variant,
-        analysis::standing,
-        formats::{self, Record},
-        openings::{analyse_moves, analyse_offers},
-        written,
-    },
+    internals::{MAX_OFFERS, StandardOpening, Variant, formats, formats::Record, written},
     parse_points,
+    toolkit::analysis::{analyse_moves, analyse_offers, standing},
 };
 
 use crate::{arguments::within, source::Source};

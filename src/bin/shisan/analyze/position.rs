@@ -7,10 +7,8 @@ use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 use shisan::{
     Point, Position, Report, Stop,
-    internals::{
-        Rows, StandardOpening,
-        analysis::{line_json, opening_json, standing},
-    },
+    internals::{Rows, StandardOpening},
+    toolkit::analysis::{line_json, opening_json, standing},
 };
 
 use super::Options;

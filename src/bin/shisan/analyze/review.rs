@@ -6,10 +6,10 @@ use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use shisan::{
     Solver, Stop,
-    internals::{
+    internals::formats::Record,
+    toolkit::{
         analysis::{REVIEW_PAGE, Review, Scope, annotated_sgf, review_json, review_page},
         book::Book,
-        formats::Record,
     },
 };
 

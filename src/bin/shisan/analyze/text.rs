@@ -2,11 +2,8 @@
 
 use shisan::{
     Colour,
-    internals::{
-        analysis::{Player, Players, Remark, Review, standing},
-        formats::RecordedMove,
-        plain,
-    },
+    internals::{formats::RecordedMove, plain},
+    toolkit::analysis::{Player, Players, Remark, Review, standing},
 };
 
 use crate::table::table;

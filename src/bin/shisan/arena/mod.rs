@@ -9,9 +9,9 @@ use std::{process::ExitCode, time::Duration};
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 pub use options::Options;
-use shisan::internals::{
-    Rows,
-    arena::{Arena, Event, Header, PlayedGame, Summary},
+use shisan::{
+    internals::Rows,
+    toolkit::arena::{Arena, Event, Header, PlayedGame, Summary},
 };
 
 use crate::{interrupt::interruptible, tell};

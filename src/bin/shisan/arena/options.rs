@@ -10,10 +10,10 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::value_parser;
 use shisan::{
     Rule,
-    internals::{
-        OpeningRule, SeatedGame, Variant,
+    internals::{OpeningRule, SeatedGame, Variant, openings, written},
+    toolkit::{
         arena::{CommandLine, DeadDraw, Entrant, Header, Plan, Shard, Sprt},
-        formats, openings, written,
+        opening_sets,
     },
 };
 
@@ -214,13 +214,13 @@ impl Options {
         let openings = match (&self.openings, stored) {
             _ if self.swap2 || self.opening.is_some() => Vec::new(),
             (Some(path), _) => {
-                formats::openings::read(path, variant, self.rows.get(), self.text.encoding)?
+                opening_sets::file::read(path, variant, self.rows.get(), self.text.encoding)?
             }
             // A match goes on with the set that it began with, whatever this release has built in.
             (None, Some(stored)) if stored.built_in_openings && stored.plan.variant == variant => {
                 return Ok(stored.plan.openings);
             }
-            (None, _) => openings::built_in(variant)?,
+            (None, _) => opening_sets::built_in(variant)?,
         };
         Ok(openings.iter().map(|moves| written(moves)).collect())
     }

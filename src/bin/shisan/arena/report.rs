@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use shisan::internals::{
+use shisan::toolkit::{
     arena::{Header, Page, Plan, Summary, Tally, read_games},
-    formats::Target,
+    files::Target,
 };
 
 use super::tables;

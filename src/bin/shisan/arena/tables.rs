@@ -6,10 +6,13 @@ use std::{
 };
 
 use anyhow::Result;
-use shisan::internals::arena::{
-    BrainSummary, Colours, Hypothesis, Meeting, Seats, Sprt, SprtSummary, Standing, Summary, Tally,
+use shisan::{
+    internals::plain,
+    toolkit::arena::{
+        BrainSummary, Colours, Hypothesis, Meeting, Seats, Sprt, SprtSummary, Standing, Summary,
+        Tally,
+    },
 };
-use shisan::internals::plain;
 
 pub fn print(summary: &Summary, json: bool) -> Result<()> {
     // The names come from a file, which anyone may have written.

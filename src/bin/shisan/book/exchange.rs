@@ -6,10 +6,8 @@ use anyhow::{Context, Result, ensure};
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
 use shisan::{
     Encoding, ReadOptions, Rule,
-    internals::{
-        SIZES,
-        formats::{self, Output},
-    },
+    internals::{SIZES, formats},
+    toolkit::files::Output,
 };
 
 use super::{BookFile, open, open_or_create, show::mention_other_variants};

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use anyhow::Result;
 use shisan::{
     Point, Report, Stop,
-    internals::{analysis::standing, book::Growth, written},
+    internals::written,
+    toolkit::{analysis::standing, book::Growth},
 };
 
 use super::{BookFile, open_or_create};

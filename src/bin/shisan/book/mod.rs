@@ -11,9 +11,9 @@ use std::{
 };
 
 use anyhow::Result;
-use shisan::internals::{
-    Rows,
-    book::{Access, Book},
+use shisan::{
+    internals::Rows,
+    toolkit::book::{Access, Book},
 };
 
 use crate::interrupt::interruptible;

@@ -6,11 +6,8 @@ use anyhow::Result;
 use serde_json::{Value as Json, json};
 use shisan::{
     Point, Position,
-    internals::{
-        Variant,
-        book::{Book, Entry, KnownMove, Value},
-        plain,
-    },
+    internals::{Variant, plain},
+    toolkit::book::{Book, Entry, KnownMove, Value},
 };
 
 use super::{BookFile, open};

@@ -6,9 +6,10 @@ use anyhow::{Context, Result, ensure};
 use shisan::{
     Colour, Format, ReadOptions,
     internals::{
-        SeatedGame, Step,
-        formats::{self, Output, Record, SavedGame, Target, opening_rule_named},
+        SeatedGame, Step, formats,
+        formats::{Record, SavedGame, opening_rule_named},
     },
+    toolkit::files::{Output, SAVED_GAME, Target},
 };
 
 use super::session::PlaySession;
@@ -78,7 +79,8 @@ impl PlaySession {
                 self.sitting.game.colour_of(self.sitting.person),
                 self.sitting.two_players,
             )?;
-            return saved.save(path, force).map(|()| Vec::new());
+            Target::new(path, SAVED_GAME, force)?.write(saved.to_text()?)?;
+            return Ok(Vec::new());
         };
         let (bytes, mut notes) = format.write(&record, None)?;
         Target::new(path, format.kind(), force)?.write(bytes)?;

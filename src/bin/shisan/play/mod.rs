@@ -14,7 +14,8 @@ use anyhow::Result;
 use session::PlaySession;
 use shisan::{
     Colour, Rule,
-    internals::{LEVELS, OpeningRule, SIZES, Variant, play::new_game},
+    internals::{LEVELS, OpeningRule, SIZES, Variant},
+    toolkit::play::new_game,
 };
 
 use crate::{

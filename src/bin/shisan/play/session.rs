@@ -6,8 +6,8 @@ use shisan::{
     internals::{
         Action, LEVELS, OpeningRule, RULES, Rows, SeatedGame, Step, Variant, casual,
         formats::Record,
-        play::{Answer, Sitting, new_game},
     },
+    toolkit::play::{Answer, Sitting, describe, new_game},
 };
 
 use super::{
@@ -70,8 +70,7 @@ impl PlaySession {
         match self.thinker.answer(wait).transpose()? {
             None => return Ok(false),
             Some(Thought::Move(Answer { actions, announcement })) => {
-                self.notes
-                    .push(format!("Shisan {}.", casual::account(&self.sitting.game, &actions)));
+                self.notes.push(format!("Shisan {}.", describe(&self.sitting.game, &actions)));
                 self.notes.extend(announcement);
                 actions.into_iter().try_for_each(|action| self.act(action))?;
             }

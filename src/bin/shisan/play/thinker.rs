@@ -8,11 +8,11 @@ use std::{
 use anyhow::Result;
 use shisan::{
     Engine, Limits, Point, Solver, Stop,
-    internals::{
-        LEVELS, SeatedGame,
+    internals::{LEVELS, SeatedGame, formats::Record},
+    toolkit::{
         analysis::Review,
-        formats::Record,
-        play::{self, Answer, Hint},
+        play,
+        play::{Answer, Hint},
     },
 };
 

@@ -4,10 +4,8 @@ use indicatif::HumanCount;
 use serde_json::{Value, json};
 use shisan::{
     Answer, Point, Position, Solution,
-    internals::{
-        Rows,
-        analysis::solution::{steps, verdict},
-    },
+    internals::Rows,
+    toolkit::analysis::solution::{steps, verdict},
 };
 
 use crate::diagram::diagram;

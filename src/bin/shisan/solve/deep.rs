@@ -7,11 +7,11 @@ use indicatif::HumanCount;
 use serde_json::{Value, json};
 use shisan::{
     Point, Position, Stop,
-    internals::{
-        Rows,
-        deep::{self, Outcome, Progress, Task, Verdict},
-        formats::Target,
-        written,
+    internals::{Rows, written},
+    toolkit::{
+        deep,
+        deep::{Outcome, Progress, Task, Verdict},
+        files::Target,
     },
 };
 

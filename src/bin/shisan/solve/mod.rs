@@ -1,4 +1,4 @@
-//! `shisan solve`: is there a forcing win? See `docs/analysis.md`.
+//! `shisan solve`: is there a forcing win? See `docs/proofs.md`.
 
 mod account;
 mod deep;
@@ -13,10 +13,10 @@ use anyhow::{Context, Result, ensure};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use shisan::{
     Point, Position, Solution, Stop,
-    internals::{
+    toolkit::{
+        analysis::proof::{PROOF, ProofBudget, export},
         arena::Shard,
         book::Book,
-        proof::{self, PROOF, ProofBudget},
     },
 };
 
@@ -106,7 +106,7 @@ pub fn run(options: &Options, stop: &Stop) -> Result<()> {
     if let Some(target) = target {
         let path = target.path().display();
         if account.kind().is_some() {
-            let proof = proof::export(solver, &position, &solution, budget, stop);
+            let proof = export(solver, &position, &solution, budget, stop);
             let text = proof.and_then(|proof| proof.turned(rows).to_sgf());
             target.write(text.with_context(|| format!("{path} was not written"))?)?;
         } else {

@@ -10,10 +10,10 @@ use std::{
 use anyhow::{Result, ensure};
 use shisan::{
     Point, Stop,
-    internals::{
-        formats::suite::{Puzzle, Suite},
-        plain,
-        proof::{self, Proof, ProofBudget},
+    internals::{plain, proof, proof::Proof},
+    toolkit::{
+        analysis::proof::{ProofBudget, export},
+        files::suite::{Puzzle, Suite},
     },
 };
 
@@ -56,7 +56,7 @@ pub fn run(path: &Path, options: &Options, stop: &Stop) -> Result<()> {
         let won = account.kind().is_some();
         // By way of the text, so that what is checked is what a file would hold.
         let checked = (options.verify && won).then(|| {
-            let text = proof::export(solver, position, &solution, budget, stop)?.to_sgf()?;
+            let text = export(solver, position, &solution, budget, stop)?.to_sgf()?;
             proof::verify(&Proof::parse(&text)?)
         });
         if stop.is_set() {

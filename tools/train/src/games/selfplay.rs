@@ -6,8 +6,9 @@ use anyhow::Result;
 use fastrand::Rng;
 use rayon::prelude::*;
 use shisan::{
-    Assessment, Engine, Game, Point, Position, Report, Verdict,
-    internals::{self, Cell, Harvest, arena::Shard, harvest},
+    Assessment, Engine, Game, Point, Position, Report, Verdict, internals,
+    internals::{Cell, Harvest, harvest},
+    toolkit::arena::Shard,
 };
 
 use super::{

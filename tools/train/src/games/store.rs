@@ -11,7 +11,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
-use shisan::{Rule, internals::formats};
+use shisan::{Rule, toolkit::files::replace_with};
 
 use super::record::Record;
 use crate::files;
@@ -99,7 +99,7 @@ impl Writer {
                 for_each(path, |record| Ok(file.write_all(&framed(&record)?)?))
                     .map_err(io::Error::other)
             };
-            formats::replace_with(path, rewrite)
+            replace_with(path, rewrite)
                 .with_context(|| format!("cannot write {}", path.display()))?;
         } else {
             File::options().write(true).open(path)?.set_len(found.end)?;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use rayon::prelude::*;
-use shisan::internals::arena::Pentanomial;
+use shisan::toolkit::arena::Pentanomial;
 
 use super::play_pair;
 use crate::{

@@ -1,0 +1,123 @@
+//! How the memory limit is shared out.
+
+use crate::{engine::search::Budget, game::Error};
+
+pub const MB: usize = 1 << 20;
+/// The program, its pattern tables, stacks and buffers, with room to spare on every system.
+pub const FIXED_BYTES: usize = 14 * MB;
+/// A thread's board, stack, accumulators, move lists, caches and dead ends: 2.3 MB as measured.
+const THREAD_BYTES: usize = 5 * MB / 2;
+/// [`FIXED_BYTES`] has room for the rest of the first thread.
+const FIRST_THREAD_BYTES: usize = MB;
+const MIN_PROVER_BYTES: usize = MB / 2;
+/// Forgetting half of a larger graph would take long enough to matter on the clock.
+const MAX_PROVER_BYTES: usize = 4 * MB;
+const MIN_TABLE_BYTES: usize = MB / 4;
+const DEFAULT_LIMIT: usize = 512 * MB;
+/// Giving a larger table back to the system would hold up the exit, which managers wait for.
+const MAX_PLAYING_TABLE_BYTES: usize = 512 * MB;
+/// About what a thread searches in a millisecond, and stores for each node.
+const NODES_PER_MS: u64 = 1200;
+const TABLE_BYTES_PER_NODE: u64 = 16;
+
+/// A memory limit that leaves one thread a table of `bytes`.
+pub fn limit_for_table(bytes: u64) -> u64 {
+    bytes.saturating_add((FIXED_BYTES + team_bytes(1) + MAX_PROVER_BYTES) as u64)
+}
+
+fn team_bytes(threads: usize) -> usize {
+    FIRST_THREAD_BYTES + threads.saturating_sub(1) * THREAD_BYTES
+}
+
+/// What fits into a memory limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MemoryPlan {
+    pub threads: usize,
+    pub prover_bytes: usize,
+    pub max_table_bytes: usize,
+}
+
+impl MemoryPlan {
+    pub fn new(limit: Option<u64>, threads: usize) -> Result<Self, Error> {
+        let limit = limit.map_or(DEFAULT_LIMIT, |bytes| bytes.try_into().unwrap_or(usize::MAX));
+        let least = team_bytes(1) + MIN_PROVER_BYTES;
+        let needed = FIXED_BYTES + 2 * least;
+        if limit < needed {
+            return Err(Error::TooLittleMemory { needed: needed as u64 });
+        }
+        // The threads get at most half of what is free, and the table the rest.
+        let free = limit - FIXED_BYTES;
+        let threads = threads.min(1 + (free / 2 - least) / (THREAD_BYTES + MIN_PROVER_BYTES));
+        let prover_bytes = (free / 2 - team_bytes(threads)).min(MAX_PROVER_BYTES);
+        let rest = free - team_bytes(threads) - prover_bytes;
+        Ok(Self { threads, prover_bytes, max_table_bytes: rest })
+    }
+
+    /// No more than the search can fill: the first touch of a page is slow, and a small table
+    /// stays in the cache.
+    pub fn table_bytes(&self, budget: &Budget, is_playing: bool) -> usize {
+        let by_time = budget.max_time.map_or(u64::MAX, |time| {
+            let ms = u64::try_from(time.as_millis()).unwrap_or(u64::MAX);
+            ms.saturating_mul(NODES_PER_MS * self.threads as u64)
+        });
+        let by_depth = 1_u64.checked_shl(budget.depth + 4).unwrap_or(u64::MAX);
+        let wanted = budget.nodes.min(by_time).min(by_depth).saturating_mul(TABLE_BYTES_PER_NODE);
+        let most = if is_playing { MAX_PLAYING_TABLE_BYTES } else { usize::MAX };
+        wanted.clamp(MIN_TABLE_BYTES as u64, self.max_table_bytes.min(most) as u64) as usize
+    }
+}
+
+/// `bytes`, halved until the system would grant them. A limit may promise more than it has.
+pub fn obtainable(mut bytes: usize) -> usize {
+    let is_granted = |bytes| {
+        let mut trial = Vec::<u8>::new();
+        let granted = trial.try_reserve_exact(bytes).is_ok();
+        // Or the compiler may leave the allocation out, and call it a success.
+        std::hint::black_box(&mut trial);
+        // Once glibc has seen a large block freed, it takes the next of that size from its heap, and
+        // keeps that memory when the table is outgrown.
+        trial.shrink_to(1);
+        granted
+    };
+    while bytes > MIN_TABLE_BYTES && !is_granted(bytes) {
+        bytes /= 2;
+    }
+    bytes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_plan_fits_its_limit() {
+        for megabytes in [17, 32, 70, 350, 2048] {
+            for threads in [1, 2, 16, 256] {
+                let plan = MemoryPlan::new(Some((megabytes * MB) as u64), threads).unwrap();
+                let total = FIXED_BYTES
+                    + team_bytes(plan.threads)
+                    + plan.prover_bytes
+                    + plan.max_table_bytes;
+                assert!(total <= megabytes * MB, "{plan:?}");
+                assert!((1..=threads).contains(&plan.threads) && plan.max_table_bytes >= MB);
+            }
+        }
+    }
+
+    #[test]
+    #[cfg(target_pointer_width = "64")]
+    fn analysis_takes_what_it_is_given_and_the_system_has() {
+        let endless = crate::Limits::default().budget(crate::platform::Instant::now(), 200);
+        let plan = MemoryPlan::new(Some(8000 << 20), 2).unwrap();
+        assert!((7950 * MB..8000 * MB).contains(&plan.table_bytes(&endless, false)));
+        assert_eq!(plan.table_bytes(&endless, true), 512 * MB);
+        assert_eq!(obtainable(MB), MB);
+        assert!(obtainable(1 << 62) < 1 << 57);
+    }
+
+    #[test]
+    fn too_low_a_limit_names_the_least_that_works() {
+        let needed = 17 << 20;
+        assert_eq!(MemoryPlan::new(Some(needed - 1), 1), Err(Error::TooLittleMemory { needed }));
+    }
+}

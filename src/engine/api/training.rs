@@ -1,0 +1,73 @@
+//! What only the trainer asks of an engine.
+
+use std::{sync::Arc, time::Duration};
+
+use super::{Engine, Limits, Report};
+use crate::{
+    engine::{
+        nnue::{Loaded, Weights},
+        search::{Budget, Focus, Harvest, Label, Stop, Tuning},
+    },
+    game::{Error, Position},
+    platform::Instant,
+};
+
+/// An iteration that explodes is given up at this many times the soft limit, with no labels.
+const MAX_OVER_SOFT: u64 = 8;
+
+/// An engine with other weights or search numbers.
+pub fn custom_engine(weights: Arc<Weights>, tuning: Tuning) -> Engine {
+    Engine { weights: Loaded::new(weights), tuning, ..Engine::new() }
+}
+
+/// A move to play, and what the search learnt on the way.
+pub fn harvest(
+    engine: &mut Engine,
+    position: &Position,
+    harvest: Harvest,
+) -> Result<(Report, Vec<Label>), Error> {
+    let nodes = Some(harvest.soft_nodes.saturating_mul(MAX_OVER_SOFT));
+    let limits = Limits { nodes, ..Limits::default() };
+    let budget = limits.budget(Instant::now(), position.empty_points().count());
+    let focus = Focus { harvest: Some(harvest), ..Focus::default() };
+    let mut analysis = engine.run(position, focus, budget, &Stop::new(), |_| {})?;
+    Ok((analysis.lines.swap_remove(0), analysis.labels))
+}
+
+/// A move under a match clock on which each node counts as a millisecond. Such games do not depend on
+/// the machine or its load.
+pub fn search_on_node_clock(
+    engine: &mut Engine,
+    position: &Position,
+    nodes_left: u64,
+) -> Result<Report, Error> {
+    let limits = Limits { time_left: Some(Duration::from_millis(nodes_left)), ..Limits::default() };
+    let timed = limits.budget(Instant::now(), position.empty_points().count());
+    let as_nodes = |time: Duration| time.as_millis() as u64;
+    let budget = Budget {
+        max_time: None,
+        usual_time: None,
+        nodes: timed.max_time.map_or(nodes_left, as_nodes),
+        usual_nodes: timed.usual_time.map(as_nodes),
+        ..timed
+    };
+    let focus = Focus::new(position, 0, &[]);
+    Ok(engine.run(position, focus, budget, &Stop::new(), |_| {})?.lines.swap_remove(0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Rule, parse_points};
+
+    #[test]
+    fn a_node_clock_is_shared_out_like_time() {
+        let mut position = Position::new(Rule::Freestyle, 15).unwrap();
+        position.play_all(&parse_points("b2c3d2f6").unwrap()).unwrap();
+        let spent = |left| search_on_node_clock(&mut Engine::new(), &position, left).unwrap().nodes;
+        for left in [40_000, 800_000] {
+            assert!((left / 100..left / 4).contains(&spent(left)), "{left}");
+        }
+        assert_eq!(spent(40_000), spent(40_000));
+    }
+}

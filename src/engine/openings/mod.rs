@@ -1,0 +1,35 @@
+//! The decisions under an opening rule, and the moves that balance a position.
+
+mod allowance;
+mod appraisal;
+mod balance;
+mod decision;
+mod offers;
+mod placement;
+#[cfg(test)]
+mod tests;
+
+pub use allowance::Allowance;
+pub use balance::balance;
+pub use decision::{decide, move_or_pass, open};
+pub use offers::{distinct_offers, lines_for_offers};
+
+use crate::engine::api::Assessment;
+
+/// How far a position stands from the score `target`. A decided one is as far as can be.
+pub fn imbalance(assessment: Assessment, target: i32) -> u32 {
+    match assessment {
+        Assessment::Estimate(score) => score.abs_diff(target),
+        Assessment::Win(_) | Assessment::Loss(_) => u32::MAX,
+    }
+}
+
+/// An assessment as one number, in which a decided game counts for more than any estimate.
+fn score(assessment: Assessment) -> i32 {
+    const DECIDED: i32 = 10_000;
+    match assessment {
+        Assessment::Estimate(score) => score,
+        Assessment::Win(_) => DECIDED,
+        Assessment::Loss(_) => -DECIDED,
+    }
+}

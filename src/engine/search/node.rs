@@ -1,0 +1,387 @@
+//! The search of one position below the root.
+
+use super::{
+    Score,
+    depth::Depth,
+    picker::{Pick, Picker},
+    searcher::{Appraisal, MAX_PLY, Searcher},
+    table::{Bound, Entry},
+};
+use crate::engine::{
+    patterns::{Cell, Threat},
+    threats,
+    threats::{Blocks, Defences, Outlook, Win},
+};
+
+/// What is expected of a position.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum NodeType {
+    /// It may be on the principal variation, and has an open window.
+    Pv,
+    /// One move will reach beta.
+    Cut,
+    /// No move will beat alpha.
+    All,
+}
+
+/// The question put to a position.
+#[derive(Clone, Copy)]
+pub struct Node {
+    pub alpha: Score,
+    pub beta: Score,
+    pub depth: Depth,
+    pub kind: NodeType,
+}
+
+impl Node {
+    /// The same question after the move that is expected to be best.
+    #[inline]
+    fn child(&self, depth: Depth) -> Self {
+        let kind = match self.kind {
+            NodeType::Pv => NodeType::Pv,
+            NodeType::Cut => NodeType::All,
+            NodeType::All => NodeType::Cut,
+        };
+        Self { alpha: -self.beta, beta: -self.alpha, depth, kind }
+    }
+
+    /// Asks only whether a move beats alpha, expecting that it does not.
+    #[inline]
+    fn scout(&self, depth: Depth) -> Self {
+        Self { alpha: -self.alpha - 1, beta: -self.alpha, depth, kind: NodeType::Cut }
+    }
+}
+
+/// How many of the moves that failed before a cut-off lose history.
+const BLAMED_MOVES: usize = 16;
+
+impl Searcher<'_> {
+    /// The score of the current position, exact inside the window and a bound outside it.
+    fn search(&mut self, node: Node) -> Score {
+        let ply = self.ply();
+        if node.kind == NodeType::Pv {
+            self.pv[ply].clear();
+            self.deepest_ply = self.deepest_ply.max(ply);
+        }
+        if self.meter.check(self.board.nodes()) || self.board.empty_cells().is_empty() {
+            return Score::DRAW;
+        }
+        match threats::outlook(&self.board) {
+            Outlook::Win(win) => self.won(&node, win),
+            Outlook::Lost => Score::loss_in(ply + 2),
+            _ if ply == MAX_PLY => self.evaluate(),
+            // Mate distance pruning: neither side can make five at once, so nothing here can beat
+            // a quicker win.
+            _ if node.alpha >= Score::win_in(ply + 3) => Score::win_in(ply + 3),
+            _ if node.beta <= Score::loss_in(ply + 4) => Score::loss_in(ply + 4),
+            Outlook::Block(blocks) => self.block(node, blocks),
+            Outlook::Open => {
+                if let Some(harvest) = self.focus.harvest {
+                    self.offer_to_sample(harvest, node.beta);
+                }
+                if node.depth <= Depth::ZERO { self.frontier(node) } else { self.branch(node) }
+            }
+        }
+    }
+
+    /// A position that is out of depth. Most are leaves.
+    #[inline]
+    fn frontier(&mut self, node: Node) -> Score {
+        let Appraisal { value, forecast } = self.appraise();
+        let threatened = !self.board.cells(!self.board.to_move(), Threat::OpenFour).is_empty();
+        if node.depth <= self.tuning.horizon(&node, value, forecast.rise(), threatened) {
+            self.quiescence(&node, value)
+        } else {
+            self.branch(node)
+        }
+    }
+
+    fn won(&mut self, node: &Node, win: Win) -> Score {
+        let ply = self.ply();
+        if node.kind == NodeType::Pv {
+            self.pv[ply].push(win.first);
+        }
+        Score::win_in(ply + usize::from(win.plies))
+    }
+
+    /// The reply to a four is forced, and costs no depth.
+    fn block(&mut self, mut node: Node, blocks: Blocks) -> Score {
+        let mut best = -Score::INFINITE;
+        for cell in blocks.iter() {
+            best = best.max(self.try_move(&node, cell, node.depth, None));
+            self.raise_alpha(&mut node, cell, best);
+            if best >= node.beta {
+                break;
+            }
+        }
+        best
+    }
+
+    /// VCF quiescence: stands pat on the value, unless a win by fours beats it.
+    #[inline]
+    fn quiescence(&mut self, node: &Node, value: Score) -> Score {
+        if value >= node.beta {
+            return value;
+        }
+        match threats::vcf(&mut self.board, self.tuning.leaf_nodes as u64) {
+            Some(win) => self.won(node, win),
+            None => value,
+        }
+    }
+
+    /// A position with a real choice of moves.
+    fn branch(&mut self, mut node: Node) -> Score {
+        let (key, ply) = (self.board.key(), self.ply());
+
+        // 1. The transposition table (TT) may know the answer. A proof holds at any depth.
+        self.data.ratings.prefetch(key);
+        let known = self.table.probe(key, ply);
+        if let Some(entry) = known {
+            let (missing, cuts) = (node.depth - entry.depth, entry.cuts(node.alpha, node.beta));
+            if entry.is_proof() && (missing <= Depth::ZERO || cuts)
+                || missing <= Depth(self.tuning.tt_slack) && cuts && node.kind != NodeType::Pv
+            {
+                return entry.score;
+            }
+        }
+
+        // 2. Reverse futility pruning and razoring: off the principal variation, a value far
+        // outside the window is believed.
+        let (defences, appraisal) = (threats::defences(&self.board), self.appraise());
+        let Appraisal { value, forecast } = appraisal;
+        let cornered = defences.as_ref().is_some_and(|defences| defences.cells.is_empty());
+        if node.kind != NodeType::Pv && !cornered {
+            if self.tuning.reverse_futility_prunes(
+                &node,
+                value,
+                forecast.fall(),
+                defences.is_some(),
+            ) {
+                return self.tuning.futile_score(&node, value);
+            }
+            if self.tuning.razors(&node, value, forecast.rise()) {
+                return self.quiescence(&node, value);
+            }
+        }
+
+        // 3. Internal iterative reduction (IIR): without a TT move the order is poor, so a full
+        // search is not yet worth it.
+        let tt_move = known.map_or(Cell::NOWHERE, |entry| entry.best);
+        if tt_move == Cell::NOWHERE
+            && node.kind != NodeType::All
+            && node.depth >= Depth(self.tuning.unknown_depth)
+        {
+            node.depth = node.depth - Depth(self.tuning.reduce_unknown);
+        }
+
+        // 4. Singular extension: the TT move is extended if no other comes close. Multi-cut: if
+        // another reaches beta as well, one of the two will hold.
+        let mut first = First::Tried(tt_move);
+        match known
+            .and_then(|entry| self.test_singularity(&node, entry, appraisal, defences.as_ref()))
+        {
+            _ if self.meter.stopped() => return Score::DRAW,
+            Some(Singularity::Singular) => first = First::Extended(tt_move),
+            Some(Singularity::Rivalled(score))
+                if node.kind != NodeType::Pv
+                    && score >= node.beta + self.tuning.multi_cut_margin =>
+            {
+                return score;
+            }
+            _ => {}
+        }
+
+        // 5. Try the moves, and store what they showed.
+        let (best, mut score) = self.try_moves(node, first, appraisal, defences.as_ref());
+        if self.meter.stopped() {
+            return Score::DRAW;
+        }
+        let bound = match score {
+            _ if score >= node.beta => Bound::Lower,
+            _ if score > node.alpha => Bound::Exact,
+            _ => Bound::Upper,
+        };
+        let entry = Entry { best, score, depth: node.depth, bound };
+        self.table.store(key, ply, entry);
+        if entry.cuts(value, value) {
+            let rate = node.depth.max(Depth::ZERO).times(self.tuning.correction_rate);
+            self.data.corrections.learn(&self.board, rate, score - value);
+        }
+        // Pruning may have hidden what was proved before.
+        if let Some(proof) = known.filter(Entry::is_proof) {
+            score =
+                if proof.score.is_win() { score.max(proof.score) } else { score.min(proof.score) };
+        }
+        score
+    }
+
+    /// Searches the other moves at half the depth, if the entry is good enough to compare them with.
+    fn test_singularity(
+        &mut self,
+        node: &Node,
+        entry: Entry,
+        appraisal: Appraisal,
+        defences: Option<&Defences>,
+    ) -> Option<Singularity> {
+        let reliable = node.depth >= Depth(self.tuning.singular_depth)
+            && entry.depth + Depth(self.tuning.singular_slack) >= node.depth
+            && entry.bound != Bound::Upper
+            && !entry.score.is_decided();
+        reliable.then(|| {
+            let beta = entry.score - node.depth.times(self.tuning.singular_per_ply);
+            let test =
+                Node { alpha: beta - 1, beta, depth: Depth(node.depth.0 / 2), kind: NodeType::All };
+            let (_, score) = self.try_moves(test, First::Skipped(entry.best), appraisal, defences);
+            if score < beta { Singularity::Singular } else { Singularity::Rivalled(score) }
+        })
+    }
+
+    /// The best move, or [`Cell::NOWHERE`] if none beats alpha, and the score.
+    fn try_moves(
+        &mut self,
+        mut node: Node,
+        first: First,
+        appraisal: Appraisal,
+        defences: Option<&Defences>,
+    ) -> (Cell, Score) {
+        let (us, defending) = (self.board.to_move(), defences.is_some());
+        // This stands if there is no move to try: then Black has only forbidden points, or the
+        // threat cannot be met.
+        let mut best_score =
+            Score::loss_in(self.ply() + defences.map_or(4, |d| d.plies_otherwise.into()));
+        let mut best = Cell::NOWHERE;
+        let mut failed = [Cell::NOWHERE; BLAMED_MOVES];
+        let mut tried = 0;
+
+        let move_count = self.tuning.lmp_move_count(&node);
+        let widest_gap = self.tuning.widest_gap(&node, appraisal, defending);
+        let is_narrow = node.depth < Depth(self.tuning.narrow_depth);
+        let mut picker = Picker::new(self, first.cell(), defences, widest_gap, is_narrow);
+        while (tried < move_count || best_score.is_loss())
+            && let Some(pick) = picker.next(self, best_score.is_loss())
+        {
+            let extension = match first {
+                First::Skipped(cell) if cell == pick.cell => continue,
+                First::Extended(cell) if cell == pick.cell => Depth(self.tuning.singular_extension),
+                _ => Depth::ZERO,
+            };
+            let score = self.try_pick(&node, appraisal, pick, tried, defending, extension);
+            if self.meter.stopped() {
+                break;
+            }
+            best_score = best_score.max(score);
+            if self.raise_alpha(&mut node, pick.cell, score) {
+                best = pick.cell;
+            }
+            if score >= node.beta {
+                let (history, bonus) =
+                    (&mut self.data.history, node.depth.times(self.tuning.history_per_ply));
+                history.reward(us, defending, bonus, best, &failed[..tried.min(BLAMED_MOVES)]);
+                history.set_counter(us, self.board.last_moves()[0], best);
+                break;
+            }
+            if best == pick.cell
+                && node.depth > Depth(self.tuning.improved_depth)
+                && !score.is_decided()
+            {
+                node.depth = node.depth - Depth(self.tuning.reduce_improved);
+            }
+            if let Some(slot) = failed.get_mut(tried) {
+                *slot = pick.cell;
+            }
+            tried += 1;
+        }
+        picker.finish(self);
+        (best, best_score)
+    }
+
+    #[inline]
+    fn raise_alpha(&mut self, node: &mut Node, cell: Cell, score: Score) -> bool {
+        let raised = score > node.alpha;
+        if raised {
+            node.alpha = score;
+            if node.kind == NodeType::Pv {
+                self.extend_pv(cell);
+            }
+        }
+        raised
+    }
+
+    /// Searches a move as deep as its kind and its rank deserve, after `tried` others.
+    #[inline]
+    pub(super) fn try_pick(
+        &mut self,
+        node: &Node,
+        appraisal: Appraisal,
+        pick: Pick,
+        tried: usize,
+        defending: bool,
+        extension: Depth,
+    ) -> Score {
+        let threat = self.board.combination(pick.cell, self.board.to_move()).threat();
+        let depth =
+            node.depth + extension - self.tuning.cost(threat, defending, appraisal.forecast);
+        let reduction = (tried > 0).then(|| {
+            let reduction = self.tuning.lmr_reduction(node, appraisal, pick, threat, tried);
+            // With depth to spare, no move is dropped straight to a leaf.
+            let has_depth = depth > Depth(self.tuning.keep_ply_depth);
+            if has_depth { reduction.min(depth - Depth::PLY) } else { reduction }
+        });
+        self.try_move(node, pick.cell, depth, reduction)
+    }
+
+    /// Without a `reduction` the move gets the whole window. With one it must earn a closer look
+    /// by beating alpha.
+    #[inline]
+    fn try_move(
+        &mut self,
+        node: &Node,
+        cell: Cell,
+        depth: Depth,
+        reduction: Option<Depth>,
+    ) -> Score {
+        if depth - reduction.unwrap_or(Depth::ZERO) > Depth::ZERO {
+            self.table.prefetch(self.board.key_after(cell));
+        }
+        self.play(cell);
+        let score = match reduction {
+            None => -self.search(node.child(depth)),
+            Some(reduction) => {
+                let mut score = -self.search(node.scout(depth - reduction));
+                if score > node.alpha && reduction > Depth::ZERO && depth > Depth::ZERO {
+                    let kind =
+                        if node.kind == NodeType::Cut { NodeType::All } else { NodeType::Cut };
+                    score = -self.search(Node { kind, ..node.scout(depth) });
+                }
+                if score > node.alpha && node.kind == NodeType::Pv {
+                    score = -self.search(node.child(depth));
+                }
+                score
+            }
+        };
+        self.board.undo();
+        score
+    }
+}
+
+/// Whether another move comes close to the TT move.
+enum Singularity {
+    Singular,
+    /// By a move that scores at least this.
+    Rivalled(Score),
+}
+
+/// What becomes of the TT move.
+#[derive(Clone, Copy)]
+enum First {
+    Tried(Cell),
+    Extended(Cell),
+    Skipped(Cell),
+}
+
+impl First {
+    fn cell(self) -> Cell {
+        let (Self::Tried(cell) | Self::Extended(cell) | Self::Skipped(cell)) = self;
+        cell
+    }
+}

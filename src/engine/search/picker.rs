@@ -1,0 +1,238 @@
+//! Hands out a position's moves, most promising first, doing no more work than is asked for.
+
+use super::{Tuning, history::History, ratings::Likeliest, searcher::Searcher};
+use crate::engine::{
+    patterns::{Board, Cell, CellSet},
+    threats::Defences,
+};
+
+/// A move and its score in one integer that compares by score.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Ranked(i32);
+
+impl Ranked {
+    /// Below every move.
+    pub const NONE: Self = Self(i32::MIN);
+
+    #[inline]
+    pub fn new(cell: Cell, score: i32) -> Self {
+        Self(score << Cell::BITS | cell.index() as i32)
+    }
+
+    #[inline]
+    fn cell(self) -> Cell {
+        Cell::from_index(self.0 as usize)
+    }
+
+    #[inline]
+    fn score(self) -> i32 {
+        self.0 >> Cell::BITS
+    }
+}
+
+/// A move to try.
+#[derive(Clone, Copy)]
+pub struct Pick {
+    pub cell: Cell,
+    /// How far its score trails the best one.
+    pub gap: i32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    TtMove,
+    Generate,
+    /// The moves within the widest gap.
+    Likely,
+    /// From here on, only while every move so far has lost.
+    Unlikely,
+    /// Those that were not listed at first.
+    Rest,
+}
+
+pub struct Picker<'a> {
+    stage: Stage,
+    tt_move: Cell,
+    defences: Option<&'a Defences>,
+    widest_gap: i32,
+    /// Only the likeliest few moves are listed at first, and not all near cells or all defences.
+    is_narrow: bool,
+    best_score: i32,
+    /// This picker's part of the shared move list starts here.
+    start: usize,
+    /// The moves of the present stage that are still to come.
+    next: usize,
+    end: usize,
+}
+
+impl<'a> Picker<'a> {
+    /// `tt_move` comes first, if it is a move here at all.
+    #[inline]
+    pub fn new(
+        searcher: &Searcher,
+        tt_move: Cell,
+        defences: Option<&'a Defences>,
+        widest_gap: i32,
+        is_narrow: bool,
+    ) -> Self {
+        let start = searcher.data.moves.len();
+        Self {
+            stage: Stage::TtMove,
+            tt_move,
+            defences,
+            widest_gap,
+            is_narrow,
+            best_score: 0,
+            start,
+            next: start,
+            end: start,
+        }
+    }
+
+    /// The next legal move. While `desperate`, no move that could hold is left out.
+    #[inline]
+    pub fn next(&mut self, searcher: &mut Searcher, desperate: bool) -> Option<Pick> {
+        loop {
+            let pick = self.next_empty(searcher, desperate)?;
+            if !searcher.board.is_forbidden(pick.cell) {
+                return Some(pick);
+            }
+        }
+    }
+
+    /// Gives the shared move list back to the parent.
+    #[inline]
+    pub fn finish(self, searcher: &mut Searcher) {
+        searcher.data.moves.truncate(self.start);
+    }
+
+    #[inline]
+    fn next_empty(&mut self, searcher: &mut Searcher, desperate: bool) -> Option<Pick> {
+        loop {
+            match self.stage {
+                Stage::TtMove => {
+                    self.stage = Stage::Generate;
+                    if self.allowed(searcher).contains(self.tt_move) {
+                        return Some(Pick { cell: self.tt_move, gap: 0 });
+                    }
+                }
+                Stage::Generate => {
+                    self.stage = Stage::Likely;
+                    match self.defences {
+                        _ if self.is_narrow => self.list_likeliest(searcher),
+                        Some(defences) => self.list(searcher, &defences.cells),
+                        None => self.list(searcher, &searcher.board.near_cells()),
+                    }
+                    self.bring_likely_forward(&mut searcher.data.moves);
+                }
+                Stage::Unlikely | Stage::Rest if !desperate => return None,
+                _ if self.next < self.end => {
+                    let best = self.take_best(&mut searcher.data.moves);
+                    if best.cell() != self.tt_move {
+                        return Some(Pick {
+                            cell: best.cell(),
+                            gap: self.best_score - best.score(),
+                        });
+                    }
+                }
+                Stage::Likely => {
+                    self.stage = Stage::Unlikely;
+                    self.end = searcher.data.moves.len();
+                }
+                Stage::Unlikely => {
+                    self.stage = Stage::Rest;
+                    let listed =
+                        searcher.data.moves[self.start..].iter().map(|listed| listed.cell());
+                    let rest = self.allowed(searcher).without(&listed.collect());
+                    if !rest.is_empty() {
+                        self.list(searcher, &rest);
+                    }
+                    self.end = searcher.data.moves.len();
+                }
+                Stage::Rest => return None,
+            }
+        }
+    }
+
+    #[inline]
+    fn allowed<'b>(&'b self, searcher: &'b Searcher) -> &'b CellSet {
+        self.defences.map_or(searcher.board.empty_cells(), |defences| &defences.cells)
+    }
+
+    /// The best few of the defences, or else of the hot cells.
+    fn list_likeliest(&self, searcher: &mut Searcher) {
+        let Searcher { board, evaluator, data, tuning, .. } = searcher;
+        let likeliest = data.ratings.get_or_insert(board.key(), || {
+            let mut likeliest = Likeliest::EMPTY;
+            let rated = |cell, policy| likeliest.offer(Ranked::new(cell, policy));
+            match self.defences {
+                Some(defences) => evaluator.rate_moves(board, &defences.cells, true, rated),
+                None => evaluator.rate_hot_moves(board, rated),
+            }
+            likeliest
+        });
+        let rank = self.ranking(board, &data.history, tuning);
+        data.moves.extend(likeliest.iter().map(|rated| rank(rated.cell(), rated.score())));
+    }
+
+    fn list(&self, searcher: &mut Searcher, cells: &CellSet) {
+        let Searcher { board, evaluator, data, tuning, .. } = searcher;
+        let rank = self.ranking(board, &data.history, tuning);
+        let rated = |cell, policy| data.moves.push(rank(cell, policy));
+        evaluator.rate_moves(board, cells, self.defences.is_some(), rated);
+    }
+
+    /// Adds what the search has learnt of a move to its policy score.
+    #[inline]
+    fn ranking(
+        &self,
+        board: &Board,
+        history: &History,
+        tuning: &Tuning,
+    ) -> impl Fn(Cell, i32) -> Ranked {
+        let success = history.success(board.to_move(), self.defences.is_some());
+        let counter = history.counter(board.to_move(), board.last_moves()[0]);
+        move |cell, policy| {
+            let history = (i32::from(success[cell]) * tuning.history_weight) >> 10;
+            let bonus = if cell == counter { tuning.counter_bonus } else { 0 };
+            Ranked::new(cell, policy + history + bonus)
+        }
+    }
+
+    /// Few moves are likely, so that picking among them alone is cheap.
+    fn bring_likely_forward(&mut self, moves: &mut [Ranked]) {
+        let moves = &mut moves[self.start..];
+        self.best_score = moves.iter().copied().max().map_or(0, Ranked::score);
+        let least = Ranked::new(Cell::NOWHERE, self.best_score - self.widest_gap);
+        let mut likely = 0;
+        for at in 0..moves.len() {
+            // Swapping every time avoids a branch that cannot be predicted.
+            let is_likely = moves[at] >= least;
+            moves.swap(likely, at);
+            likely += usize::from(is_likely);
+        }
+        self.end = self.start + likely;
+    }
+
+    #[inline]
+    fn take_best(&mut self, moves: &mut [Ranked]) -> Ranked {
+        let left = &mut moves[self.next..self.end];
+        let mut best = left[0];
+        for other in &mut left[1..] {
+            (best, *other) = (best.max(*other), best.min(*other));
+        }
+        left[0] = best;
+        self.next += 1;
+        best
+    }
+}
+
+impl Searcher<'_> {
+    /// Every legal move, or every legal defence, best first. It allocates, so it is for the root.
+    pub(super) fn all_picks(&mut self, defences: Option<&Defences>) -> Vec<Pick> {
+        let mut picker = Picker::new(self, Cell::NOWHERE, defences, 0, false);
+        let picks = std::iter::from_fn(|| picker.next(self, true)).collect();
+        picker.finish(self);
+        picks
+    }
+}

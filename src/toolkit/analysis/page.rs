@@ -1,0 +1,25 @@
+//! Web pages that need no other file.
+
+use super::{Review, review_json};
+use crate::toolkit::files::Kind;
+
+/// Every release's page has these two lines, one after the other.
+pub const REVIEW_PAGE: Kind = Kind {
+    name: "a review page",
+    is_ours: |text| text.contains("script-src 'unsafe-inline'\">\n<title>Game review</title>"),
+};
+
+pub fn review_page(review: &Review) -> String {
+    page(include_str!("page.html"), &review_json(review).to_string())
+}
+
+/// Fills in the shared style and board, and the page's JSON. Its script draws the page from that,
+/// and must put a user's text only into text nodes.
+pub fn page(template: &str, json: &str) -> String {
+    template
+        .replace("{{style}}", include_str!("page.css"))
+        .replace("{{board-markup}}", include_str!("board.html").trim_end())
+        .replace("{{board}}", include_str!("board.js"))
+        // Without a `<`, nothing in the data can end its element.
+        .replace("{{data}}", &json.replace('<', "\\u003c"))
+}

@@ -1,0 +1,154 @@
+//! What a book knows of one position, and which of two pieces of knowledge stays.
+
+use std::{cmp::Reverse, collections::BTreeMap, mem};
+
+use anyhow::{Result, ensure};
+
+use super::Value;
+use crate::{engine::api::Answer, game::Point};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Entry {
+    pub finding: Option<Finding>,
+    /// The solver's answer, which is never [`Answer::Unknown`], and its line.
+    pub solved: Option<(Answer, Vec<Point>)>,
+    pub claim: Claim,
+    /// Those that were stored from here, oldest first. `None` is a pass.
+    pub moves: Vec<Option<Point>>,
+    /// How many best moves [`super::Book::grow`] has searched for.
+    pub grown: u16,
+    /// A label belongs to the position before its move, since it compares that move with others.
+    pub labels: BTreeMap<Point, String>,
+    pub comment: String,
+}
+
+/// Shisan's own work. A win or a loss here is proved.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    pub value: Value,
+    pub depth: u32,
+    /// The best move first. It may be empty.
+    pub line: Vec<Point>,
+}
+
+/// What a file or a person says. Nothing leads from here to a [`Finding`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Claim {
+    /// A win, a loss or a draw. Its distance is in `score`, as Yixin-Board edits it.
+    pub result: Option<Value>,
+    pub score: Option<i32>,
+    pub depth: Option<u32>,
+}
+
+impl Entry {
+    pub fn proved(&self) -> Option<Value> {
+        self.finding.as_ref().map(|it| it.value).filter(|value| value.is_decided())
+    }
+
+    /// Where there is room for one value: a proof, a claimed result, or the deeper estimate.
+    pub fn value(&self) -> Option<Value> {
+        match self.rests_on_claim() {
+            true => self.claim.value(),
+            false => self.finding.as_ref().map(|it| it.value),
+        }
+    }
+
+    /// Whether [`Self::value`] is only claimed.
+    pub fn rests_on_claim(&self) -> bool {
+        let is_as_deep = |finding: &Finding| self.claim.depth.unwrap_or(0) >= finding.depth;
+        let outweighs = self.claim.result.is_some() || self.finding.as_ref().is_none_or(is_as_deep);
+        self.proved().is_none() && self.claim.value().is_some() && outweighs
+    }
+
+    /// Adds `other` to this. Where two claims or labels are as good, the old one stays.
+    pub(super) fn absorb(&mut self, other: Self) -> Result<()> {
+        other.finding.map(|finding| self.find(finding)).transpose()?;
+        let rank = |it: &Option<(Answer, _)>| it.as_ref().map(|it| it.0 == Answer::Fours);
+        if rank(&other.solved) > rank(&self.solved) {
+            self.solved = other.solved;
+        }
+        self.claim.absorb(other.claim);
+        other.moves.into_iter().for_each(|point| self.add_move(point));
+        self.grown = self.grown.max(other.grown);
+        for (point, label) in other.labels {
+            self.labels.entry(point).or_insert(label);
+        }
+        self.add_comment(&other.comment);
+        Ok(())
+    }
+
+    /// A proof replaces an estimate, a quicker proof a slower one, and deeper work shallower.
+    pub(super) fn find(&mut self, new: Finding) -> Result<()> {
+        if let Some(old) = self.proved().filter(|_| new.value.is_decided()) {
+            let agree = mem::discriminant(&old) == mem::discriminant(&new.value);
+            ensure!(agree, "two proofs disagree: a {old} and a {}", new.value);
+        }
+        let rank = |Finding { value, depth, line }: &Finding| {
+            let plies = Reverse(value.plies().unwrap_or(u32::MAX));
+            (value.is_decided(), plies, *depth, !line.is_empty())
+        };
+        if self.finding.as_ref().is_none_or(|old| rank(&new) >= rank(old)) {
+            self.finding = Some(new);
+        }
+        Ok(())
+    }
+
+    pub(super) fn add_move(&mut self, point: Option<Point>) {
+        if !self.moves.contains(&point) {
+            self.moves.push(point);
+        }
+    }
+
+    /// Both comments are kept, unless one has the other's lines already.
+    pub(super) fn add_comment(&mut self, more: &str) {
+        let holds = |all: &str, part: &str| {
+            part.trim().is_empty() || format!("\n{all}\n").contains(&format!("\n{part}\n"))
+        };
+        if !holds(&self.comment, more) {
+            let is_within = holds(more, &self.comment);
+            self.comment =
+                if is_within { more.into() } else { format!("{}\n{more}", self.comment) };
+        }
+    }
+
+    /// As it counts in a book that is not known to be the user's own: its proofs are claims.
+    pub(super) fn distrusted(mut self) -> Self {
+        if let Some(Finding { value, depth, .. }) = self.finding.take_if(|it| it.value.is_decided())
+        {
+            self.claim = Claim { depth: Some(depth), ..value.into() };
+        }
+        Self { solved: None, grown: 0, ..self }
+    }
+
+    pub(super) fn turned(mut self, turn: impl Fn(Point) -> Point) -> Self {
+        let found = self.finding.iter_mut().flat_map(|it| &mut it.line);
+        let solved = self.solved.iter_mut().flat_map(|it| &mut it.1);
+        let points = found.chain(solved).chain(self.moves.iter_mut().flatten());
+        points.for_each(|point| *point = turn(*point));
+        let labels = self.labels.into_iter().map(|(point, label)| (turn(point), label)).collect();
+        Self { labels, ..self }
+    }
+}
+
+impl Claim {
+    pub fn value(self) -> Option<Value> {
+        let result = self.result.map(|it| it.with_distance_of(self.score.unwrap_or(0)));
+        result.or(self.score.map(Value::Estimate))
+    }
+
+    /// A result outranks a score, and then depth counts.
+    pub(super) fn absorb(&mut self, other: Self) {
+        let rank = |it: Self| (it.result.is_some(), it.score.is_some(), it.depth.unwrap_or(0));
+        if rank(other) > rank(*self) {
+            *self = other;
+        }
+    }
+}
+
+impl From<Value> for Claim {
+    fn from(value: Value) -> Self {
+        let result = value.is_decided().then(|| value.with_distance_of(0));
+        let has_score = !value.is_decided() || value.plies().is_some();
+        Self { result, score: has_score.then(|| value.score()), depth: None }
+    }
+}

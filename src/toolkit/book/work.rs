@@ -1,0 +1,127 @@
+//! Keeping and recalling the work of the search and the solvers. Proofs enter a book only here, or
+//! from a book that the user trusts.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::{Book, Entry, Finding, Value, after, history};
+use crate::{
+    engine::api::{Answer, Assessment, Report, Solution},
+    game::{Point, Position, Verdict},
+};
+
+impl Book {
+    /// Keeps a search at full strength that could choose among all moves. The best comes first.
+    pub fn add_search(&self, position: &Position, reports: &[Report]) -> Result<()> {
+        self.store.write(|| {
+            self.add_moves(position, reports, &[])?;
+            let best = reports.first().and_then(finding_of);
+            best.map_or(Ok(()), |best| self.add_finding(position, best))
+        })
+    }
+
+    /// Keeps the worth of some moves, and those that are proved to lose. Others may be better.
+    pub fn add_moves(&self, position: &Position, reports: &[Report], lost: &[Point]) -> Result<()> {
+        let loss = |&point| Finding { value: Value::Loss(None), depth: 0, line: vec![point] };
+        let mut findings = reports.iter().filter_map(finding_of).chain(lost.iter().map(loss));
+        self.store.write(|| {
+            self.add_history(position)?;
+            findings.try_for_each(|finding| self.add_move(position, finding))
+        })
+    }
+
+    /// Keeps a search's best move, and gives the book's in its place if that is deeper or proved.
+    pub fn deepest(&self, position: &Position, report: Report) -> Result<Report> {
+        self.add_search(position, std::slice::from_ref(&report))?;
+        let finding = self.entry(position)?.and_then(|entry| entry.finding);
+        let Some(Finding { value, depth, line }) = finding.filter(|it| !it.line.is_empty()) else {
+            return Ok(report);
+        };
+        // A distance is an upper bound, and so is the room.
+        let plies = value.plies().unwrap_or(position.empty_points().count() as u32);
+        let assessment = match value {
+            Value::Win(_) => Assessment::Win(plies),
+            Value::Loss(_) => Assessment::Loss(plies),
+            _ => Assessment::Estimate(value.score()),
+        };
+        Ok(Report { best: line[0], assessment, line, depth, ..report })
+    }
+
+    /// `first` is the move that the solver was asked about.
+    pub fn add_solution(
+        &self,
+        position: &Position,
+        first: Option<Point>,
+        Solution { answer, line, .. }: &Solution,
+    ) -> Result<()> {
+        let is_win = matches!(answer, Answer::Fours | Answer::Threats);
+        if !is_win && (*answer != Answer::NoWin || first.is_some()) {
+            return Ok(());
+        }
+        // Only where each four has one block is no defence longer than the line.
+        let is_only_line = *answer == Answer::Fours && !position.rule().allows_boxing_in();
+        let value = Value::Win(is_only_line.then_some(line.len() as u32));
+        let solved = Some((*answer, line.clone()));
+        self.store.write(|| {
+            self.add_history(position)?;
+            self.try_change(position, |entry| entry.absorb(Entry { solved, ..Entry::default() }))?;
+            let win = is_win.then(|| Finding { value, depth: 0, line: line.clone() });
+            win.map_or(Ok(()), |win| self.add_move(position, win))
+        })
+    }
+
+    /// Keeps a win that the deep solver has proved.
+    pub fn add_win(&self, position: &Position, first: Point, plies: Option<u32>) -> Result<()> {
+        let win = Finding { value: Value::Win(plies), depth: 0, line: vec![first] };
+        self.store.write(|| {
+            self.add_history(position)?;
+            self.add_move(position, win)
+        })
+    }
+
+    /// What the solver answered to this question before.
+    pub fn solution(&self, position: &Position, first: Option<Point>) -> Result<Option<Solution>> {
+        let solved = self.entry(position)?.and_then(|entry| entry.solved);
+        let solved = solved.filter(|(answer, line)| {
+            first.is_none() || (*answer != Answer::NoWin && line.first() == first.as_ref())
+        });
+        Ok(solved.map(|(answer, line)| {
+            let fours_fail = answer == Answer::NoWin;
+            Solution { answer, line, fours_fail, nodes: 0, elapsed: Duration::ZERO }
+        }))
+    }
+
+    /// `finding` is of its line's first move, for the side that makes it.
+    fn add_move(&self, position: &Position, finding: Finding) -> Result<()> {
+        let Some((&point, line)) = finding.line.split_first() else { return Ok(()) };
+        let (value, depth) = (finding.value.after(), finding.depth.saturating_sub(1));
+        self.change(position, |entry| entry.add_move(Some(point)))?;
+        let rest = Finding { value, depth, line: line.to_vec() };
+        self.try_change(&after(position, Some(point))?, |entry| entry.find(rest))?;
+        match finding.value {
+            Value::Win(_) => self.try_change(position, |entry| entry.find(finding)),
+            _ => Ok(()),
+        }
+    }
+
+    /// If the position is lost, then the one before it is won.
+    fn add_finding(&self, position: &Position, finding: Finding) -> Result<()> {
+        if let (Value::Loss(_), Some(&last)) = (finding.value, history(position).last()) {
+            let mut before = after(position, None)?;
+            before.remove(last)?;
+            if before.judge(last)? == Verdict::Legal {
+                let line = [&[last], &finding.line[..]].concat();
+                let win = Finding { value: finding.value.before(), depth: finding.depth + 1, line };
+                self.try_change(&before, |entry| entry.find(win))?;
+            }
+        }
+        self.try_change(position, |entry| entry.find(finding))
+    }
+}
+
+/// The first move of a game is played without a look, and its score means nothing.
+fn finding_of(Report { assessment, depth, line, nodes, .. }: &Report) -> Option<Finding> {
+    let value = Value::from(*assessment);
+    (*nodes > 0 || value.is_decided()).then(|| Finding { value, depth: *depth, line: line.clone() })
+}

@@ -1,0 +1,40 @@
+//! The wins that are known beforehand: the built-in strategy's, and those that a book has proved.
+
+use anyhow::Result;
+
+use crate::{
+    engine::api::strategy,
+    game::{Point, Position},
+    toolkit::book::{Book, Value},
+};
+
+#[derive(Clone, Copy)]
+pub struct Memory<'a> {
+    pub book: Option<&'a Book>,
+    /// Whether a known win counts as proved, or only tells which move to try.
+    pub is_trusted: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Win {
+    pub first: Point,
+    /// The five comes within this many moves of both sides, if that is known.
+    pub plies: Option<u32>,
+}
+
+impl Memory<'_> {
+    pub fn recall(self, position: &Position) -> Result<Option<Win>> {
+        if let Some((first, plies)) = strategy::winning_move(position) {
+            return Ok(Some(Win { first, plies: Some(plies) }));
+        }
+        let entry = self.book.map(|book| book.entry(position)).transpose()?.flatten();
+        Ok(entry.and_then(|entry| entry.finding).and_then(|finding| match finding.value {
+            Value::Win(plies) => Some(Win { first: *finding.line.first()?, plies }),
+            _ => None,
+        }))
+    }
+
+    pub fn keep(self, position: &Position, win: Win) -> Result<()> {
+        self.book.map_or(Ok(()), |book| book.add_win(position, win.first, win.plies))
+    }
+}

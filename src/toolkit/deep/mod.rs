@@ -1,0 +1,137 @@
+//! Wins that need quiet moves. See `docs/deep.md`.
+//!
+//! A position that the prover cannot win at once becomes a lemma: the search proposes a move, the
+//! prover answers most replies, and the hard ones become lemmas in turn.
+
+mod expansion;
+mod graph;
+mod memory;
+mod spool;
+#[cfg(test)]
+mod tests;
+mod threat_tree;
+mod worker;
+
+use std::{
+    panic::resume_unwind,
+    thread,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Result, ensure};
+use graph::Graph;
+use memory::Memory;
+pub use spool::DeepProof;
+use spool::Spool;
+use worker::Worker;
+
+use crate::{
+    engine::{
+        api::{Question, threads_for},
+        search::Stop,
+    },
+    game::{Point, Position, Rows},
+    toolkit::book::Book,
+};
+
+/// What a thread's search, prover and proof steps take, and what the program does.
+const WORKER_BYTES: u64 = 96 << 20;
+const PROGRAM_BYTES: u64 = 32 << 20;
+/// A job takes a hundred times as long.
+const POLL: Duration = Duration::from_millis(1);
+
+pub struct Task<'a> {
+    /// A square board without dead stones, as a proof file can hold.
+    pub position: &'a Position,
+    pub question: &'a Question,
+    /// 0 for one on each core. There are no more than `memory` has room for.
+    pub threads: usize,
+    pub memory: u64,
+    /// It gets each position that is won, and spares the work on those that it has.
+    pub book: Option<&'a Book>,
+    /// How the proof counts rows, if one is wanted. Known wins are then proved again.
+    pub proof: Option<Rows>,
+    /// Whether this run is to take on the reply of this number to the question's move.
+    pub share: &'a dyn Fn(u64) -> bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// The line has the lemmas' moves, and ends with a move that the prover follows up. The five
+    /// comes within `plies`, if that is known.
+    Win { line: Vec<Point>, plies: Option<u32> },
+    /// The replies of this run's share lose.
+    ShareWon,
+    /// Every move fails, or the one that was asked about.
+    NoWin,
+    /// A limit came first.
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Progress {
+    /// The lemmas that this run has proved, and those that are still open in its best attempt.
+    pub proved: u64,
+    pub open: u64,
+    pub nodes: u64,
+    pub elapsed: Duration,
+}
+
+pub struct Outcome {
+    pub verdict: Verdict,
+    pub progress: Progress,
+    pub proof: Option<DeepProof>,
+}
+
+/// Works until the question is settled, or a limit or `stop` comes. Tells `show` of each step.
+pub fn solve(task: &Task, stop: &Stop, mut show: impl FnMut(Progress)) -> Result<Outcome> {
+    let free = task.memory.saturating_sub(PROGRAM_BYTES);
+    let least = (PROGRAM_BYTES + 2 * WORKER_BYTES) >> 20;
+    ensure!(free >= 2 * WORKER_BYTES, "the deep solver needs {least} MB");
+    // The threads get at most half, and the graph the rest.
+    let threads = threads_for(task.threads).min((free / 2 / WORKER_BYTES) as usize);
+    let memory = Memory { book: task.book, is_trusted: task.proof.is_none() };
+    let mut graph = Graph::new(task, memory, free / 2)?;
+    let mut spool = task.proof.map(|_| Spool::new()).transpose()?;
+    let (started, halt, mut progress) = (Instant::now(), Stop::new(), Progress::default());
+
+    let Question { time, nodes: max_nodes, .. } = *task.question;
+    let is_late = || stop.is_set() || time.is_some_and(|time| started.elapsed() >= time);
+    let nodes_left = |so_far: Progress| max_nodes.unwrap_or(u64::MAX).saturating_sub(so_far.nodes);
+    thread::scope(|scope| {
+        let mut idle = Vec::from_iter((0..threads).map(|_| Worker::new(task.proof, &halt)));
+        let mut work = || {
+            let mut running = Vec::new();
+            while !graph.is_settled() && !graph.is_full() && !is_late() && nodes_left(progress) > 0
+            {
+                while !idle.is_empty()
+                    && let Some((id, job)) = graph.next_job(nodes_left(progress))?
+                    && let Some(mut worker) = idle.pop()
+                {
+                    let run = move || (id, worker.run(job), worker);
+                    running.push(thread::Builder::new().spawn_scoped(scope, run)?);
+                }
+                thread::sleep(POLL);
+                for thread in running.extract_if(.., |thread| thread.is_finished()) {
+                    let (id, done, mut worker) =
+                        thread.join().unwrap_or_else(|it| resume_unwind(it));
+                    graph.take_in(id, done?, spool.as_mut())?;
+                    let nodes = progress.nodes + worker.take_nodes();
+                    let [proved, open] = graph.counts();
+                    progress = Progress { proved, open, nodes, elapsed: started.elapsed() };
+                    show(progress);
+                    idle.push(worker);
+                }
+            }
+            anyhow::Ok(())
+        };
+        let worked = work();
+        halt.stop();
+        worked
+    })?;
+
+    let verdict = graph.verdict();
+    let spool = spool.filter(|_| matches!(verdict, Verdict::Win { .. }));
+    let proof = spool.map(|spool| spool.into_proof(graph.lemmas()));
+    Ok(Outcome { verdict, progress: Progress { elapsed: started.elapsed(), ..progress }, proof })
+}

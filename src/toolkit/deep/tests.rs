@@ -1,0 +1,202 @@
+use ahash::AHashMap;
+use fastrand::Rng;
+
+use super::{threat_tree::ThreatTree, *};
+use crate::{
+    engine::api::{Answer, Assessment, Engine, Limits, Solver, strategy},
+    game,
+    game::{CanonicalKey, Colour, Rule, parse_points},
+    proof::{Branch, Proof, ProvedWin, Step, Version, verify_proof},
+    testing::{after, can_make_five, forces_win, random_position, with_mover},
+};
+
+/// The proof of a win has been verified.
+fn solved(position: &Position) -> (Verdict, Option<ProvedWin>) {
+    let (question, proof) = (&Question::default(), Some(Rows::Top));
+    let task = Task {
+        position,
+        question,
+        threads: 1,
+        memory: 1 << 30,
+        book: None,
+        proof,
+        share: &|_| true,
+    };
+    let Outcome { verdict, proof, .. } = solve(&task, &Stop::new(), |_| {}).unwrap();
+    let win = proof.map(|proof| {
+        let mut text = Vec::new();
+        proof.write_to(&mut text).unwrap();
+        verify_proof(&text).unwrap()
+    });
+    (verdict, win)
+}
+
+/// By trying everything, with the referee alone.
+fn is_won(position: &Position, known: &mut AHashMap<CanonicalKey, bool>) -> bool {
+    let key = CanonicalKey::of(position).0;
+    known.get(&key).copied().unwrap_or_else(|| {
+        let mut points = position.empty_points();
+        let is_won = can_make_five(position)
+            || points.any(|point| forces_win(position, point, |next| is_won(next, known)));
+        known.insert(key, is_won);
+        is_won
+    })
+}
+
+/// A small board with eight empty points, on three lines that hold only the mover's stones.
+fn endgame(rng: &mut Rng, rule: Rule) -> Position {
+    loop {
+        let (mut position, mover) =
+            (Position::new(rule, 6).unwrap(), rng.choice(Colour::BOTH).unwrap());
+        let crossing = Point::new(rng.u8(..6), rng.u8(..6));
+        let mut points = Vec::from_iter(position.points());
+        rng.shuffle(&mut points);
+        let is_crossed = |it: &Point| it.x == crossing.x || it.y == crossing.y || it.x == it.y;
+        let (crossed, others): (Vec<_>, Vec<_>) = points.into_iter().partition(is_crossed);
+        others
+            .iter()
+            .for_each(|&it| position.place(it, rng.choice(Colour::BOTH).unwrap()).unwrap());
+        crossed[8..].iter().for_each(|&it| position.place(it, mover).unwrap());
+        let is_calm = |colour| !can_make_five(&with_mover(&position, colour));
+        if position.five().is_none() && Colour::BOTH.into_iter().all(is_calm) {
+            return with_mover(&position, mover);
+        }
+    }
+}
+
+#[test]
+fn small_boards_get_the_answer_of_brute_force() {
+    let (mut rng, mut counts) = (Rng::with_seed(1), [0; 2]);
+    for rule in Rule::ALL.repeat(10) {
+        let position = endgame(&mut rng, rule);
+        let (is_win, (verdict, win)) = (is_won(&position, &mut AHashMap::new()), solved(&position));
+        assert_eq!((verdict == Verdict::NoWin, win.is_some()), (!is_win, is_win), "{position:?}");
+        counts[usize::from(is_win)] += 1;
+    }
+    assert!(counts.iter().all(|&count| count >= 8), "{counts:?}");
+}
+
+fn check(position: &Position, steps: Vec<Step>) -> Result<(), String> {
+    let text = Proof::new(Version::Lemmas, position, steps).to_sgf().unwrap();
+    verify_proof(text.as_bytes()).map(drop).map_err(|error| format!("{error} in {text}"))
+}
+
+/// A new stone may make a foul of a listed defence, which only helps the attacker. `position` is
+/// the one after the branch's first step.
+fn without_fouls(position: &Position, branch: Branch, attacker: Colour) -> Vec<Step> {
+    let mut steps = vec![branch.0[0]];
+    for next in branch.next() {
+        let position = match next.point().map(|point| (point, position.judge(point).unwrap())) {
+            Some((_, game::Verdict::Forbidden(_))) if position.to_move() != attacker => continue,
+            Some((point, _)) => after(position, point),
+            None => with_mover(position, attacker),
+        };
+        steps.extend(without_fouls(&position, next, attacker));
+    }
+    steps[0].length = steps.len() as u32;
+    steps
+}
+
+/// The zones' promise, put to the test: with the stone on the board, the verifier takes the same steps.
+#[test]
+fn a_win_holds_after_each_move_outside_its_zone() {
+    let (mut rng, stop) = (Rng::with_seed(2), Stop::new());
+    let mut worker = Worker::new(None, &stop);
+    let (mut with_passes, mut replayed) = (0, 0);
+    for rule in Rule::ALL.repeat(150) {
+        let position = random_position(&mut rng, rule, 11, 20);
+        let is_live = |&point: &Point| position.colour_at(point).is_some();
+        let tree =
+            position.occupied().iter().all(is_live).then(|| worker.threat_tree(&position, 500));
+        let Some(Some(ThreatTree { steps, zone, .. })) = tree else { continue };
+        with_passes += usize::from(steps.iter().any(|step| step.point.is_none()));
+        let start = Step { length: 1 + steps.len() as u32, ..Step::new(None) };
+        let steps = [&[start], &steps[..]].concat();
+        assert_eq!(check(&position, steps.clone()), Ok(()));
+
+        let passed = with_mover(&position, !position.to_move());
+        let is_idle = |&point: &Point| {
+            !zone.touches(point) && passed.judge(point) == Ok(game::Verdict::Legal)
+        };
+        for point in passed.empty_points().filter(is_idle) {
+            let position = after(&passed, point);
+            let steps = without_fouls(&position, Branch(&steps), position.to_move());
+            assert_eq!(check(&position, steps), Ok(()), "with {point}");
+            replayed += 1;
+        }
+    }
+    assert!(with_passes >= 20 && replayed >= 5000, "{with_passes} and {replayed}");
+}
+
+#[test]
+fn a_quiet_win_is_proved_under_every_rule() {
+    for rule in Rule::ALL {
+        let mut position = Position::new(rule, 15).unwrap();
+        position.play_all(&parse_points("h8a1i8o1").unwrap()).unwrap();
+        let by_threats = Solver::new(1, None).unwrap().solve(
+            &position,
+            &Question::default(),
+            &Stop::new(),
+            |_| {},
+        );
+        assert_eq!(by_threats.unwrap().answer, Answer::NoWin);
+        let (Verdict::Win { line, .. }, Some(win)) = solved(&position) else { panic!("{rule}") };
+        assert_eq!(line[0], win.first);
+    }
+}
+
+/// Positions of the strategy, each reached by replies that stay in it for as long as any does.
+fn sample_of_the_strategy(rng: &mut Rng, count: usize) -> Vec<Vec<Position>> {
+    let walk = |_| {
+        let mut line = vec![Position::new(Rule::Freestyle, 15).unwrap()];
+        loop {
+            let position = line.last().unwrap();
+            let attacked = after(position, strategy::winning_move(position).unwrap().0);
+            let next = attacked.empty_points().map(|reply| after(&attacked, reply));
+            let hard = Vec::from_iter(next.filter(|it| strategy::winning_move(it).is_some()));
+            let Some(next) = rng.choice(hard) else { return line };
+            line.push(next);
+        }
+    };
+    (0..count).map(walk).collect()
+}
+
+#[test]
+fn the_strategy_answers_each_reply_to_the_centre_and_a_sample_of_it_is_proved_again() {
+    let empty = Position::new(Rule::Freestyle, 15).unwrap();
+    let (centre, longest) = strategy::winning_move(&empty).unwrap();
+    assert_eq!(centre, empty.centre());
+    let attacked = after(&empty, centre);
+    for reply in attacked.empty_points() {
+        assert_eq!(strategy::winning_move(&after(&attacked, reply)).unwrap().1, longest - 2);
+    }
+    for line in sample_of_the_strategy(&mut Rng::with_seed(3), 12) {
+        let position = line.last().unwrap();
+        let first = solved(position).1.unwrap().first;
+        assert_eq!(first, strategy::winning_move(position).unwrap().0);
+    }
+}
+
+#[test]
+fn the_engine_follows_the_strategy_and_delivers_its_win() {
+    let (mut rng, limits) = (Rng::with_seed(4), Limits { nodes: Some(300), ..Limits::default() });
+    for line in sample_of_the_strategy(&mut rng, 12) {
+        let (mut black, mut white) = (Engine::new(), Engine::new());
+        let mut position = rng.choice(&line[1..]).unwrap().clone();
+        let mut due = strategy::winning_move(&position).unwrap().1;
+        loop {
+            let report = black.search(&position, &limits).unwrap();
+            let Assessment::Win(plies) = report.assessment else { panic!("{position:?}") };
+            assert!(plies <= due, "{position:?}");
+            due = plies.saturating_sub(2);
+            if position.play(report.best).unwrap() == game::Verdict::Wins {
+                break;
+            }
+            position.play(white.search(&position, &limits).unwrap().best).unwrap();
+        }
+    }
+    let mut lower = Engine::new();
+    lower.set_level(9).unwrap();
+    let report = lower.search(&sample_of_the_strategy(&mut rng, 1)[0][1], &limits).unwrap();
+    assert!(matches!(report.assessment, Assessment::Estimate(_)));
+}

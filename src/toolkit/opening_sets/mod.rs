@@ -1,0 +1,12 @@
+//! Sets of openings for matches and for training: the built-in ones, users' files, and new ones.
+
+mod built_in;
+pub mod file;
+mod generator;
+mod random;
+mod trial;
+
+pub use built_in::built_in;
+pub use generator::{Maker, Sifted};
+pub use random::scatter;
+pub use trial::Trial;
