@@ -5,11 +5,11 @@ use std::ops::RangeInclusive;
 use crate::{engine::api::Level, game::Rule};
 pub use crate::{
     engine::{
-        api::{custom_engine, harvest, search_on_node_clock, strategy},
+        api::{custom_engine, labelled_search, search_on_node_clock, strategy},
         nnue::{Evaluator, HotCells, Network, Pivots, Tiling, Weights, features},
         patterns::{Board, Cell, CellSet, Pattern, View, views},
-        search::{Bound, Harvest, Label, Score, Tuning},
-        threats::{Outlook, defences, legal_defences, outlook, vcf},
+        search::{Bound, DatagenOptions, Label, Score, Tuning},
+        threats::{StaticTactics, defences, legal_defences, static_tactics, vcf},
     },
     game::{
         Action, MAX_OFFERS, OpeningRule, Rows, SIZES, Seat, SeatedGame, StandardOpening, Step,
@@ -17,7 +17,7 @@ pub use crate::{
     },
     platform::{
         Cpu,
-        text::{plain, read_line},
+        text::{read_line, sanitise},
     },
     protocol::{bench, run_session},
 };

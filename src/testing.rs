@@ -2,7 +2,14 @@
 
 use fastrand::Rng;
 
-use crate::game::{Colour, Direction, Point, Position, Rule, Stone, Verdict};
+use crate::{
+    engine::{
+        api::{Engine, custom_engine},
+        nnue::{Weights, features},
+        search::Tuning,
+    },
+    game::{Colour, Direction, Point, Position, Rule, Stone, Verdict},
+};
 
 /// Short broken rows of one colour, so that threats and fouls abound. Nobody has five, the counts
 /// may be unequal, and either side may be to move.
@@ -85,4 +92,18 @@ pub fn wins_by_fours(position: &Position) -> bool {
         || legal_moves(position)
             .filter(is_four)
             .any(|four| forces_win(position, four, wins_by_fours))
+}
+
+/// An engine whose network gives the mover `value` in every position, and rates all moves alike. A
+/// test that uses it does not depend on the built-in weights.
+pub fn constant_engine(value: i32, tuning: Tuning) -> Engine {
+    let rows = (0..features::ROWS).map(|row| {
+        let first = match row % features::MODEL_ROWS {
+            features::SECOND_BIAS => features::ONE,
+            features::OUTPUT => value * features::ONE / features::SCORE_PER_LOGIT,
+            _ => 0,
+        };
+        std::array::from_fn(|at| if at == 0 { first as i16 } else { 0 })
+    });
+    custom_engine(Weights::from_rows(rows).unwrap().into(), tuning)
 }

@@ -6,13 +6,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use regex_lite::Regex;
+use syn::{UseTree, visit::Visit};
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
-/// The folders that the table names, lowest first.
+/// The folders that the table names, such as `game` and `engine/search`, lowest first.
 fn layers() -> Vec<String> {
     let design = fs::read_to_string(root().join("docs/design.md")).unwrap();
     let table = design.lines().skip_while(|line| !line.starts_with("| Folder"));
@@ -20,48 +20,88 @@ fn layers() -> Vec<String> {
     rows.map(|row| row.split('`').nth(1).unwrap().to_owned()).collect()
 }
 
-fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())
+fn entries(folder: &str) -> impl Iterator<Item = String> {
+    let entries = fs::read_dir(on_disk(folder)).unwrap();
+    entries.map(move |it| format!("{folder}/{}", it.unwrap().file_name().to_str().unwrap()))
 }
 
-fn sources(path: PathBuf) -> Vec<PathBuf> {
-    match path.is_dir() {
-        true => entries(&path).flat_map(sources).collect(),
-        false => Vec::from_iter(path.extension().is_some_and(|it| it == "rs").then_some(path)),
+fn on_disk(path: &str) -> PathBuf {
+    root().join("src").join(path)
+}
+
+/// A layer's tests may use those above it, so they are left out.
+fn sources(path: &str) -> Vec<String> {
+    if on_disk(path).is_dir() {
+        return entries(path).flat_map(|entry| sources(&entry)).collect();
     }
+    Vec::from_iter((path.ends_with(".rs") && !path.ends_with("tests.rs")).then(|| path.to_owned()))
 }
 
-/// The layers that a file names in a path that starts with `crate::`.
-fn imports(file: &Path, layers: &[String]) -> BTreeSet<String> {
-    let text = fs::read_to_string(file).unwrap();
-    let paths = Regex::new(r"crate::(\{[^;]*|\w+)").unwrap();
-    // rustfmt puts each part of a nested import at the start of a line, or after a comma.
-    let parts = Regex::new(r"(?:^|^\{|, |\n +)(\w+)").unwrap();
-    let named = paths.captures_iter(&text).flat_map(|path| {
-        Vec::from_iter(parts.captures_iter(&path[1]).map(|part| part[1].to_owned()))
-    });
-    named.filter(|name| layers.contains(name)).collect()
+/// Every path that a file writes, in a `use` or elsewhere.
+#[derive(Default)]
+struct Paths {
+    prefix: Vec<String>,
+    found: Vec<Vec<String>>,
+}
+
+impl Visit<'_> for Paths {
+    fn visit_use_tree(&mut self, tree: &UseTree) {
+        let outer = self.prefix.len();
+        match tree {
+            UseTree::Path(it) => self.prefix.push(it.ident.to_string()),
+            UseTree::Name(it) => self.prefix.push(it.ident.to_string()),
+            UseTree::Rename(it) => self.prefix.push(it.ident.to_string()),
+            UseTree::Glob(_) | UseTree::Group(_) => {}
+        }
+        self.found.push(self.prefix.clone());
+        syn::visit::visit_use_tree(self, tree);
+        self.prefix.truncate(outer);
+    }
+
+    fn visit_path(&mut self, path: &syn::Path) {
+        self.found.push(path.segments.iter().map(|it| it.ident.to_string()).collect());
+        syn::visit::visit_path(self, path);
+    }
+
+    /// A `super` in an inline module starts one level lower, and those are tests.
+    fn visit_item_mod(&mut self, _: &syn::ItemMod) {}
+}
+
+/// The layers that a file reaches by `crate::` or `super::`.
+fn imports(file: &str, layers: &[String]) -> BTreeSet<String> {
+    let mut paths = Paths::default();
+    paths.visit_file(&syn::parse_file(&fs::read_to_string(on_disk(file)).unwrap()).unwrap());
+    let module = Vec::from_iter(file.trim_end_matches(".rs").trim_end_matches("/mod").split('/'));
+    let from_root = |path: &Vec<String>| {
+        let ups = path.iter().take_while(|it| *it == "super").count();
+        let (base, rest) = match path.first()?.as_str() {
+            "crate" => (&module[..0], &path[1..]),
+            "super" => (&module[..module.len() - ups], &path[ups..]),
+            _ => return None,
+        };
+        Some(base.iter().copied().chain(rest.iter().map(String::as_str)).collect::<PathBuf>())
+    };
+    let reached = Vec::from_iter(paths.found.iter().filter_map(from_root));
+    layers.iter().filter(|&it| reached.iter().any(|path| path.starts_with(it))).cloned().collect()
 }
 
 #[test]
 fn the_table_names_every_folder_and_none_imports_from_a_later_one() {
     let layers = layers();
-    let folders = entries(&root().join("src")).filter(|path| path.is_dir());
-    let names = folders.map(|path| path.file_name().unwrap().to_str().unwrap().to_owned());
-    assert_eq!(BTreeSet::from_iter(names), BTreeSet::from_iter(layers.clone()));
+    let folders = [".", "engine", "toolkit"].into_iter().flat_map(entries);
+    let folders = folders.filter(|it| on_disk(it).is_dir()).map(|it| it.replace("./", ""));
+    let folders = folders.filter(|it| it != "engine" && it != "toolkit");
+    assert_eq!(BTreeSet::from_iter(folders), BTreeSet::from_iter(layers.clone()));
     for (rank, layer) in layers.iter().enumerate().filter(|(_, layer)| *layer != "bin") {
-        for file in sources(root().join("src").join(layer)) {
-            assert_eq!(imports(&file, &layers[rank + 1..]), BTreeSet::new(), "{}", file.display());
+        for file in sources(layer) {
+            assert_eq!(imports(&file, &layers[rank + 1..]), BTreeSet::new(), "{file}");
         }
     }
 }
 
 #[test]
 fn the_verifier_knows_only_the_rules_and_the_formats() {
-    let files =
-        ["proof", "formats"].into_iter().flat_map(|it| sources(root().join("src").join(it)));
-    let is_trusted =
-        |file: &PathBuf| !file.ends_with("proof/export.rs") && !file.ends_with("tests.rs");
-    let used = files.filter(is_trusted).flat_map(|file| imports(&file, &layers()));
-    assert_eq!(Vec::from_iter(BTreeSet::from_iter(used)), ["formats", "game", "text"]);
+    let files = ["proof", "formats"].into_iter().flat_map(sources);
+    let used = BTreeSet::from_iter(files.flat_map(|file| imports(&file, &layers())));
+    assert_eq!(Vec::from_iter(used), ["formats", "game", "platform", "proof"]);
 }

@@ -5,8 +5,8 @@
 use shisan::{
     Format, ReadOptions,
     internals::{
-        Rows, Variant, formats,
-        formats::{Record, SavedGame, builder::TreeBuilder, sgf},
+        Rows, Variant,
+        formats::{self, Record, SavedGame, builder::TreeBuilder, sgf},
     },
     toolkit::{
         files::{Output, browse, suite::Suite},
@@ -15,7 +15,7 @@ use shisan::{
 };
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let text = formats::decode(bytes, None);
+    let text = formats::decode(bytes, None).unwrap();
     let _ = shisan::verify_proof(bytes);
     let _ = SavedGame::parse(bytes);
     let _ = file::parse(&text, Variant::DEFAULT);
@@ -66,7 +66,8 @@ fn game(bytes: &[u8], options: ReadOptions) -> Option<[usize; 2]> {
     let as_text = (!record.moves.is_empty()).then_some(Format::Text);
     for format in [Format::Sgf, Format::Psq].into_iter().chain(as_text) {
         let Ok(written) = formats::write(&record, format) else { continue };
-        let again = formats::parse(&formats::decode(written.as_bytes(), None), options).unwrap();
+        let again =
+            formats::parse(&formats::decode(written.as_bytes(), None).unwrap(), options).unwrap();
         assert_eq!((moves(&again), again.setup.len()), (moves(&record), record.setup.len()));
         assert!(format == Format::Text || rule(&again) == rule(&record));
         assert_eq!(again.notes, [""; 0]);

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::{
     ReadOptions,
-    tree::{END, GameTree, NodeId, Slot},
+    tree::{END, GameTree, NodeId, PackedNode},
 };
 use crate::game::Move;
 
@@ -91,7 +91,7 @@ impl TreeBuilder {
         ensure!(self.tree.slots.len() < max, "{what} has over {max} nodes");
         let (id, text) = (self.tree.ids().end, self.tree.text.len().try_into()?);
         self.tree.slots.try_reserve(1).context(NO_MEMORY)?;
-        self.tree.slots.push(Slot { played, end: id + 1, text, line });
+        self.tree.slots.push(PackedNode { played, end: id + 1, text, line });
         self.path.push(id);
         self.key = Some(String::new());
         Ok(())

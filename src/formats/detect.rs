@@ -23,7 +23,7 @@ const FOREIGN: [(&[u8], &str); 10] = [
 
 pub fn read_bytes(bytes: Vec<u8>, options: ReadOptions, tree: TreeBuilder) -> Result<GameTree> {
     // A few short texts have the form of a `.pos` too.
-    let as_text = || read_text(&decode(&bytes, options.encoding), options, TreeBuilder::default());
+    let as_text = || read_text(&decode(&bytes, options.encoding)?, options, TreeBuilder::default());
     if pos::is_pos(&bytes) && as_text().is_err() {
         return pos::read(&bytes, tree);
     } else if renlib::is_library(&bytes) {
@@ -31,7 +31,7 @@ pub fn read_bytes(bytes: Vec<u8>, options: ReadOptions, tree: TreeBuilder) -> Re
     } else if let Some((_, name)) = FOREIGN.iter().find(|(start, _)| bytes.starts_with(start)) {
         bail!("it is {name}, a format that Shisan does not read");
     }
-    let text = decode(&bytes, options.encoding);
+    let text = decode(&bytes, options.encoding)?;
     drop(bytes);
     read_text(&text, options, tree).map_err(|error| match text.contains('\0') {
         true => {

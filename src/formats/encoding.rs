@@ -1,6 +1,6 @@
 //! From the bytes of a user's file to text.
 
-use std::{fs::File, io::Read, path::Path, str::FromStr};
+use std::{borrow::Cow, fs::File, io::Read, path::Path, str::FromStr};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -11,8 +11,6 @@ use crate::platform::text::quoted;
 
 /// Far above any real game file, table or proof.
 pub const MAX_FILE_MB: u64 = 64;
-/// What the detector gets to see, from the first byte that is not ASCII. It is slow.
-const SAMPLE_BYTES: usize = 1 << 18;
 
 /// A text encoding. It parses from the labels that browsers know, such as `gbk` or `shift_jis`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,12 +19,10 @@ pub struct Encoding(&'static encoding_rs::Encoding);
 impl Encoding {
     pub(crate) const UTF_8: Self = Self(&encoding_rs::UTF_8_INIT);
 
-    pub(crate) fn of(bytes: &[u8]) -> Self {
-        Self(declared_or_detected(bytes))
-    }
-
-    pub(crate) fn fits(self, bytes: &[u8]) -> bool {
-        self.0.decode_without_bom_handling_and_without_replacement(bytes).is_some()
+    pub(crate) fn detect(bytes: &[u8]) -> Self {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(bytes, true);
+        Self(detector.guess(None, Utf8Detection::Allow))
     }
 
     pub(crate) fn encode(self, text: &str) -> Result<Vec<u8>> {
@@ -47,7 +43,7 @@ impl FromStr for Encoding {
 }
 
 pub fn read_text(path: &Path, encoding: Option<Encoding>) -> Result<String> {
-    Ok(decode(&read_bytes(path, MAX_FILE_MB)?, encoding))
+    decode(&read_bytes(path, MAX_FILE_MB)?, encoding)
 }
 
 pub fn read_bytes(path: &Path, max_mb: u64) -> Result<Vec<u8>> {
@@ -66,32 +62,35 @@ pub fn read_bytes(path: &Path, max_mb: u64) -> Result<Vec<u8>> {
 
 /// The text, with line feeds for line ends and without the Ctrl-Z that DOS ended a file with. The
 /// decoder lets a byte-order mark override any encoding.
-pub fn decode(bytes: &[u8], encoding: Option<Encoding>) -> String {
-    let encoding = encoding.map_or_else(|| declared_or_detected(bytes), |given| given.0);
+pub fn decode(bytes: &[u8], encoding: Option<Encoding>) -> Result<String> {
+    let encoding = encoding.or_else(|| declared(bytes)).unwrap_or_else(|| Encoding::detect(bytes));
+    let (mut text, mut before) = (Vec::new(), 0);
+    match encoding.0.decode(bytes).0 {
+        Cow::Owned(decoded) => text = decoded.into_bytes(),
+        Cow::Borrowed(unchanged) => {
+            text.try_reserve_exact(unchanged.len()).context(NO_MEMORY)?;
+            text.extend_from_slice(unchanged.as_bytes());
+        }
+    }
     // In place, since a copy of a large file would be most of what reading it takes.
-    let (mut text, mut before) = (encoding.decode(bytes).0.into_owned().into_bytes(), 0);
     text.retain_mut(|byte| {
         let is_kept =
             !matches!((std::mem::replace(&mut before, *byte), *byte), (b'\r', b'\n') | (_, 0x1a));
         *byte = if *byte == b'\r' { b'\n' } else { *byte };
         is_kept
     });
-    String::from_utf8(text).expect("only ASCII has changed")
+    Ok(String::from_utf8(text)?)
 }
 
-/// SGF's `CA` chooses among the legacy encodings. Whether a file is UTF-8 is left to the detector,
-/// which cannot be wrong about that, while `CA` often is.
-fn declared_or_detected(bytes: &[u8]) -> &'static encoding_rs::Encoding {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    let end = bytes.len().min(encoding_rs::Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES);
-    detector.feed(&bytes[..end], end == bytes.len());
-    let detected = detector.guess(None, Utf8Detection::Allow);
-    declared(bytes).filter(|&declared| declared != UTF_8 && detected != UTF_8).unwrap_or(detected)
-}
-
-fn declared(bytes: &[u8]) -> Option<&'static encoding_rs::Encoding> {
+/// UTF-8 if the bytes are that, and else the legacy encoding that SGF's `CA` names. Programs write
+/// `CA[UTF-8]` whatever they use, so that label counts for nothing.
+fn declared(bytes: &[u8]) -> Option<Encoding> {
+    if str::from_utf8(bytes).is_ok() {
+        return Some(Encoding::UTF_8);
+    }
     let start = bytes.windows(3).position(|word| word.eq_ignore_ascii_case(b"CA["))? + 3;
     let label = bytes[start..].split(|&byte| byte == b']').next()?;
     // A label that could be read as ASCII is not in UTF-16, whatever it says.
-    Some(encoding_rs::Encoding::for_label(label)?.output_encoding())
+    let encoding = encoding_rs::Encoding::for_label(label)?.output_encoding();
+    (encoding != UTF_8).then_some(Encoding(encoding))
 }

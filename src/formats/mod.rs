@@ -5,6 +5,7 @@ pub mod builder;
 pub(crate) mod detect;
 mod encoding;
 mod game_file;
+mod header;
 mod lines;
 mod move_list;
 mod names;

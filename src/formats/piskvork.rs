@@ -14,8 +14,8 @@ use super::{
     tree::GameTree,
 };
 use crate::{
-    game::{Rule, SIZES},
-    platform::text::{plain, quoted},
+    game::{Error, Rule, SIZES},
+    platform::text::{quoted, sanitise},
 };
 
 const HEADER: &str = "Piskvorky";
@@ -59,7 +59,7 @@ pub fn write(record: &Record) -> Result<String> {
         write!(text, "{},{},{}\r\n", point.x + 1, point.y + 1, played.ms)?;
     }
     let names =
-        ["PB", "PW"].map(|key| plain(record.fact(key).unwrap_or_default()).trim().to_owned());
+        ["PB", "PW"].map(|key| sanitise(record.fact(key).unwrap_or_default()).trim().to_owned());
     if names.iter().any(|name| !name.is_empty()) {
         for name in names {
             // Piskvork would take a leading number for the start of one more move.
@@ -113,7 +113,7 @@ fn numbered(
             None if may_be_illegal => format!("{x},{y} is off the board"),
             None => bail!("line {number}: {x},{y} is off the board"),
             Some(point) if may_be_illegal && game.points.contains(&point) => {
-                format!("{} is occupied", options.rows.turn(point, variant.size))
+                Error::Occupied(options.rows.turn(point, variant.size)).to_string()
             }
             Some(point) => {
                 game.push(number, point).with_context(|| format!("line {number}"))?;

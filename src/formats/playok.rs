@@ -21,7 +21,7 @@ const RESULTS: [(&str, Option<usize>); 4] =
     [("1-0", Some(0)), ("0-1", Some(1)), ("1/2-1/2", None), ("*", None)];
 
 #[derive(Default)]
-struct Game<'a> {
+struct PlayOkGame<'a> {
     line: u32,
     tags: Vec<(&'a str, &'a str)>,
     stones: Vec<(u32, Point)>,
@@ -38,7 +38,7 @@ pub fn is_playok(text: &str) -> bool {
 }
 
 pub fn read(text: &str, mut tree: TreeBuilder) -> Result<GameTree> {
-    let mut game = Game::default();
+    let mut game = PlayOkGame::default();
     for (number, line) in (1..).zip(text.lines()) {
         let Some((key, value)) = tag(line) else {
             let read = line.split_whitespace().try_for_each(|word| game.read(number, word));
@@ -61,7 +61,7 @@ fn tag(line: &str) -> Option<(&str, &str)> {
     Some((key.trim(), value))
 }
 
-impl<'a> Game<'a> {
+impl<'a> PlayOkGame<'a> {
     fn tag(&self, wanted: &str) -> Option<&'a str> {
         self.tags.iter().find(|(key, _)| key.eq_ignore_ascii_case(wanted)).map(|tag| tag.1)
     }

@@ -2,11 +2,9 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::{
-    ReadOptions, Record, builder::TreeBuilder, record::at_line, rule_named, tree::TreeNode,
-};
+use super::{builder::TreeBuilder, tree::TreeNode};
 use crate::{
-    game::{Colour, Move, Point, Rows, Rule, SIZES},
+    game::{Colour, Move, Point, Rows, SIZES},
     platform::text::quoted,
 };
 
@@ -39,94 +37,19 @@ pub fn require_fact(key: &str) -> Result<()> {
     Ok(())
 }
 
-/// A game without stones, from what its nodes say about it. Some programs say that after the root.
-pub fn read_header(nodes: &[TreeNode], options: ReadOptions) -> Result<Record> {
-    let (mut size, mut rule, mut facts) = (None, None, Vec::<(String, String)>::new());
-    for (index, node) in nodes.iter().enumerate() {
-        for (key, value) in node.properties().filter(|(_, value)| !value.trim().is_empty()) {
-            let is_new = || facts.iter().all(|(known, _)| known != key);
-            let read = match key {
-                "SZ" if options.size.is_none() => {
-                    settle(&mut size, "size", value, read_size(value))
-                }
-                "RU" if options.rule.is_none() => {
-                    settle(&mut rule, "rule", value, read_rule(value))
-                }
-                // A rule that was given keeps the file's name for it.
-                "RU" if rule_named(value) == options.rule => {
-                    settle(&mut rule, "rule", value, read_rule(value))
-                }
-                _ if FACTS.contains(&key) && (key != "C" || index == 0) && is_new() => {
-                    // The comment is gathered with those of the moves, but keeps its place.
-                    facts.push((key.into(), if key == "C" { "" } else { value }.into()));
-                    Ok(())
-                }
-                _ => Ok(()),
-            };
-            at_line(read, node.line)?;
-        }
-    }
-    let mut record = Record::new(options.variant(rule.map(|it| it.0), size.map(|it| it.0)));
-    let given = record.rule_name.filter(|_| options.rule.is_some());
-    record.rule_name = rule.map(|(_, name)| name.trim().to_owned()).or(given);
-    (record.facts, record.rows) = (facts, options.rows);
-    Ok(record)
-}
-
-/// A file may say a thing twice, but not in two ways.
-fn settle<'a, T: Copy + PartialEq>(
-    known: &mut Option<(T, &'a str)>,
-    what: &str,
-    text: &'a str,
-    new: Result<T>,
-) -> Result<()> {
-    let new = new?;
-    let (old, old_text) = *known.get_or_insert((new, text));
-    let (old_text, text) = (quoted(old_text), quoted(text));
-    ensure!(old == new, "the {what} is both {old_text} and {text}; name one with --{what}");
-    Ok(())
-}
-
 pub fn read_size(text: &str) -> Result<u8> {
     let (width, height) = text.split_once(':').unwrap_or((text, text));
     let size = width.trim().parse().ok().filter(|size| SIZES.contains(size) && width == height);
     size.with_context(|| format!("the size is {}, not a square from 5 to 22", quoted(text)))
 }
 
-fn read_rule(text: &str) -> Result<Rule> {
-    let unknown = || format!("the rule {} is unknown; name one with --rule", quoted(text));
-    rule_named(text).with_context(unknown)
-}
-
-/// Opens a game, with a root for all of `record` but its moves.
-pub fn write_start(record: &Record, application: Option<&str>) -> Result<TreeBuilder> {
-    let (mut tree, size) = (TreeBuilder::default(), record.variant.size.to_string());
-    tree.open()?;
-    tree.node(0, None)?;
-    let head = [("FF", "4"), ("GM", "4"), ("CA", "UTF-8")].into_iter();
-    let head = head.chain(application.map(|name| ("AP", name))).chain([("SZ", &*size)]);
-    let rule = record.rule_name.as_deref().map(|name| ("RU", name));
-    for (key, value) in head.chain(rule).chain(record.facts.iter().map(|it| (&*it.0, &*it.1))) {
-        tree.property(key, value)?;
-    }
-    for wanted in Colour::BOTH {
-        for &(_, point) in record.setup.iter().filter(|(colour, _)| *colour == wanted) {
-            tree.property(&format!("A{}", letter(wanted)), &letters(point))?;
-        }
-    }
-    if !record.setup.is_empty() || record.first != Colour::Black {
-        tree.property("PL", letter(record.first))?;
-    }
-    Ok(tree)
-}
-
 /// Gives the last node one more value, as its move where that is plain.
 pub fn add_property(tree: &mut TreeBuilder, key: &str, value: &str) -> Result<()> {
     if let Some(played @ None) = tree.played()
         && let Some(colour) = colour_of(key).filter(|_| value.trim() != PASS)
-        && let Ok(plain) = parse_move(colour, value.trim())
+        && let Ok(sanitise) = parse_move(colour, value.trim())
     {
-        *played = Some(plain);
+        *played = Some(sanitise);
         return Ok(());
     }
     tree.property(key, value)

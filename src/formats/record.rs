@@ -4,9 +4,10 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{
     ReadOptions,
-    builder::note,
-    properties::{self, MAX_MOVES, TIME},
-    tree::{GameTree, TreeNode},
+    builder::{TreeBuilder, note},
+    header::{Header, read_header},
+    properties::{self, MAX_MOVES, TIME, letter, letters},
+    tree::{GameTree, TreeNode, at_line},
 };
 use crate::{
     game::{Colour, Error, Game, Move, Point, Position, Rows, Variant},
@@ -134,7 +135,7 @@ impl Record {
 
     /// From the nodes of a line, its root first.
     pub fn from_nodes(nodes: &[TreeNode], options: ReadOptions) -> Result<Self> {
-        let mut record = properties::read_header(nodes, options)?;
+        let mut record = Self::from_header(nodes, options)?;
         let (mut position, mut player) = (record.position(0)?, None);
         for (index, &node) in nodes.iter().enumerate() {
             let mut read = || {
@@ -191,9 +192,37 @@ impl Record {
         Ok(())
     }
 
+    /// A game without stones, from what its nodes say about it.
+    pub fn from_header(nodes: &[TreeNode], options: ReadOptions) -> Result<Self> {
+        let Header { variant, rule_name, facts } = read_header(nodes, options)?;
+        Ok(Self { rule_name, facts, rows: options.rows, ..Self::new(variant) })
+    }
+
+    /// Opens a game, with a root for all but the moves.
+    pub fn start_tree(&self, application: Option<&str>) -> Result<TreeBuilder> {
+        let (mut tree, size) = (TreeBuilder::default(), self.variant.size.to_string());
+        tree.open()?;
+        tree.node(0, None)?;
+        let head = [("FF", "4"), ("GM", "4"), ("CA", "UTF-8")].into_iter();
+        let head = head.chain(application.map(|name| ("AP", name))).chain([("SZ", &*size)]);
+        let rule = self.rule_name.as_deref().map(|name| ("RU", name));
+        for (key, value) in head.chain(rule).chain(self.facts.iter().map(|it| (&*it.0, &*it.1))) {
+            tree.property(key, value)?;
+        }
+        for wanted in Colour::BOTH {
+            for &(_, point) in self.setup.iter().filter(|(colour, _)| *colour == wanted) {
+                tree.property(&format!("A{}", letter(wanted)), &letters(point))?;
+            }
+        }
+        if !self.setup.is_empty() || self.first != Colour::Black {
+            tree.property("PL", letter(self.first))?;
+        }
+        Ok(tree)
+    }
+
     pub fn to_tree(&self) -> Result<GameTree> {
         let record = self.upright();
-        let mut tree = properties::write_start(&record, Some(APPLICATION))?;
+        let mut tree = record.start_tree(Some(APPLICATION))?;
         for RecordedMove { played, comment, .. } in &record.moves {
             tree.node(0, Some(*played))?;
             if !comment.is_empty() {
@@ -287,16 +316,9 @@ impl From<&Game> for Record {
     }
 }
 
-/// Names the line of a fault, if the file has lines.
-pub fn at_line<T>(result: Result<T>, line: u32) -> Result<T> {
-    if line == 0 { result } else { result.with_context(|| format!("line {line}")) }
-}
-
-/// With the point named as people write it.
 fn place(position: &mut Position, point: Point, colour: Colour) -> Result<()> {
     match position.place(point, colour) {
-        Err(Error::Occupied(_)) => bail!("{point} is occupied"),
-        Err(Error::OffBoard(_)) => bail!("{point} is off the board; is the size right?"),
+        Err(error @ Error::OffBoard(_)) => bail!("{error}; is the size right?"),
         other => Ok(other?),
     }
 }

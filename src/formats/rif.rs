@@ -26,9 +26,9 @@ const SIZE: u8 = 15;
 const TABLES: [&str; 4] = ["rule", "opening", "player", "tournament"];
 
 /// Its attributes, and the text of its `move` and `info`.
-type Row = HashMap<String, String>;
+type Element = HashMap<String, String>;
 /// By table and id.
-type Tables = HashMap<(String, String), Row>;
+type Tables = HashMap<(String, String), Element>;
 
 pub fn is_xml(text: &str) -> bool {
     ["<?xml", "<database", "<!"].iter().any(|start| text.trim_start().starts_with(start))
@@ -45,7 +45,7 @@ pub fn read(text: &str, mut tree: TreeBuilder) -> Result<GameTree> {
     tree.finish()
 }
 
-fn add_game(tree: &mut TreeBuilder, line: u32, game: &Row, tables: &Tables) -> Result<()> {
+fn add_game(tree: &mut TreeBuilder, line: u32, game: &Element, tables: &Tables) -> Result<()> {
     let own = |key: &str| game.get(key).map_or("", |value| value.trim());
     let linked = |table: &str, link: &str, key: &str| {
         let row = tables.get(&(table.to_owned(), own(link).to_owned()));
@@ -93,12 +93,12 @@ fn add_game(tree: &mut TreeBuilder, line: u32, game: &Row, tables: &Tables) -> R
 fn each_row(
     text: &str,
     wanted: &[&str],
-    mut take: impl FnMut(&str, u32, Row) -> Result<()>,
+    mut take: impl FnMut(&str, u32, Element) -> Result<()>,
 ) -> Result<()> {
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
     let (mut line, mut counted, mut depth) = (1, 0, 0);
-    let mut open: Option<(u32, Row)> = None;
+    let mut open: Option<(u32, Element)> = None;
     let mut step = |line: u32, reader: &mut Reader<&[u8]>| {
         match reader.read_event()? {
             Event::Start(tag) => {
@@ -134,8 +134,8 @@ fn each_row(
     Ok(())
 }
 
-fn attributes(tag: &BytesStart) -> Result<Row> {
-    let mut row = Row::new();
+fn attributes(tag: &BytesStart) -> Result<Element> {
+    let mut row = Element::new();
     for attribute in tag.attributes().with_checks(false) {
         let attribute = attribute?;
         let value = attribute.normalized_value(XmlVersion::Implicit1_0)?;

@@ -2,7 +2,7 @@ use super::*;
 use crate::game::{Colour, Point, written};
 
 fn open(bytes: &[u8], options: ReadOptions) -> Result<Record, String> {
-    parse(&decode(bytes, options.encoding), options).map_err(|error| format!("{error:#}"))
+    parse(&decode(bytes, options.encoding).unwrap(), options).map_err(|error| format!("{error:#}"))
 }
 
 fn moves(game: &Record) -> String {

@@ -8,6 +8,8 @@
 
 use std::{iter, ops::Range};
 
+use anyhow::{Context, Result};
+
 use crate::game::Move;
 
 /// A node's place in its [`GameTree`]. Its subtree follows it.
@@ -17,7 +19,7 @@ pub type NodeId = u32;
 pub(crate) const END: char = '\0';
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Slot {
+pub(crate) struct PackedNode {
     pub played: Option<Move>,
     /// The first node after this one's subtree.
     pub end: NodeId,
@@ -26,12 +28,12 @@ pub(crate) struct Slot {
     pub line: u32,
 }
 
-const _: () = assert!(size_of::<Slot>() == 16);
+const _: () = assert!(size_of::<PackedNode>() == 16);
 
 /// Games with their variations, as a [`super::builder::TreeBuilder`] makes them.
 #[derive(Clone, Debug, Default)]
 pub struct GameTree {
-    pub(crate) slots: Vec<Slot>,
+    pub(crate) slots: Vec<PackedNode>,
     /// A key and a value, again and again. An empty key repeats the one before.
     pub(crate) text: String,
     /// How many games the file has, and how many lines the chosen game.
@@ -63,7 +65,7 @@ impl GameTree {
     }
 
     pub fn node(&self, id: NodeId) -> TreeNode<'_> {
-        let Slot { played, end, text, line } = self.slots[id as usize];
+        let PackedNode { played, end, text, line } = self.slots[id as usize];
         let next = self.slots.get(id as usize + 1);
         let text = &self.text[text as usize..next.map_or(self.text.len(), |it| it.text as usize)];
         TreeNode { played, subtree_length: end - id, line, text }
@@ -87,4 +89,9 @@ impl<'a> TreeNode<'a> {
     pub fn get(self, key: &str) -> Option<&'a str> {
         self.values(key).next()
     }
+}
+
+/// Names the line of a fault, if the file has lines.
+pub fn at_line<T>(result: Result<T>, line: u32) -> Result<T> {
+    if line == 0 { result } else { result.with_context(|| format!("line {line}")) }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use super::{Action, Error, OpeningRule, Point, Position, Rule, SeatedGame, Verdict};
+use super::{Action, OpeningRule, Point, Position, Rule, SeatedGame, Verdict};
 
 pub fn require_going_on(game: &SeatedGame) -> Result<()> {
     ensure!(!game.is_over(), "The game is over. Try new or undo.");
@@ -21,11 +21,8 @@ pub fn act(game: &mut SeatedGame, action: Action) -> Result<()> {
 }
 
 fn require_fair(position: &Position, point: Point, opening: Option<OpeningRule>) -> Result<()> {
-    match position.judge(point) {
-        Ok(Verdict::Forbidden(foul)) => bail!("{point} is forbidden: {foul}."),
-        Err(Error::Occupied(_)) => bail!("{point} is occupied."),
-        Err(_) => bail!("{point} is off the board."),
-        Ok(_) => {}
+    if let Verdict::Forbidden(foul) = position.judge(point).map_err(|error| anyhow!("{error}."))? {
+        bail!("{point} is forbidden: {foul}.");
     }
     let centre = position.centre();
     let must_centre =

@@ -36,9 +36,9 @@ impl fmt::Display for Error {
                 write!(f, "size {size} is not supported, only {MIN_SIZE} to {MAX_SIZE}")
             }
             Self::UnsupportedLevel(level) => write!(f, "level {level} is not from 1 to 10"),
-            Self::OffBoard(p) => write!(f, "point {},{} is off the board", p.x, p.y),
-            Self::Occupied(p) => write!(f, "point {},{} is occupied", p.x, p.y),
-            Self::Vacant(p) => write!(f, "point {},{} holds no stone", p.x, p.y),
+            Self::OffBoard(point) => write!(f, "{point} is off the board"),
+            Self::Occupied(point) => write!(f, "{point} is occupied"),
+            Self::Vacant(point) => write!(f, "{point} holds no stone"),
             Self::BadNotation(text) => write!(f, "{text:?} is not a point such as h8"),
             Self::BoardFull => write!(f, "the board is full"),
             Self::GameOver => write!(f, "the game is over"),

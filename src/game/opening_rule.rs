@@ -37,7 +37,7 @@ pub enum OpeningRule {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
     /// Lay the opening's next stone, whichever colour it has.
-    Place(Zone),
+    Place(Area),
     /// Say how many fifth moves are to be offered.
     Announce,
     /// Swap colours, or stay.
@@ -63,13 +63,13 @@ impl Step {
 
 /// Where a stone may go, by its distance from the centre.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Zone {
+pub enum Area {
     Anywhere,
     Within(u8),
     Beyond(u8),
 }
 
-impl Zone {
+impl Area {
     pub fn contains(self, point: Point, centre: Point) -> bool {
         match self {
             Self::Anywhere => true,
@@ -79,7 +79,7 @@ impl Zone {
     }
 }
 
-impl fmt::Display for Zone {
+impl fmt::Display for Area {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Anywhere => write!(f, "anywhere"),
@@ -93,10 +93,10 @@ impl fmt::Display for Zone {
 /// Each step falls to the player who holds that colour by then. The opener holds Black at first.
 pub(super) type Script = &'static [(Colour, Step)];
 
-const ANYWHERE: Step = Step::Place(Zone::Anywhere);
+const ANYWHERE: Step = Step::Place(Area::Anywhere);
 
 const fn within(reach: u8) -> Step {
-    Step::Place(Zone::Within(reach))
+    Step::Place(Area::Within(reach))
 }
 
 /// What replaces the rest of a script, when the third way of a choice is taken.
@@ -145,10 +145,10 @@ impl OpeningRule {
                 (Black, within(4)), (White, Choose),
             ] },
             Self::Pro => const { &[
-                (Black, within(0)), (White, ANYWHERE), (Black, Place(Zone::Beyond(2))),
+                (Black, within(0)), (White, ANYWHERE), (Black, Place(Area::Beyond(2))),
             ] },
             Self::LongPro => const { &[
-                (Black, within(0)), (White, ANYWHERE), (Black, Place(Zone::Beyond(3))),
+                (Black, within(0)), (White, ANYWHERE), (Black, Place(Area::Beyond(3))),
             ] },
             Self::Swap => &[(Black, ANYWHERE), (Black, ANYWHERE), (Black, ANYWHERE), (White, Choose)],
             Self::Swap2 => &[

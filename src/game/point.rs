@@ -1,3 +1,7 @@
+pub const MIN_SIZE: usize = 5;
+pub const MAX_SIZE: usize = 22;
+pub const SIZES: std::ops::RangeInclusive<u8> = MIN_SIZE as u8..=MAX_SIZE as u8;
+
 /// An intersection, counted from 0 at the top left.
 ///
 /// It prints and parses as `h8`: the letter is `x` and the number is `y + 1`.

@@ -1,8 +1,4 @@
-use super::{Colour, Error, Point, Rule, Verdict};
-
-pub const MIN_SIZE: usize = 5;
-pub const MAX_SIZE: usize = 22;
-pub const SIZES: std::ops::RangeInclusive<u8> = MIN_SIZE as u8..=MAX_SIZE as u8;
+use super::{Colour, Error, MAX_SIZE, MIN_SIZE, Point, Rule, Verdict};
 
 /// What stands on an occupied point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -44,7 +44,7 @@ impl Position {
     /// [`Error::OffBoard`] or [`Error::Occupied`].
     pub fn judge(&self, point: Point) -> Result<Verdict, Error> {
         self.require_empty(point)?;
-        Ok(Trial { position: self, colour: self.to_move(), point, earlier: None }.verdict())
+        Ok(Hypothetical { position: self, colour: self.to_move(), point, earlier: None }.verdict())
     }
 
     /// The first stone, row by row, that is part of a winning row.
@@ -69,7 +69,7 @@ impl Position {
         colour: Colour,
         direction: Direction,
     ) -> (Row, [Point; 2]) {
-        Trial { position: self, colour, point, earlier: None }.row(direction)
+        Hypothetical { position: self, colour, point, earlier: None }.row(direction)
     }
 
     /// The points of that row.
@@ -89,12 +89,13 @@ impl Position {
     pub(crate) fn looks_like_double_three(&self, point: Point) -> bool {
         let colour = self.to_move();
         self.rule().restricts(colour)
-            && Trial { position: self, colour, point, earlier: None }.looks_like_double_three()
+            && Hypothetical { position: self, colour, point, earlier: None }
+                .looks_like_double_three()
     }
 
     /// All points that have a bearing on whether Renju forbids Black `point`.
     pub(crate) fn grounds_of_foul(&self, point: Point) -> Vec<Point> {
-        fn gather(trial: &Trial, grounds: &mut Vec<Point>) {
+        fn gather(trial: &Hypothetical, grounds: &mut Vec<Point>) {
             let is_recursive = trial.looks_like_double_three();
             for direction in Direction::ALL {
                 // A five through the point ends within four steps, and the next tells an overline.
@@ -105,7 +106,7 @@ impl Position {
         }
         let mut grounds = Vec::new();
         gather(
-            &Trial { position: self, colour: Colour::Black, point, earlier: None },
+            &Hypothetical { position: self, colour: Colour::Black, point, earlier: None },
             &mut grounds,
         );
         grounds.retain(|&ground| self.require_empty(ground).is_ok());
@@ -114,14 +115,14 @@ impl Position {
 }
 
 /// A stone imagined on `point`, on top of the position and of the stones imagined before it.
-struct Trial<'a> {
+struct Hypothetical<'a> {
     position: &'a Position,
     colour: Colour,
     point: Point,
-    earlier: Option<&'a Trial<'a>>,
+    earlier: Option<&'a Hypothetical<'a>>,
 }
 
-impl Trial<'_> {
+impl Hypothetical<'_> {
     fn verdict(&self) -> Verdict {
         let rule = self.position.rule();
         let rows = Direction::ALL.map(|direction| self.row(direction).0);
@@ -167,14 +168,14 @@ impl Trial<'_> {
         Direction::ALL.into_iter().filter(is_three).count() > 1
     }
 
-    fn straight_fours(&self, direction: Direction) -> impl Iterator<Item = Trial<'_>> {
+    fn straight_fours(&self, direction: Direction) -> impl Iterator<Item = Hypothetical<'_>> {
         self.extensions(direction).filter(move |next| next.is_straight_four(direction))
     }
 
     /// One more stone on either end of the row, where there is room.
-    fn extensions(&self, direction: Direction) -> impl Iterator<Item = Trial<'_>> {
+    fn extensions(&self, direction: Direction) -> impl Iterator<Item = Hypothetical<'_>> {
         let ends = self.row(direction).1.into_iter();
-        ends.filter(|&end| self.position.require_empty(end).is_ok()).map(|point| Trial {
+        ends.filter(|&end| self.position.require_empty(end).is_ok()).map(|point| Hypothetical {
             position: self.position,
             colour: self.colour,
             point,

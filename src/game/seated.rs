@@ -5,7 +5,7 @@ use std::ops::Not;
 use anyhow::{Result, bail, ensure};
 
 use super::{
-    Action, Colour, Error, Game, Move, OpeningRule, Outcome, Point, Position, Step, offer_shape,
+    Action, Colour, Game, Move, OpeningRule, Outcome, Point, Position, Step, offer_shape,
     opening_rule::{AFTER_ADDING, AFTER_OFFERING, Script},
 };
 
@@ -132,8 +132,8 @@ impl SeatedGame {
     fn check(&self, action: Action) -> Result<()> {
         let (position, most) = (self.position(), self.opening.map_or(0, OpeningRule::most_offers));
         match (self.step(), action) {
-            (Step::Place(zone), Action::Point(point)) => {
-                ensure!(zone.contains(point, position.centre()), "{point} is not {zone}");
+            (Step::Place(area), Action::Point(point)) => {
+                ensure!(area.contains(point, position.centre()), "{point} is not {area}");
             }
             (Step::Announce, Action::Announce(count)) => {
                 ensure!((1..=most).contains(&count), "{count} offers are not from 1 to {most}");
@@ -142,7 +142,7 @@ impl SeatedGame {
                 ensure!(count == most, "{count} offers are not the {most} of this rule");
             }
             (Step::Offer, Action::Point(point)) => {
-                require_empty(position, point)?;
+                position.require_empty(point)?;
                 let shape = offer_shape(position, point);
                 match self.offers.iter().find(|&&it| offer_shape(position, it) == shape) {
                     Some(&same) if same == point => bail!("{point} is on offer already"),
@@ -182,7 +182,7 @@ impl SeatedGame {
                 rest = &[];
             }
             (Step::Offer, Action::Point(point)) => {
-                require_empty(self.position(), point)?;
+                self.position().require_empty(point)?;
                 self.offers.push(point);
                 if self.announced > Some(self.offers.len() as u8) {
                     rest = self.script;
@@ -198,7 +198,7 @@ impl SeatedGame {
     }
 
     fn play(&mut self, point: Point) -> Result<()> {
-        require_empty(self.position(), point)?;
+        self.position().require_empty(point)?;
         self.game.play(point)?;
         Ok(())
     }
@@ -253,14 +253,5 @@ impl SeatedGame {
         earlier.iter().for_each(|&(_, action)| again.push(action).expect("it was taken before"));
         *self = again;
         Some(seat)
-    }
-}
-
-/// With the point named as people write it.
-fn require_empty(position: &Position, point: Point) -> Result<()> {
-    match position.require_empty(point) {
-        Ok(()) => Ok(()),
-        Err(Error::Occupied(_)) => bail!("{point} is occupied"),
-        Err(_) => bail!("{point} is off the board"),
     }
 }

@@ -9,7 +9,7 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use super::{
     lemma::{self, Lemma},
-    tree::{Proof, Version},
+    tree::{Proof, ProofVersion},
     verify::{ProvedWin, located, verify},
 };
 use crate::{
@@ -26,7 +26,7 @@ const CHUNK_BYTES: usize = 1 << 16;
 /// # Errors
 /// If it is damaged or proves nothing. The error then names the defence that escapes.
 pub fn verify_proof(bytes: &[u8]) -> Result<ProvedWin, FileError> {
-    let text = decode(bytes, None);
+    let text = decode(bytes, None).map_err(FileError::new)?;
     let checked = ProofFile::open(text.as_bytes()).and_then(|file| file.verify(Ok));
     checked.map(|theorem| theorem.win).map_err(FileError::new)
 }
@@ -43,15 +43,15 @@ pub struct Theorem {
 /// A file whose first game has been read.
 pub struct ProofFile<R> {
     first: Proof,
-    games: Games<R>,
+    games: GameSplitter<R>,
 }
 
 impl<R: Read + Send> ProofFile<R> {
     /// `text` is UTF-8.
     pub fn open(text: R) -> Result<Self> {
-        let mut games = Games { text, head: Vec::new(), line: 1 };
+        let mut games = GameSplitter { text, head: Vec::new(), line: 1 };
         let first = Proof::parse(&games.next().transpose()?.unwrap_or_default().1)?;
-        if first.version == Version::Threats {
+        if first.version == ProofVersion::Threats {
             let others = games.by_ref().try_fold(0, |count, game| game.map(|_| count + 1))?;
             ensure!(others == 0, "it has {} games instead of one", others + 1);
         }
@@ -61,23 +61,23 @@ impl<R: Read + Send> ProofFile<R> {
     /// Each game passes through `prepare` first. Any other error names a gap.
     pub fn verify(self, prepare: impl Fn(Proof) -> Result<Proof> + Sync) -> Result<Theorem> {
         let first = prepare(self.first)?;
-        if first.version == Version::Threats {
+        if first.version == ProofVersion::Threats {
             return Ok(Theorem { win: verify(&first)?, lemmas: Vec::new(), plies: None });
         }
-        let (main, mut ledger) = (lemma::check(&first)?, Ledger::default());
+        let (main, mut ledger) = (lemma::check(&first)?, CheckedLemmas::default());
         let (position, first_move) = (main.position.clone(), main.first);
         ledger.add(1, main);
         let ledger = Mutex::new(ledger);
         self.games.par_bridge().try_for_each(|game| {
             let (line, text) = game?;
             let proof = Proof::parse_from(&text, line)?;
-            ensure!(proof.version == Version::Lemmas, "the game on line {line} is no lemma");
+            ensure!(proof.version == ProofVersion::Lemmas, "the game on line {line} is no lemma");
             let lemma = lemma::check(&prepare(proof)?).with_context(|| in_lemma(line))?;
             ledger.lock().expect("adding does not panic").add(line, lemma);
             anyhow::Ok(())
         })?;
 
-        let Ledger { lemmas, owed, last_stone, defences, .. } = ledger.into_inner()?;
+        let CheckedLemmas { lemmas, owed, last_stone, defences, .. } = ledger.into_inner()?;
         if let Some((line, path)) = owed.into_values().min() {
             return Err(located(&path, "no lemma proves the position").context(in_lemma(line)));
         }
@@ -95,7 +95,7 @@ fn in_lemma(line: u32) -> String {
 
 /// The lemmas that have been checked, in any order.
 #[derive(Default)]
-struct Ledger {
+struct CheckedLemmas {
     lemmas: Vec<(Position, Point)>,
     proved: AHashSet<CanonicalKey>,
     /// Cited and not yet proved: by the lemma on which line, and after which moves.
@@ -104,7 +104,7 @@ struct Ledger {
     defences: u64,
 }
 
-impl Ledger {
+impl CheckedLemmas {
     fn add(&mut self, line: u32, lemma: Lemma) {
         let (key, _) = CanonicalKey::of(&lemma.position);
         self.proved.insert(key);
@@ -120,14 +120,14 @@ impl Ledger {
 
 /// Cuts SGF into its games, each with the number of its first line. Every byte goes into one of
 /// them, and the parser refuses a piece that is not just one game.
-struct Games<R> {
+struct GameSplitter<R> {
     text: R,
     /// What has been read and not yet handed out, and the line on which it starts.
     head: Vec<u8>,
     line: u32,
 }
 
-impl<R: Read> Iterator for Games<R> {
+impl<R: Read> Iterator for GameSplitter<R> {
     type Item = Result<(u32, String)>;
 
     fn next(&mut self) -> Option<Self::Item> {
@@ -144,7 +144,7 @@ impl<R: Read> Iterator for Games<R> {
     }
 }
 
-impl<R: Read> Games<R> {
+impl<R: Read> GameSplitter<R> {
     /// Makes `head` hold a whole game, and gives its length.
     fn read_game(&mut self) -> Result<usize> {
         loop {

@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 
 use super::{
     referee::Referee,
-    tree::{Branch, Proof, ZONE},
+    tree::{Proof, Subproof, ZONE},
     verify::located,
     zone::{Escape, Replies, Zone, stones_never_harm},
 };
@@ -24,16 +24,16 @@ pub struct Lemma {
 
 /// The error names the first gap.
 pub fn check(proof: &Proof) -> Result<Lemma> {
-    let mut check = Check::default();
-    let checked = check.attack(&mut Referee::new(&proof.start), Branch(&proof.steps));
+    let mut check = LemmaCheck::default();
+    let checked = check.attack(&mut Referee::new(&proof.start), Subproof(&proof.steps));
     checked.map_err(|gap| located(&check.path, &gap))?;
-    let Check { cited, last_stone, defences, .. } = check;
+    let LemmaCheck { cited, last_stone, defences, .. } = check;
     let first = proof.steps[1].point.context("the attacker passes")?;
     Ok(Lemma { position: proof.start.clone(), first, cited, last_stone, defences })
 }
 
 #[derive(Default)]
-struct Check {
+struct LemmaCheck {
     /// Positions, with the attacker to move, that are completely proved.
     proved: AHashMap<Bitboards, Zone>,
     /// The moves so far. After a failure, those that led to it.
@@ -43,9 +43,9 @@ struct Check {
     defences: u64,
 }
 
-impl Check {
+impl LemmaCheck {
     /// The attacker is to move, after `branch` starts.
-    fn attack(&mut self, referee: &mut Referee, branch: Branch) -> Result<Zone, String> {
+    fn attack(&mut self, referee: &mut Referee, branch: Subproof) -> Result<Zone, String> {
         let attacker = referee.attacker;
         let mut moves = branch.next();
         let next = match (moves.next(), moves.next()) {
@@ -72,7 +72,7 @@ impl Check {
     fn defend(
         &mut self,
         referee: &mut Referee,
-        branch: Branch,
+        branch: Subproof,
         stone: Point,
     ) -> Result<Zone, String> {
         let defender = !referee.attacker;

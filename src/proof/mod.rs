@@ -17,6 +17,6 @@ pub use file::{ProofFile, Theorem, verify_proof};
 pub(crate) use points::Points;
 pub(crate) use referee::Referee;
 pub use tree::Proof;
-pub(crate) use tree::{Branch, FORMAT, SEEN, Step, Version, ZONE, result_for};
+pub(crate) use tree::{FORMAT, ProofStep, ProofVersion, SEEN, Subproof, ZONE, result_for};
 pub use verify::{ProvedWin, verify};
 pub(crate) use zone::{Replies, Zone, stones_never_harm};

@@ -1,6 +1,6 @@
 //! Trying stones on a position, with the library's referee as the only judge.
 
-use super::{points::Points, tree::Branch};
+use super::{points::Points, tree::Subproof};
 use crate::game::{Bitboards, Colour, Direction, Point, Position, Verdict};
 
 pub struct Referee {
@@ -32,7 +32,7 @@ impl Referee {
     }
 
     /// A win or a legal move, if the attacker's `point` and the `branch` that it starts can be one.
-    pub fn judge_attack(&mut self, point: Point, branch: Branch) -> Result<Verdict, String> {
+    pub fn judge_attack(&mut self, point: Point, branch: Subproof) -> Result<Verdict, String> {
         match self.judge(point, self.attacker) {
             Some(Verdict::Wins) if !branch.is_leaf() => {
                 Err(format!("moves follow the five on {point}"))
@@ -93,7 +93,7 @@ impl Referee {
 
     /// Whether the attacker still wins after the legal `defence`: by one of `fives`, or by the fours
     /// that follow `pass`. The defender must have had no five to make.
-    pub fn beats(&mut self, defence: Point, fives: &[Point], pass: Option<Branch>) -> bool {
+    pub fn beats(&mut self, defence: Point, fives: &[Point], pass: Option<Subproof>) -> bool {
         self.with(defence, !self.attacker, |it| {
             it.wins_on_any(fives) || pass.is_some_and(|pass| it.replay(pass, Some(defence)))
         })
@@ -101,7 +101,7 @@ impl Referee {
 
     /// Plays the attacker's move after `branch` if it is a legal four, then each legal block, and so
     /// on. The blocks are worked out afresh, and the file must have an answer to each.
-    pub fn replay(&mut self, branch: Branch, last_defence: Option<Point>) -> bool {
+    pub fn replay(&mut self, branch: Subproof, last_defence: Option<Point>) -> bool {
         let (attacker, defender) = (self.attacker, !self.attacker);
         let Some((four, attack)) = branch.next().next().and_then(|it| Some((it.point()?, it)))
         else {

@@ -8,8 +8,7 @@ use crate::{
     formats::{
         ReadOptions, Record,
         builder::{NO_MEMORY, TreeBuilder},
-        properties,
-        properties::{DISPLAY, FACTS},
+        properties::{self, DISPLAY, FACTS},
         sgf,
         tree::TreeNode,
     },
@@ -27,7 +26,7 @@ pub const ZONE: &str = "ZONE";
 const ONCE: [&str; 5] = [FORMAT, "SZ", "RU", "PL", "RE"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Version {
+pub enum ProofVersion {
     /// One game, in which every attack threatens a win by fours.
     Threats = 1,
     /// Any attack is allowed, and the first game may rest on the others.
@@ -36,17 +35,17 @@ pub enum Version {
 
 /// The side to move in `start` wins.
 pub struct Proof {
-    pub(crate) version: Version,
+    pub(crate) version: ProofVersion,
     pub(crate) start: Position,
     /// Each step before those that follow from it. The first stands for the start, and its point
     /// means nothing.
-    pub(crate) steps: Vec<Step>,
+    pub(crate) steps: Vec<ProofStep>,
     pub(crate) is_rule_assumed: bool,
 }
 
 /// A move. The colours alternate.
 #[derive(Clone, Copy)]
-pub struct Step {
+pub struct ProofStep {
     /// `None` for the defender's pass.
     pub point: Option<Point>,
     pub seen: bool,
@@ -55,7 +54,7 @@ pub struct Step {
     pub length: u32,
 }
 
-impl Step {
+impl ProofStep {
     pub fn new(point: Option<Point>) -> Self {
         Self { point, seen: false, covers: false, length: 1 }
     }
@@ -63,9 +62,9 @@ impl Step {
 
 /// A step and all that follow from it.
 #[derive(Clone, Copy)]
-pub struct Branch<'a>(pub &'a [Step]);
+pub struct Subproof<'a>(pub &'a [ProofStep]);
 
-impl Branch<'_> {
+impl Subproof<'_> {
     pub fn point(self) -> Option<Point> {
         self.0[0].point
     }
@@ -103,8 +102,8 @@ impl Proof {
         let root = tree.node(0);
         // A tree that someone has written by hand has no version, and is checked like ours.
         let version = match root.get(FORMAT) {
-            None | Some("1") => Version::Threats,
-            Some("2") => Version::Lemmas,
+            None | Some("1") => ProofVersion::Threats,
+            Some("2") => ProofVersion::Lemmas,
             Some(other) => {
                 bail!("it has version {}, and this release knows 1 and 2", quoted(other))
             }
@@ -125,7 +124,7 @@ impl Proof {
             };
             let point = point.with_context(|| format!("line {}", node.line))?;
             let [seen, covers] = [SEEN, ZONE].map(|key| node.get(key).is_some());
-            steps.push(Step { point, seen, covers, length: node.subtree_length });
+            steps.push(ProofStep { point, seen, covers, length: node.subtree_length });
             ends.push(id + node.subtree_length);
         }
         Ok(Self { version, start, steps, is_rule_assumed: record.rule_name.is_none() })
@@ -150,7 +149,7 @@ fn read_move(
     node: TreeNode,
     start: &Position,
     is_attack: bool,
-    version: Version,
+    version: ProofVersion,
 ) -> Result<Option<Point>> {
     let due = if is_attack { start.to_move() } else { !start.to_move() };
     let sets_up = node.properties().any(|(key, _)| ["AB", "AW", "AE"].contains(&key));
@@ -158,7 +157,7 @@ fn read_move(
     let ends_defence = !is_attack && node.subtree_length == 1;
     require_only(node, |key| match key {
         SEEN => ends_defence,
-        ZONE => !is_attack && version == Version::Lemmas,
+        ZONE => !is_attack && version == ProofVersion::Lemmas,
         _ => ["B", "W"].contains(&key),
     })?;
     match properties::move_of(node, start.size())? {

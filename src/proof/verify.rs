@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow};
 
 use super::{
     referee::Referee,
-    tree::{Branch, Proof},
+    tree::{Proof, Subproof},
     zone::Escape,
 };
 use crate::{
@@ -30,8 +30,8 @@ pub struct ProvedWin {
 
 /// The error names the first gap.
 pub fn verify(proof: &Proof) -> Result<ProvedWin> {
-    let mut check = Check { proved: HashSet::new(), path: Vec::new(), defences: 0 };
-    let whole = Branch(&proof.steps);
+    let mut check = ThreatCheck { proved: HashSet::new(), path: Vec::new(), defences: 0 };
+    let whole = Subproof(&proof.steps);
     match check.attack(&mut Referee::new(&proof.start), whole) {
         Ok(()) => {
             let first = proof.steps[1].point.context("the attacker passes")?;
@@ -55,7 +55,7 @@ pub(super) fn located(path: &[Option<Point>], gap: &str) -> anyhow::Error {
     }
 }
 
-struct Check {
+struct ThreatCheck {
     /// Positions, with the attacker to move, that are completely proved.
     proved: HashSet<Bitboards>,
     /// The moves so far. After a failure, those that led to it.
@@ -63,9 +63,9 @@ struct Check {
     defences: u64,
 }
 
-impl Check {
+impl ThreatCheck {
     /// The attacker is to move, after `branch` starts. Each move that the file gives must win.
-    fn attack(&mut self, referee: &mut Referee, branch: Branch) -> Result<(), String> {
+    fn attack(&mut self, referee: &mut Referee, branch: Subproof) -> Result<(), String> {
         let attacker = referee.attacker;
         if branch.is_leaf() && !self.proved.contains(&referee.stones()) {
             let gap = if branch.0[0].seen { "was not proved earlier" } else { "has no answer" };
@@ -91,7 +91,7 @@ impl Check {
     fn defend(
         &mut self,
         referee: &mut Referee,
-        branch: Branch,
+        branch: Subproof,
         stone: Point,
     ) -> Result<(), String> {
         let defender = !referee.attacker;
@@ -139,7 +139,7 @@ impl Check {
 
 /// Whether a branch that was replayed holds nothing that the replay did not come to: one attack,
 /// each legal block once, and nothing after the five.
-fn is_all_replayed(referee: &mut Referee, branch: Branch) -> bool {
+fn is_all_replayed(referee: &mut Referee, branch: Subproof) -> bool {
     let (attacker, defender) = (referee.attacker, !referee.attacker);
     let [attack] = Vec::from_iter(branch.next().take(2))[..] else { return false };
     let Some(four) = attack.point() else { return false };

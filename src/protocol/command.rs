@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 
-use super::{database::Request, settings::Setting};
-use crate::game::{Action, OpeningRule, Point};
-
-/// The most of a user's text that an error repeats.
-const MAX_QUOTED: usize = 24;
+use super::{database::DatabaseRequest, settings::Setting};
+use crate::{
+    engine::search::Job,
+    game::{Action, OpeningRule, Point},
+};
 
 /// Whose stone a `BOARD` line describes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,8 +39,8 @@ pub enum Command {
     /// `yxshowinfo`, by which Yixin-Board makes itself known.
     ShowInfo,
     ClearHash,
-    /// `yxnbest`: report on this many moves, then play the best.
-    Analyse(usize),
+    /// `yxnbest` or `yxsearchdefend`: report on several moves, then play the best.
+    Analyse(Job),
     /// A step of an opening rule under Yixin-Board, with the stones that came with it.
     Yixin(YixinStep, Vec<Point>),
     /// `OPENING`: a decision under this rule, after all that has been done in the game.
@@ -55,7 +55,7 @@ pub enum Command {
     UnblockPath(Vec<Point>),
     UnblockAllPaths,
     /// A database command by its name, about the position after these moves.
-    Database(&'static str, Request, Vec<Point>),
+    Database(&'static str, DatabaseRequest, Vec<Point>),
     /// Any other command of Yixin-Board's that we do not carry out. The GUI waits for none of them.
     Unsupported(&'static str),
     /// `INFO` with a key that we know. A bad value is reported later.
@@ -94,17 +94,4 @@ impl Command {
                 | Self::Balance(..)
         )
     }
-}
-
-pub fn split_word(text: &str) -> (&str, &str) {
-    text.split_once(char::is_whitespace)
-        .map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
-}
-
-/// A user's text, made short and harmless enough for a reply line.
-pub fn quote(text: &str) -> String {
-    let plain = |c: char| if c.is_ascii_graphic() || c == ' ' { c } else { '?' };
-    let start: String = text.chars().take(MAX_QUOTED).map(plain).collect();
-    let cut = if text.chars().nth(MAX_QUOTED).is_some() { "..." } else { "" };
-    format!("'{start}{cut}'")
 }

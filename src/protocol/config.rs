@@ -8,9 +8,9 @@ use std::{
 use anyhow::Context;
 
 use super::{
-    command::{quote, split_word},
     output,
     settings::{Setting, Settings},
+    words::{quote, split_word},
 };
 
 const NAME: &str = "pbrain-shisan.cfg";

@@ -15,6 +15,7 @@ mod parser;
 mod reader;
 mod session;
 mod settings;
+mod words;
 
 use std::{
     io::{self, Write},

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::command::YixinStep;
 use crate::{
-    engine::openings::{Allowance, open},
+    engine::openings::{SharedBudget, open},
     game::{Action, Colour, MAX_OFFERS, OpeningRule, Point, Position, SeatedGame, Step},
 };
 
@@ -45,14 +45,14 @@ fn after_points(
 }
 
 /// The stones that answer `SWAP2BOARD`. None take Black, and one takes White.
-pub fn swap2(board: &Position, allowance: &mut Allowance) -> Result<Vec<Point>> {
+pub fn swap2(board: &Position, shared: &mut SharedBudget) -> Result<Vec<Point>> {
     let stones = board.occupied().len();
     ensure!([0, 3, 5].contains(&stones), "Swap2 has 0, 3 or 5 stones, not {stones}");
     let game = after_points(board, OpeningRule::Swap2, board.occupied(), 1)?;
     // At five stones the choice would leave nothing for White's move.
-    let actions = allowance.part(if stones == 5 { 2 } else { 1 }, |part| open(&game, part))?;
+    let actions = shared.part(if stones == 5 { 2 } else { 1 }, |part| open(&game, part))?;
     Ok(match chosen_colour(&game, &actions) {
-        Some(Colour::White) => vec![allowance.search(board, allowance.share(1))?.best],
+        Some(Colour::White) => vec![shared.search(board, shared.share(1))?.best],
         _ => points(&actions),
     })
 }
@@ -63,7 +63,7 @@ pub fn replies(
     step: YixinStep,
     board: &Position,
     moves: &[Point],
-    allowance: &mut Allowance,
+    shared: &mut SharedBudget,
 ) -> Result<Vec<String>> {
     let (rule, moves, stones, offers) = match step {
         YixinStep::Swap2Open => (OpeningRule::Swap2, moves, 0, 1),
@@ -84,7 +84,7 @@ pub fn replies(
     let actions = match game.step() {
         // The GUI has even a single offer kept.
         Step::Move => vec![Action::Point(moves[4])],
-        _ => open(&game, allowance)?,
+        _ => open(&game, shared)?,
     };
     let stone = |number: &str, Point { x, y }| format!("MOVE{number} {x} {y}");
     let lines = match (step, chosen_colour(&game, &actions), &actions[..]) {
@@ -124,4 +124,23 @@ fn chosen_colour(game: &SeatedGame, actions: &[Action]) -> Option<Colour> {
 
 fn points(actions: &[Action]) -> Vec<Point> {
     actions.iter().filter_map(|action| action.point()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        Limits, Rule, Stop, engine::search::Tuning, parse_points, testing::constant_engine,
+    };
+
+    #[test]
+    fn a_level_opening_is_answered_by_two_more_stones() {
+        let mut board = Position::new(Rule::Freestyle, 15).unwrap();
+        board.play_all(&parse_points("h8c3m12").unwrap()).unwrap();
+        let (engine, stop) = (&mut constant_engine(0, Tuning::default()), &Stop::new());
+        let limits = Limits { nodes: Some(3000), ..Limits::default() };
+        let stones = swap2(&board, &mut SharedBudget::new(engine, &board, &limits, stop)).unwrap();
+        board.play_all(&stones).unwrap();
+        assert_eq!(stones.len(), 2);
+    }
 }

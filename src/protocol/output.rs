@@ -11,7 +11,7 @@ use std::{
 
 use crate::{
     engine::api::{Assessment, Report},
-    game::{Point, Position, Verdict},
+    game::{Error, Point, Position, Verdict},
 };
 
 /// Keeps a search line short enough for any manager's buffer.
@@ -95,4 +95,16 @@ mod tests {
             super::debug_lines("panicked at a.rs:1:\r\n7,7\n\nleft\rright").collect();
         assert_eq!(lines, ["DEBUG panicked at a.rs:1:", "DEBUG 7,7", "DEBUG left", "DEBUG right"]);
     }
+}
+
+/// Managers know points as `x,y`, and not by the names that the library's errors give them.
+pub fn error(error: &anyhow::Error) {
+    let mut text = format!("{error:#}");
+    if let Some(cause @ (Error::OffBoard(it) | Error::Occupied(it) | Error::Vacant(it))) =
+        error.downcast_ref()
+    {
+        let (named, numbered) = (cause.to_string(), format!("point {},{}", it.x, it.y));
+        text = text.replace(&named, &named.replacen(&it.to_string(), &numbered, 1));
+    }
+    line(format_args!("ERROR {text}"));
 }

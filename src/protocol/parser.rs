@@ -1,14 +1,15 @@
 //! How the commands' text is read.
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::{
-    command::{Command, Owner, YixinStep, quote, split_word},
-    database::Request,
+    command::{Command, Owner, YixinStep},
+    database::DatabaseRequest,
     settings::Setting,
+    words::{numbers, on_some_board, point, quote, split_word},
 };
 use crate::{
-    engine::search::EVERY_MOVE,
+    engine::search::Job,
     game::{Action, MAX_SIZE, Point},
 };
 
@@ -27,7 +28,7 @@ enum Sequel {
     Comment,
 }
 
-/// Those that [`Request`] does not know are read whole, and not carried out.
+/// Those that [`DatabaseRequest`] does not know are read whole, and not carried out.
 const DATABASE_AND_UNSUPPORTED: [(&str, Sequel); 29] = [
     ("yxforbid", Sequel::Nothing),
     ("yxdraw", Sequel::Nothing),
@@ -210,7 +211,9 @@ impl Block {
 }
 
 fn named(name: &'static str, text: &str) -> Result<Command> {
-    let Some(request) = Request::parse(name, text) else { return Ok(Command::Unsupported(name)) };
+    let Some(request) = DatabaseRequest::parse(name, text) else {
+        return Ok(Command::Unsupported(name));
+    };
     Ok(Command::Database(name, request?, Vec::new()))
 }
 
@@ -261,12 +264,13 @@ fn single_line(word: &str, rest: &str) -> Result<Command> {
         "YXHASHCLEAR" => bare(Command::ClearHash),
         "YXBLOCKRESET" => bare(Command::UnblockAll),
         "YXBLOCKPATHRESET" => bare(Command::UnblockAllPaths),
-        "YXSEARCHDEFEND" => bare(Command::Analyse(EVERY_MOVE)),
+        "YXSEARCHDEFEND" => bare(Command::Analyse(Job::EveryMove)),
         "YXSWAP2STEP1" => bare(Command::Yixin(YixinStep::Swap2Open, Vec::new())),
         "YXSWAP2STEP2" => bare(Command::Yixin(YixinStep::Swap2FirstChoice, Vec::new())),
         "YXSWAP2STEP3" => bare(Command::Yixin(YixinStep::Swap2SecondChoice, Vec::new())),
         "YXSOOSORVSTEP1" => bare(Command::Yixin(YixinStep::SoosorvOpen, Vec::new())),
-        "YXNBEST" => numbers(rest, "a number of moves").map(|[count]| Command::Analyse(count)),
+        "YXNBEST" => numbers(rest, "a number of moves")
+            .map(|[count]: [usize; 1]| Command::Analyse(Job::Analyse { lines: count.max(1) })),
         "YXBALANCEONE" => numbers(rest, "a score").map(|[score]| Command::Balance(1, score)),
         "YXBALANCETWO" => numbers(rest, "a score").map(|[score]| Command::Balance(2, score)),
         "ABOUT" => bare(Command::About),
@@ -280,11 +284,6 @@ fn nothing_more(rest: &str) -> Result<()> {
     Ok(())
 }
 
-pub fn point(text: &str) -> Result<Point> {
-    let [x, y] = numbers(text, "x,y")?;
-    on_some_board(x, y)
-}
-
 fn stone(text: &str) -> Result<(Point, Owner)> {
     let [x, y, field] = numbers(text, "x,y,field")?;
     let owner = match field {
@@ -294,16 +293,4 @@ fn stone(text: &str) -> Result<(Point, Owner)> {
         _ => bail!("field {field} is not 1, 2 or 3"),
     };
     Ok((on_some_board(x, y)?, owner))
-}
-
-fn on_some_board(x: i64, y: i64) -> Result<Point> {
-    let point = x.try_into().ok().zip(y.try_into().ok()).map(|(x, y)| Point::new(x, y));
-    point.with_context(|| format!("point {x},{y} is off the board"))
-}
-
-pub fn numbers<T: std::str::FromStr, const N: usize>(text: &str, form: &str) -> Result<[T; N]> {
-    let parsed: Option<Vec<T>> = text.split(',').map(|part| part.trim().parse().ok()).collect();
-    parsed
-        .and_then(|all| all.try_into().ok())
-        .with_context(|| format!("expected {form}, got {}", quote(text)))
 }

@@ -10,7 +10,7 @@ use anyhow::Result;
 
 use super::{
     command::Command,
-    database::{self, Draft, Edit},
+    database::{self, Edit, PendingComment},
     parser::Parser,
     settings::Setting,
 };
@@ -82,8 +82,9 @@ pub fn run(input: impl Read, session: &SyncSender<Request>) {
 }
 
 /// Puts a comment in place of the one just before, if that is on the same position and still waits.
-fn revises(last: &mut Option<(Draft, Vec<Point>)>, command: &Result<Command>) -> bool {
-    let Ok(Command::Database(_, database::Request::Edit(Edit::Comment(draft)), moves)) = command
+fn revises(last: &mut Option<(PendingComment, Vec<Point>)>, command: &Result<Command>) -> bool {
+    let Ok(Command::Database(_, database::DatabaseRequest::Edit(Edit::Comment(draft)), moves)) =
+        command
     else {
         *last = None;
         return false;

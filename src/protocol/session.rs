@@ -15,7 +15,8 @@ use super::{
 use crate::{
     engine::{
         api::{Analysis, Engine, Level, Limits, threads_for},
-        openings::{Allowance, balance, decide},
+        openings::{SharedBudget, balance, decide},
+        search::Job,
     },
     game::{Action, Colour, OpeningRule, Point, Position, Stone, Verdict},
 };
@@ -62,7 +63,7 @@ impl Session {
             let ends = matches!(command, Ok(Command::End));
             let started = Instant::now();
             if let Err(error) = command.and_then(|command| self.execute(command, &interrupts)) {
-                output::line(format_args!("ERROR {error:#}"));
+                output::error(&error);
             }
             if ends || searches && interrupts.abandon.is_set() {
                 break;
@@ -85,9 +86,9 @@ impl Session {
                 self.execute(Command::Start { width, height }, interrupts)?;
             }
             Command::Restart => self.start(self.position()?.cleared()),
-            Command::Begin => self.think(self.position()?, 0, interrupts)?,
-            Command::Turn(point) => self.think(self.position_after(point)?, 0, interrupts)?,
-            Command::Board(stones) => self.think(self.set_up(&stones)?, 0, interrupts)?,
+            Command::Begin => self.think(self.position()?, None, interrupts)?,
+            Command::Turn(point) => self.think(self.position_after(point)?, None, interrupts)?,
+            Command::Board(stones) => self.think(self.set_up(&stones)?, None, interrupts)?,
             Command::Swap2(points) => self.swap2(&points, interrupts)?,
             Command::SetUp(stones) => self.position = Some(self.set_up(&stones)?),
             Command::Play(point) => {
@@ -107,7 +108,7 @@ impl Session {
                 output::line(format_args!("MESSAGE INFO MAX_HASH_SIZE {}", MAX_HASH_KB.ilog2()));
             }
             Command::ClearHash => self.engine.clear(),
-            Command::Analyse(lines) => self.think(self.position()?, lines.max(1), interrupts)?,
+            Command::Analyse(job) => self.think(self.position()?, Some(job), interrupts)?,
             Command::Yixin(step, moves) => self.yixin_step(step, &moves, interrupts)?,
             Command::Opening(rule, actions) => self.opening(rule, &actions, interrupts)?,
             Command::Balance(count, score) => self.balance((count, score), interrupts)?,
@@ -196,8 +197,13 @@ impl Session {
         Ok(self.settings.limits())
     }
 
-    /// Plays a move, after reporting on `lines` of them if that is not 0.
-    fn think(&mut self, position: Position, lines: usize, interrupts: &Interrupts) -> Result<()> {
+    /// Plays a move, after the `analysis` if there is one.
+    fn think(
+        &mut self,
+        position: Position,
+        analysis: Option<Job>,
+        interrupts: &Interrupts,
+    ) -> Result<()> {
         let limits = self.prepare()?;
         let (detail, size) = (self.settings.detail, position.dimensions().0);
         let show = |analysis: &Analysis| {
@@ -217,8 +223,9 @@ impl Session {
             }
         };
         let blocked = self.blocked.at(&position);
-        let (focus, stop) = ((lines, &blocked[..]), &interrupts.move_now);
-        let analysis = self.engine.examine(&position, focus, &limits, stop, progress)?;
+        let job = analysis.unwrap_or_else(|| self.engine.play_job(&limits));
+        let (budget, stop) = (limits.budget_for(&position), &interrupts.move_now);
+        let analysis = self.engine.run(&position, job, &blocked, budget, stop, progress)?;
         if !interrupts.abandon.is_set() {
             show(&analysis);
             let (report, mut position) = (&analysis.lines[0], position.clone());
@@ -244,7 +251,7 @@ impl Session {
         let mut position = self.position()?;
         let blocked = self.blocked.at(&position);
         let points =
-            balance(&position, &blocked, aim, &mut self.allowance(&position, interrupts)?)?;
+            balance(&position, &blocked, aim, &mut self.shared_budget(&position, interrupts)?)?;
         if !interrupts.abandon.is_set() {
             position.play_all(&points)?;
             output::points(&points);
@@ -279,8 +286,8 @@ impl Session {
         let board = self.position()?;
         self.prepare()?;
         let (limits, seed) = self.settings.for_yixin_step();
-        let allowance = Allowance::new(&mut self.engine, &board, &limits, &interrupts.move_now);
-        let replies = opening::replies(step, &board, moves, &mut allowance.seeded(seed))?;
+        let shared = SharedBudget::new(&mut self.engine, &board, &limits, &interrupts.move_now);
+        let replies = opening::replies(step, &board, moves, &mut shared.seeded(seed))?;
         if !interrupts.abandon.is_set() {
             replies.iter().for_each(|reply| output::line(format_args!("MESSAGE {reply}")));
         }
@@ -289,7 +296,7 @@ impl Session {
 
     fn swap2(&mut self, points: &[Point], interrupts: &Interrupts) -> Result<()> {
         let mut position = self.game_of(points)?;
-        let stones = opening::swap2(&position, &mut self.allowance(&position, interrupts)?)?;
+        let stones = opening::swap2(&position, &mut self.shared_budget(&position, interrupts)?)?;
         position.play_all(&stones)?;
         match stones[..] {
             _ if interrupts.abandon.is_set() => {}
@@ -301,13 +308,13 @@ impl Session {
     }
 
     /// Readies the engine for a request that takes many searches.
-    fn allowance<'a>(
+    fn shared_budget<'a>(
         &'a mut self,
         position: &Position,
         interrupts: &'a Interrupts,
-    ) -> Result<Allowance<'a>> {
+    ) -> Result<SharedBudget<'a>> {
         let (limits, stop) = (self.prepare()?, &interrupts.move_now);
-        Ok(Allowance::new(&mut self.engine, position, &limits, stop).seeded(self.settings.seed))
+        Ok(SharedBudget::new(&mut self.engine, position, &limits, stop).seeded(self.settings.seed))
     }
 }
 

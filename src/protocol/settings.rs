@@ -5,8 +5,8 @@ use std::{path::PathBuf, time::Duration};
 use anyhow::{Context, Result, ensure};
 
 use super::{
-    command::{quote, split_word},
     database::Switches,
+    words::{quote, split_word},
 };
 use crate::{
     engine::api::{Level, Limits, limit_for_table},
@@ -129,7 +129,7 @@ pub struct Settings {
     pub in_yixin_board: bool,
     /// How much of a running search Yixin-Board wants to see.
     pub detail: u64,
-    /// For the lots among openings that are about as good.
+    /// For the choice among openings that are about as good.
     pub seed: Option<u64>,
     /// The book that the settings file names.
     pub book: Option<PathBuf>,

@@ -25,7 +25,7 @@ fn is_gone(pid: &str) -> bool {
     fs::read_to_string(format!("/proc/{pid}/stat")).map_or(true, |stat| stat.contains(") Z "))
 }
 
-fn signal(name: &str, pid: &str) {
+pub fn signal(name: &str, pid: &str) {
     assert!(
         Command::new("sh").args(["-c", &format!("kill -{name} {pid}")]).status().unwrap().success()
     );
@@ -66,16 +66,10 @@ fn a_brain_does_not_survive_a_killed_match() {
 #[test]
 fn suspending_the_match_forfeits_nobody() {
     let scratch = Scratch::new();
-    let mut command = scratch.play(
-        &["slow:100", "slow:100"],
-        "--turn-ms 1000 --tolerance-ms 500 --draw-after 8 --out out",
-    );
-    let running = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-    wait_until(|| scratch.path("out/games.jsonl").exists());
-    thread::sleep(Duration::from_millis(250));
-    signal("STOP", &running.id().to_string());
-    thread::sleep(Duration::from_secs(2));
-    signal("CONT", &running.id().to_string());
-    let summary = serde_json::from_slice(&running.wait_with_output().unwrap().stdout).unwrap();
+    // The reply comes after its limit, whatever the machine's load, but the match has stood still.
+    let options = "--turn-ms 1000 --tolerance-ms 500 --draw-after 8";
+    let output = scratch.play(&["suspend:suspended", "plain"], options).output().unwrap();
+    assert!(scratch.path("suspended").exists());
+    let summary = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(counts(&summary), [0, 2, 0, 0]);
 }

@@ -80,6 +80,14 @@ fn brain() {
                 eprint!("{noise}IndexError: \u{1b}[1m</script>");
                 std::process::exit(1);
             }
+            // Once in a match, which the file records, it stops the manager for two seconds.
+            #[cfg(target_os = "linux")]
+            "suspend" if std::fs::File::create_new(argument).is_ok() => {
+                let manager = std::os::unix::process::parent_id().to_string();
+                crate::signals::signal("STOP", &manager);
+                sleep(Duration::from_secs(2));
+                crate::signals::signal("CONT", &manager);
+            }
             "hang" => sleep(Duration::MAX),
             "flood" => loop {
                 println!("MESSAGE {}", "more ".repeat(200));

@@ -143,10 +143,7 @@ fn an_import_joins_comments_follows_passes_and_leaves_out_only_a_damaged_branch(
     let book = folder.book("a.db");
     let moves = ";B[hh]C[one](;W[ii]C[bad];B[ii];W[aa])(;W[gg]C[a])(;W[];B[hi])(;B[ab])";
     for _ in 0..2 {
-        assert_eq!(
-            import(&book, moves),
-            ["line 1: point 8,8 is occupied, so that branch is left out"]
-        );
+        assert_eq!(import(&book, moves), ["line 1: i9 is occupied, so that branch is left out"]);
         assert_eq!(book.entry(&after("h8i9")).unwrap().unwrap().comment, "bad\na");
         assert_eq!((names(&book, "h8"), book.count().unwrap()), ("i9 pass".into(), 6));
     }

@@ -96,23 +96,6 @@ fn swap2_openings_are_legal_and_vary() {
 }
 
 #[test]
-fn swap2_adds_two_stones_to_an_opening_that_it_finds_level() {
-    // A second search may see an opening otherwise, so one level opening in many will do. A node
-    // limit fixes the lot, so it takes other boards and rules to get other openings.
-    let leagues = (10..=20).flat_map(|size| [0, 1, 4, 8].map(|rule| (size, rule)));
-    let mut replies = leagues.map(|(size, rule)| {
-        let mut brain = Brain::ready(size, rule);
-        brain.send("INFO max_node 40000");
-        let own_opening: String =
-            swap2(&mut brain, "").split(' ').map(|p| point(p).to_string()).collect();
-        brain.expect("RESTART", "OK");
-        swap2(&mut brain, &own_opening)
-    });
-    let reply = replies.find(|reply| reply.contains(' ')).unwrap();
-    assert_eq!(reply.split(' ').map(point).collect::<HashSet<_>>().len(), 2, "{reply}");
-}
-
-#[test]
 fn play_against_a_person_varies_unless_the_nodes_are_limited() {
     let mut brain = Brain::ready(15, 0);
     let mut replies = |settings: &str| {

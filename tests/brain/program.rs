@@ -93,6 +93,9 @@ fn a_long_search_and_a_flood_stay_within_32_mb() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_further_thread_takes_its_memory_from_the_table() {
+    if std::thread::available_parallelism().unwrap().get() == 1 {
+        return eprintln!("skipped: the brain starts no second thread on one core");
+    }
     let [one, two] = [1, 2].map(|threads| {
         let mut brain = Brain::ready(22, 4);
         brain.send(&format!("INFO max_memory 33554432\nINFO thread_num {threads}"));

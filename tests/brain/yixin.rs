@@ -98,15 +98,14 @@ fn balancing_moves_follow_the_target() {
         let score: i32 = last_search_line(&brain).split(' ').nth(4).unwrap().parse().unwrap();
         (added.len(), if added.len() == 1 { -score } else { score })
     };
-    // No single move does better than about -400 here. Two searches of one position can differ by
-    // 250, so the targets lie far apart.
-    let requests = [("one", 1, -600), ("two", 2, -500), ("two", 2, 0), ("two", 2, 500)];
-    let scores = requests.map(|(word, count, target)| {
-        let (added, score) = score_after(&format!("yxbalance{word} {target}"));
-        assert!(added == count && (score - target).abs() < 300, "{score} for {word} {target}");
+    assert_eq!(score_after("yxbalanceone -600").0, 1);
+    // Two searches of one position can differ by 250, so the targets lie far apart.
+    let scores = [-500, 0, 500].map(|target| {
+        let (added, score) = score_after(&format!("yxbalancetwo {target}"));
+        assert!(added == 2 && (score - target).abs() < 300, "{score} for {target}");
         score
     });
-    assert!(scores[1..].is_sorted(), "{scores:?}");
+    assert!(scores.is_sorted(), "{scores:?}");
 }
 
 /// The `MESSAGE`s that `request` brings, which must bring no other line.

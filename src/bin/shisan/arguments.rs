@@ -7,8 +7,8 @@ use clap::builder::{PossibleValue, PossibleValuesParser, RangedI64ValueParser, T
 use shisan::{
     Colour, Encoding, ReadOptions, Rule,
     internals::{
-        RULES, SIZES, Variant, formats,
-        formats::{Record, colour_named, rule_aliases, rule_by_keyword, rule_keyword},
+        RULES, SIZES, Variant,
+        formats::{self, Record, colour_named, rule_aliases, rule_by_keyword, rule_keyword},
     },
     toolkit::files::{Kind, Target, browse},
 };

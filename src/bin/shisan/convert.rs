@@ -5,14 +5,18 @@ use std::{fs, path::PathBuf};
 use anyhow::{Context, Result, ensure};
 use shisan::{
     Encoding, Format,
-    internals::{Variant, formats, formats::Record},
+    internals::{
+        Variant,
+        formats::{self, Record},
+    },
     toolkit::files::Output,
 };
 
 use crate::{
     arguments::{FileOptions, ForceOption},
+    print_error::print_error,
+    rows::direction,
     source,
-    tell::tell,
 };
 
 #[derive(clap::Args)]
@@ -58,7 +62,7 @@ pub fn run(options: &Options) -> Result<()> {
     if !(is_same_length && fs::read(output).is_ok_and(|old| old == bytes)) {
         target?.write(&bytes)?;
     }
-    notes.iter().for_each(tell);
+    notes.iter().for_each(print_error);
     Ok(())
 }
 
@@ -72,5 +76,5 @@ fn unsaid(record: &Record, format: Output, bytes: &[u8]) -> impl Iterator<Item =
         )
     });
     let is_text = format == Output::Game(Format::Text);
-    variant.into_iter().chain(is_text.then(|| source::direction(record.rows)))
+    variant.into_iter().chain(is_text.then(|| direction(record.rows)))
 }

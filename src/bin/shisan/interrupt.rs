@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use ctrlc::set_handler as on_interrupt;
 use shisan::Stop;
 
-use crate::tell::tell;
+use crate::print_error::print_error;
 
 /// What a shell reports for a program ended by Ctrl-C.
 const INTERRUPTED: u8 = 130;
@@ -22,7 +22,7 @@ pub fn interruptible(job: impl FnOnce(&Stop) -> Result<()>) -> Result<ExitCode> 
     if !interrupted.is_set() {
         return outcome.map(|()| ExitCode::SUCCESS);
     } else if let Err(error) = outcome {
-        tell(format_args!("error: {error:#}"));
+        print_error(format_args!("error: {error:#}"));
     }
     Ok(INTERRUPTED.into())
 }

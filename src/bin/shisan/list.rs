@@ -8,11 +8,14 @@ use std::{
 use anyhow::Result;
 use shisan::{
     Move, Point, ReadOptions,
-    internals::{formats, formats::tree::GameTree, plain},
+    internals::{
+        formats::{self, tree::GameTree},
+        sanitise,
+    },
     toolkit::files::browse,
 };
 
-use crate::{arguments::FileOptions, source, tell::tell};
+use crate::{arguments::FileOptions, print_error::print_error, rows::direction, source};
 
 const SHOWN_MOVES: usize = 7;
 const SHOWN_COMMENT: usize = 60;
@@ -40,8 +43,8 @@ pub fn run(options: &Options) -> Result<()> {
     source::mention_notes(&tree.notes, Some(&options.file));
     let ([games, lines], nodes) = (tree.among, tree.ids().len());
     let moves = tree.nodes().filter(|node| node.played.is_some()).count();
-    tell(format_args!("Games: {games}, lines: {lines}, moves: {moves}, nodes: {nodes}."));
-    tell(source::direction(read.rows));
+    print_error(format_args!("Games: {games}, lines: {lines}, moves: {moves}, nodes: {nodes}."));
+    print_error(direction(read.rows));
     let mut output = BufWriter::new(io::stdout().lock());
     match games > 1 && path.is_empty() && read.game.is_none() {
         true => list_games(&mut output, &tree, read)?,
@@ -55,13 +58,14 @@ fn list_games(output: &mut impl Write, tree: &GameTree, read: ReadOptions) -> Re
     for (number, root) in (1..).zip(browse::games(tree)) {
         let record = browse::main_line(tree, root, read);
         let fact = |key| record.as_ref().map_or(tree.node(root).get(key), |it| it.fact(key));
-        let facts = ["PB", "PW", "RE", "DT"].map(|key| plain(fact(key).unwrap_or("-"))).join("\t");
+        let facts =
+            ["PB", "PW", "RE", "DT"].map(|key| sanitise(fact(key).unwrap_or("-"))).join("\t");
         let moves = match &record {
             Ok(record) => {
                 let start = record.moves.iter().take(SHOWN_MOVES).map(|it| name(it.played));
                 format!("{}\t{}", record.moves.len(), Vec::from_iter(start).join(" "))
             }
-            Err(error) => format!("-\t{}", plain(&format!("{error:#}"))),
+            Err(error) => format!("-\t{}", sanitise(&format!("{error:#}"))),
         };
         writeln!(output, "{number}\t{facts}\t{moves}")?;
     }
@@ -78,9 +82,9 @@ fn list_branches(
     writeln!(output, "move\tlines\tlabel\tcomment")?;
     for branch in branches {
         let comment = branch.node.get("C").unwrap_or_default().trim();
-        let comment = plain(&String::from_iter(comment.chars().take(SHOWN_COMMENT)));
+        let comment = sanitise(&String::from_iter(comment.chars().take(SHOWN_COMMENT)));
         let (next, label) = (branch.next.map_or("end".into(), name), branch.label.unwrap_or(""));
-        writeln!(output, "{next}\t{}\t{}\t{comment}", branch.lines, plain(label))?;
+        writeln!(output, "{next}\t{}\t{}\t{comment}", branch.lines, sanitise(label))?;
     }
     Ok(())
 }

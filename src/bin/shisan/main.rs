@@ -13,18 +13,18 @@ mod list;
 mod openings;
 mod play;
 mod preferences;
+mod print_error;
 mod rows;
 mod solve;
 mod source;
 mod table;
-mod tell;
 mod verify;
 
 use std::{io, process::ExitCode};
 
 use clap::Parser;
 use interrupt::interruptible;
-use tell::tell;
+use print_error::print_error;
 
 #[derive(Parser)]
 #[command(name = "shisan", version, about = "Gomoku and Renju tools")]
@@ -78,7 +78,7 @@ fn main() -> ExitCode {
         if cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
             return BROKEN_PIPE.into();
         }
-        tell(format_args!("error: {error:#}"));
+        print_error(format_args!("error: {error:#}"));
         ExitCode::FAILURE
     })
 }

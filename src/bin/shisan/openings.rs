@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use anyhow::{Result, ensure};
 use shisan::{
     internals::{Variant, written},
-    toolkit::opening_sets::{Maker, Sifted, Trial},
+    toolkit::opening_sets::{Counts, Generator, Trial},
 };
 
-use crate::{arguments::VariantOptions, rows::RowsOption, tell};
+use crate::{arguments::VariantOptions, print_error, rows::RowsOption};
 
 /// A move in a game gets this fraction of the deep search's nodes, unless told otherwise.
 const GAME_FRACTION: u64 = 20;
@@ -41,17 +41,18 @@ pub fn run(options: &Options) -> Result<()> {
     let nodes = options.game_nodes.unwrap_or(options.nodes / GAME_FRACTION);
     let trial = Trial { games: options.games, nodes };
     let (variant, rows) = (Variant::from(options.variant), options.rows.get());
-    let mut maker = Maker::new(variant, options.nodes, trial, options.seed);
+    let mut generator = Generator::new(variant, options.nodes, trial, options.seed);
     for _ in 0..options.count {
-        let moves = maker.next_opening()?.into_iter().map(|point| rows.turn(point, variant.size));
+        let moves =
+            generator.next_opening()?.into_iter().map(|point| rows.turn(point, variant.size));
         writeln!(io::stdout(), "{}", written(&Vec::from_iter(moves)))?;
     }
-    let Sifted { searched, played, passed, near_misses, games, nodes } = maker.sifted;
-    tell(format_args!(
+    let Counts { searched, played, passed, near_misses, games, nodes } = generator.counts;
+    print_error(format_args!(
         "{searched} searched, {played} level, {passed} passed; {games} games, {nodes} nodes"
     ));
     if near_misses > 0 {
-        tell(format_args!(
+        print_error(format_args!(
             "warning: {near_misses} of the openings are only the best of many that failed their games"
         ));
     }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use shisan::internals::Rows;
 
-use crate::{preferences::PreferencesFile, source::direction, tell::tell};
+use crate::{preferences::PreferencesFile, print_error::print_error};
 
 fn parser() -> impl TypedValueParser<Value = Rows> {
     let rows =
@@ -28,7 +28,7 @@ impl RowsOption {
     pub fn get(self) -> Rows {
         static REMEMBERED: LazyLock<Rows> = LazyLock::new(|| {
             let (settings, warning) = PreferencesFile::open();
-            warning.iter().for_each(tell);
+            warning.iter().for_each(print_error);
             settings.values.rows.unwrap_or_default()
         });
         self.rows.unwrap_or_else(|| *REMEMBERED)
@@ -44,9 +44,17 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<()> {
     let (mut settings, warning) = PreferencesFile::open();
-    warning.iter().for_each(tell);
+    warning.iter().for_each(print_error);
     if let Some(rows) = options.side {
-        settings.remember_rows(rows).context("the settings were not saved")?.iter().for_each(tell);
+        settings
+            .remember_rows(rows)
+            .context("the settings were not saved")?
+            .iter()
+            .for_each(print_error);
     }
     Ok(writeln!(io::stdout(), "{}", direction(settings.values.rows.unwrap_or_default()))?)
+}
+
+pub fn direction(rows: Rows) -> String {
+    format!("Rows count from the {rows}.")
 }

@@ -5,13 +5,14 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use shisan::{
     Colour, Position, ReadOptions, Rule,
-    internals::{Rows, formats, formats::Record},
+    internals::formats::{self, Record},
     toolkit::{analysis::ending, files::set_up},
 };
 
 use crate::{
     arguments::{FileOptions, colour_parser},
-    tell::tell,
+    print_error::print_error,
+    rows::direction,
 };
 
 #[derive(clap::Args)]
@@ -83,7 +84,7 @@ impl Source {
     /// Says how the record was read.
     pub fn mention(&self, record: &Record) {
         if self.file().is_some() {
-            tell(direction(record.rows));
+            print_error(direction(record.rows));
         }
         mention_the_rest(record, self.options(), self.file());
     }
@@ -130,20 +131,21 @@ pub fn mention_the_rest(record: &Record, options: ReadOptions, file: Option<&Pat
         [("game", options.game, record.among[0]), ("variation", options.variation, record.among[1])]
     {
         if chosen.is_none() && count > 1 {
-            tell(format_args!("This is the first of {count} {what}s; --{what} N picks another."));
+            print_error(format_args!(
+                "This is the first of {count} {what}s; --{what} N picks another."
+            ));
         }
     }
 }
 
 pub fn mention_assumed_rule(file: &Path, rule: Rule) {
-    tell(format_args!("{} names no rule, so {rule} is assumed; --rule sets it.", file.display()));
+    print_error(format_args!(
+        "{} names no rule, so {rule} is assumed; --rule sets it.",
+        file.display()
+    ));
 }
 
 pub fn mention_notes(notes: &[String], file: Option<&Path>) {
     let name = file.map_or("The moves".into(), Path::to_string_lossy);
-    notes.iter().for_each(|note| tell(format_args!("{name}, {note}.")));
-}
-
-pub fn direction(rows: Rows) -> String {
-    format!("Rows count from the {rows}.")
+    notes.iter().for_each(|note| print_error(format_args!("{name}, {note}.")));
 }

@@ -17,7 +17,11 @@ use shisan::{
     },
 };
 
-use crate::{arguments::EncodingOption, rows::RowsOption, source::direction, tell::tell};
+use crate::{
+    arguments::EncodingOption,
+    print_error::print_error,
+    rows::{RowsOption, direction},
+};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -39,7 +43,7 @@ pub fn check(path: &Path, encoding: Option<Encoding>, rows: Rows, stop: &Stop) -
     let file = path.display();
     let proof = open(path, encoding).and_then(ProofFile::open);
     let proof = proof.with_context(|| format!("cannot read a proof from {file}"))?;
-    tell(direction(rows));
+    print_error(direction(rows));
     let theorem = proof.verify(|proof: Proof| {
         ensure!(!stop.is_set(), "interrupted");
         Ok(proof.turned(rows))
@@ -49,7 +53,7 @@ pub fn check(path: &Path, encoding: Option<Encoding>, rows: Rows, stop: &Stop) -
         theorem.with_context(|| format!("{file} proves nothing"))?;
     let ProvedWin { position, first, defences, is_rule_assumed, .. } = win;
     if is_rule_assumed {
-        tell(format_args!("{file} names no rule in RU, so Freestyle is assumed."));
+        print_error(format_args!("{file} names no rule in RU, so Freestyle is assumed."));
     }
     let (winner, rule, size) = (position.to_move(), position.rule(), position.size());
     let verdict = format!("{winner} wins with {first} ({rule}, {size}x{size})");

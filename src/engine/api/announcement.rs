@@ -2,7 +2,7 @@
 
 use super::limits::MAX_DEPTH;
 use crate::{
-    engine::search::{Budget, Choice, Promise},
+    engine::search::{AnnouncedWin, Budget, Choice},
     game::{Point, Position, Verdict},
 };
 
@@ -13,7 +13,7 @@ pub struct Announcement {
     /// After the winner's move.
     position: Position,
     /// What is left to do after the reply.
-    promise: Promise,
+    due: AnnouncedWin,
 }
 
 impl Announcement {
@@ -24,35 +24,35 @@ impl Announcement {
         Self::after(
             position,
             choice.cell().point(),
-            Promise { plies, hints, is_for_the_prover: false },
+            AnnouncedWin { plies, hints, is_for_the_prover: false },
         )
     }
 
     /// For a move of the built-in strategy, which wins within `plies`.
     pub fn of_strategy(position: &Position, first: Point, plies: u32) -> Option<Self> {
-        let promise = Promise { plies: plies - 2, hints: Vec::new(), is_for_the_prover: true };
-        Self::after(position, first, promise)
+        let due = AnnouncedWin { plies: plies - 2, hints: Vec::new(), is_for_the_prover: true };
+        Self::after(position, first, due)
     }
 
-    fn after(position: &Position, first: Point, promise: Promise) -> Option<Self> {
+    fn after(position: &Position, first: Point, due: AnnouncedWin) -> Option<Self> {
         let mut position = position.clone();
         position.play(first).ok()?;
-        Some(Self { position, promise })
+        Some(Self { position, due })
     }
 
-    /// The promise, if one legal reply has led to `position`, in whatever order its stones came.
-    pub fn due_in(&self, position: &Position) -> Option<Promise> {
+    /// The win that is due, if one legal reply has led to `position`, in whatever order its stones came.
+    pub fn due_in(&self, position: &Position) -> Option<AnnouncedWin> {
         let mut then = self.position.clone();
         let &reply = position.occupied().iter().rfind(|&&point| then.stone_at(point).is_none())?;
         let terms = |it: &Position| (it.rule(), it.dimensions(), it.to_move());
         let follows = then.play(reply) == Ok(Verdict::Legal)
             && terms(&then) == terms(position)
             && then.points().all(|point| then.stone_at(point) == position.stone_at(point));
-        follows.then(|| self.promise.clone())
+        follows.then(|| self.due.clone())
     }
 }
 
-/// For a move that has a promise to keep. Only the clock's hard limit and a stop come before that.
+/// For a move that delivers an announced win. Only the clock's hard limit and a stop come before that.
 pub fn to_deliver(budget: Budget) -> Budget {
     let nodes = match budget.nodes {
         u64::MAX if budget.depth < MAX_DEPTH => REBUILDING_NODES,

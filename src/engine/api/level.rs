@@ -23,12 +23,12 @@ impl Level {
     /// The most nodes for a move, and the handicap. Each level is set to score about 70% or more
     /// against the one below.
     pub fn terms(self, seed: u64) -> (u64, Handicap) {
-        let glance = |blur, sees_forks| (0, Handicap::Glance { blur, sees_forks, seed });
-        let search = |nodes, blur| (nodes, Handicap::Blurred { blur, seed });
+        let policy_only = |noise, sees_forks| (0, Handicap::PolicyOnly { noise, sees_forks, seed });
+        let search = |nodes, noise| (nodes, Handicap::EvalNoise { noise, seed });
         match self.0 {
-            1 => glance(2000, false),
-            2 => glance(260, false),
-            3 => glance(60, true),
+            1 => policy_only(2000, false),
+            2 => policy_only(260, false),
+            3 => policy_only(60, true),
             4 => search(300, 360),
             5 => search(600, 230),
             6 => search(1300, 130),

@@ -2,7 +2,11 @@
 
 use std::time::Duration;
 
-use crate::{engine::search::Budget, platform::Instant};
+use crate::{
+    engine::search::Budget,
+    game::Position,
+    platform::{Instant, fresh_seed, threads},
+};
 
 /// Deeper iterations could not be told from this one.
 pub const MAX_DEPTH: u32 = 100;
@@ -34,6 +38,15 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// For a search of `position` that starts now.
+    pub(crate) fn budget_for(&self, position: &Position) -> Budget {
+        self.budget(Instant::now(), position.empty_points().count())
+    }
+
+    pub(super) fn is_repeatable(&self) -> bool {
+        is_repeatable(&self.budget(Instant::now(), 1))
+    }
+
     pub(crate) fn budget(&self, started: Instant, empty_points: usize) -> Budget {
         let shares = self.time_left.map(|left| self.shares(left, empty_points));
         let usual_time = shares.map(|(usual, _)| usual);
@@ -65,6 +78,24 @@ impl Limits {
         let least = (left / moves).min(RESERVE_PER_MOVE) / 4;
         (usual.max(least), usual.saturating_mul(MAX_OVER_USUAL).max(least))
     }
+}
+
+/// 0 asks for one thread on each core.
+pub fn threads_for(asked: usize) -> usize {
+    match asked {
+        0 => threads::cores(),
+        1 => 1,
+        _ => asked.min(threads::cores()),
+    }
+}
+
+/// Chance varies from game to game, except where a node or depth limit asks for repeatable play.
+pub fn seed(budget: &Budget) -> u64 {
+    if is_repeatable(budget) { 0 } else { fresh_seed() }
+}
+
+fn is_repeatable(budget: &Budget) -> bool {
+    budget.nodes < u64::MAX || budget.depth < MAX_DEPTH
 }
 
 /// Leaves time for the pipes, and for the system to run something else for a moment.

@@ -22,10 +22,10 @@ const TABLE_BYTES_PER_NODE: u64 = 16;
 
 /// A memory limit that leaves one thread a table of `bytes`.
 pub fn limit_for_table(bytes: u64) -> u64 {
-    bytes.saturating_add((FIXED_BYTES + team_bytes(1) + MAX_PROVER_BYTES) as u64)
+    bytes.saturating_add((FIXED_BYTES + pool_bytes(1) + MAX_PROVER_BYTES) as u64)
 }
 
-fn team_bytes(threads: usize) -> usize {
+fn pool_bytes(threads: usize) -> usize {
     FIRST_THREAD_BYTES + threads.saturating_sub(1) * THREAD_BYTES
 }
 
@@ -40,7 +40,7 @@ pub struct MemoryPlan {
 impl MemoryPlan {
     pub fn new(limit: Option<u64>, threads: usize) -> Result<Self, Error> {
         let limit = limit.map_or(DEFAULT_LIMIT, |bytes| bytes.try_into().unwrap_or(usize::MAX));
-        let least = team_bytes(1) + MIN_PROVER_BYTES;
+        let least = pool_bytes(1) + MIN_PROVER_BYTES;
         let needed = FIXED_BYTES + 2 * least;
         if limit < needed {
             return Err(Error::TooLittleMemory { needed: needed as u64 });
@@ -48,8 +48,8 @@ impl MemoryPlan {
         // The threads get at most half of what is free, and the table the rest.
         let free = limit - FIXED_BYTES;
         let threads = threads.min(1 + (free / 2 - least) / (THREAD_BYTES + MIN_PROVER_BYTES));
-        let prover_bytes = (free / 2 - team_bytes(threads)).min(MAX_PROVER_BYTES);
-        let rest = free - team_bytes(threads) - prover_bytes;
+        let prover_bytes = (free / 2 - pool_bytes(threads)).min(MAX_PROVER_BYTES);
+        let rest = free - pool_bytes(threads) - prover_bytes;
         Ok(Self { threads, prover_bytes, max_table_bytes: rest })
     }
 
@@ -67,7 +67,7 @@ impl MemoryPlan {
     }
 }
 
-/// `bytes`, halved until the system would grant them. A limit may promise more than it has.
+/// `bytes`, halved until the system would grant them. A limit may allow more than it has.
 pub fn obtainable(mut bytes: usize) -> usize {
     let is_granted = |bytes| {
         let mut trial = Vec::<u8>::new();
@@ -95,13 +95,19 @@ mod tests {
             for threads in [1, 2, 16, 256] {
                 let plan = MemoryPlan::new(Some((megabytes * MB) as u64), threads).unwrap();
                 let total = FIXED_BYTES
-                    + team_bytes(plan.threads)
+                    + pool_bytes(plan.threads)
                     + plan.prover_bytes
                     + plan.max_table_bytes;
                 assert!(total <= megabytes * MB, "{plan:?}");
                 assert!((1..=threads).contains(&plan.threads) && plan.max_table_bytes >= MB);
             }
         }
+    }
+
+    #[test]
+    fn a_further_thread_is_paid_for_by_the_table() {
+        let [one, two] = [1, 2].map(|threads| MemoryPlan::new(Some(70 << 20), threads).unwrap());
+        assert_eq!((two.threads, one.max_table_bytes - two.max_table_bytes), (2, THREAD_BYTES));
     }
 
     #[test]

@@ -3,7 +3,7 @@ use std::time::Duration;
 use crate::{
     engine::{
         nnue::features::SCORE_PER_LOGIT,
-        search::{Choice, Focus, Label, Score},
+        search::{Choice, Job, Label, RootOptions, Score},
     },
     game::{Point, Position, Symmetry},
     platform::Instant,
@@ -34,6 +34,11 @@ impl Assessment {
     }
 }
 
+/// The inverse of [`Assessment::win_rate`]. It is infinite at 0 and at 1.
+pub fn score_of_win_rate(rate: f64) -> f64 {
+    f64::from(SCORE_PER_LOGIT) * (rate / (1.0 - rate)).ln()
+}
+
 /// All that a search has found.
 pub struct Analysis {
     /// Best first, and never empty.
@@ -44,7 +49,14 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    pub(super) fn new(choice: &Choice, nodes: u64, started: Instant, empty_points: u32) -> Self {
+    pub(super) fn new(
+        position: &Position,
+        options: &RootOptions,
+        choice: &Choice,
+        nodes: u64,
+        started: Instant,
+    ) -> Self {
+        let empty_points = position.empty_points().count() as u32;
         // A search that was stopped may have just found a win with one of the others.
         let others = choice.others.iter().filter(|other| other.cell() != choice.cell());
         let report = |choice| {
@@ -55,19 +67,27 @@ impl Analysis {
             }
             report
         };
-        Self {
+        let analysis = Self {
             lines: [choice].into_iter().chain(others).map(report).collect(),
             lost: choice.lost.iter().map(|cell| cell.point()).collect(),
             labels: choice.labels.clone(),
+        };
+        match options.job {
+            Job::EveryMove => analysis.with_images(position, options),
+            _ => analysis,
         }
     }
 
+    pub fn into_best(mut self) -> Report {
+        self.lines.swap_remove(0)
+    }
+
     /// With a line for each mirror image of a move too.
-    pub(super) fn with_images(mut self, position: &Position, focus: &Focus) -> Self {
-        let (symmetries, mut seen) = (Symmetry::of(position), focus.blocked.clone());
+    fn with_images(mut self, position: &Position, options: &RootOptions) -> Self {
+        let (symmetries, mut seen) = (Symmetry::of(position), options.blocked.clone());
         let images = self.lines.iter().flat_map(|report| {
             let is_twin = |image: &Report| {
-                focus.mirrors.images(report.best.into()).any(|twin| twin == image.best.into())
+                options.mirrors.images(report.best.into()).any(|twin| twin == image.best.into())
             };
             symmetries.iter().map(|&it| report.image(it, position.size())).filter(is_twin)
         });

@@ -12,9 +12,8 @@ use crate::{
         nnue::{Evaluator, Loaded, Weights},
         patterns::{Board, Cell},
         prover::{Attempt, Prover, Scratch, Status},
-        search::{Budget, Control, Meter, Stop},
-        threats,
-        threats::{Finding, Outlook},
+        search::{Budget, Control, Stop, StopCheck},
+        threats::{self, StaticTactics, VcfResult},
     },
     game::{Colour, Error, Point, Position, Verdict},
     platform::{Instant, threads},
@@ -167,16 +166,16 @@ impl Solver {
         let (prover, found) = (&self.prover, OnceLock::new());
         let network = self.weights.network(position.rule());
         let work = |scratch: &mut Scratch,
-                    job: &mut dyn FnMut(&mut Attempt) -> Finds,
+                    job: &mut dyn FnMut(&mut Attempt) -> Settled,
                     tick: &mut dyn FnMut()| {
-            let mut meter = Meter::new(control);
+            let mut stop_check = StopCheck::new(control);
             let mut board = Board::new(position);
             let evaluator = &mut Evaluator::new(network, &board);
             let pause = &mut |nodes| {
-                if meter.is_due(nodes) {
+                if stop_check.is_due(nodes) {
                     tick();
                 }
-                meter.check(nodes)
+                stop_check.check(nodes)
             };
             if let Some(answer) =
                 job(&mut Attempt { prover, scratch, board: &mut board, evaluator, attacker, pause })
@@ -184,7 +183,7 @@ impl Solver {
                 _ = found.set(answer);
                 control.finish();
             }
-            meter.report(board.nodes());
+            stop_check.report(board.nodes());
         };
 
         let (first, others) = self.scratches.split_first_mut().expect("a thread fits");
@@ -223,15 +222,15 @@ impl Solver {
     }
 }
 
-type Finds = Option<(Answer, Vec<Cell>)>;
+type Settled = Option<(Answer, Vec<Cell>)>;
 
 /// Fours and threats take turns, until the fours are known to fail.
-fn lead(attempt: &mut Attempt, fours_fail: &mut bool, start_helpers: &mut dyn FnMut()) -> Finds {
+fn lead(attempt: &mut Attempt, fours_fail: &mut bool, start_helpers: &mut dyn FnMut()) -> Settled {
     let mut nodes = FIRST_FOURS;
     while !(attempt.pause)(attempt.board.nodes()) {
         *fours_fail = match by_fours(attempt, nodes) {
             Ok(line) => return Some((Answer::Fours, line)),
-            Err(finding) => !matches!(finding, Finding::Unsettled),
+            Err(result) => !matches!(result, VcfResult::Unsettled),
         };
         // Half the nodes take about the same time, since a node of the prover costs more.
         let share = if *fours_fail { u64::MAX } else { nodes / 2 };
@@ -244,7 +243,7 @@ fn lead(attempt: &mut Attempt, fours_fail: &mut bool, start_helpers: &mut dyn Fn
     None
 }
 
-fn by_threats(attempt: &mut Attempt, nodes: u64) -> Finds {
+fn by_threats(attempt: &mut Attempt, nodes: u64) -> Settled {
     match attempt.within(nodes, |attempt| attempt.settle()) {
         (Status::Proved(_), _) => Some((Answer::Threats, Vec::new())),
         (Status::Disproved, defence) => Some((Answer::NoWin, Vec::from_iter(defence))),
@@ -253,25 +252,25 @@ fn by_threats(attempt: &mut Attempt, nodes: u64) -> Finds {
 }
 
 /// The line of a win by fours. The defender may be to move, if it has a four to block.
-fn by_fours(attempt: &mut Attempt, nodes: u64) -> Result<Vec<Cell>, Finding> {
+fn by_fours(attempt: &mut Attempt, nodes: u64) -> Result<Vec<Cell>, VcfResult> {
     attempt.within(nodes, |Attempt { board, scratch, pause, attacker, .. }| {
         let mut plan = Vec::new();
-        match threats::outlook(board) {
+        match threats::static_tactics(board) {
             _ if board.to_move() == *attacker => match scratch.fours.search(board, pause) {
-                Finding::Win(_) => plan = scratch.fours.plan().to_vec(),
+                VcfResult::Win(_) => plan = scratch.fours.plan().to_vec(),
                 other => return Err(other),
             },
-            Outlook::Block(blocks) => {
+            StaticTactics::Block(blocks) => {
                 for block in blocks.iter() {
                     board.play(block);
-                    let finding = scratch.fours.search(board, &mut *pause);
+                    let result = scratch.fours.search(board, &mut *pause);
                     board.undo();
-                    let Finding::Win(_) = finding else { return Err(finding) };
+                    let VcfResult::Win(_) = result else { return Err(result) };
                     plan.extend(scratch.fours.plan());
                 }
             }
-            Outlook::Lost => {}
-            Outlook::Win(_) | Outlook::Open => return Err(Finding::Nothing),
+            StaticTactics::Lost => {}
+            StaticTactics::Win(_) | StaticTactics::Open => return Err(VcfResult::Nothing),
         }
         Ok(threats::play_out(board, *attacker, &plan))
     })

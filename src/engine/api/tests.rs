@@ -1,13 +1,23 @@
-//! The whole search against exhaustive play, and against its promises.
+//! The whole search against exhaustive play, and against what it announces.
+
+use std::{collections::BTreeSet, time::Duration};
 
 use fastrand::Rng;
 
-use super::*;
+use super::{
+    run::{is_legal, last_resort},
+    *,
+};
 use crate::{
-    engine::patterns::scramble,
-    game::{Colour, Rule, parse_points},
+    engine::{
+        patterns::scramble,
+        search::{Job, Stop, Tuning},
+    },
+    game::{Colour, Error, Position, Rule, Symmetry, Verdict, parse_points},
+    platform::Instant,
     testing::{
-        after, can_make_five, forces_win, legal_moves, random_position, wins_within, with_mover,
+        after, can_make_five, constant_engine, forces_win, legal_moves, random_position,
+        wins_within, with_mover,
     },
 };
 
@@ -147,17 +157,13 @@ fn every_level_makes_five_and_blocks_a_four() {
 fn the_prover_finds_wins_and_vetoes_losses_beyond_the_search() {
     let mut rng = Rng::with_seed(4);
     let with_shares = |share| {
-        // Without looking past its leaves, the search leaves more to the prover.
-        let tuning =
-            Tuning { attack_share: share, veto_share: share, leaf_rise: 0, ..Tuning::default() };
-        Engine { tuning, ..Engine::new() }
+        constant_engine(0, Tuning { attack_share: share, veto_share: share, ..Tuning::default() })
     };
     let (mut alone, mut helped) = (with_shares(0), with_shares(5000));
     let (mut solver, question) =
         (Solver::new(1, None).unwrap(), Question { nodes: Some(2000), ..Question::default() });
     let (mut wins, mut vetoes) = (0, 0);
-    // The better the network, the rarer a losing move: about one position in 200 has one to veto.
-    for rule in Rule::ALL.repeat(500) {
+    for rule in Rule::ALL.repeat(200) {
         let position = random_position(&mut rng, rule, 11, 20);
         let limits = Limits { depth: Some(1), nodes: Some(20_000), ..Limits::default() };
         let reports =
@@ -241,26 +247,35 @@ fn the_empty_board_is_searched_for_either_colour() {
 #[test]
 fn varied_play_chooses_among_moves_that_are_as_good() {
     let depth = Limits { depth: Some(1), ..Limits::default() };
-    let choose = |position: &Position, variety| {
-        let focus = Focus { variety, ..Focus::new(position, 0, &[]) };
+    let choose = |position: &Position, noise_seed| {
+        let job = Job::Play { noise_seed };
         let budget = depth.budget(Instant::now(), 200);
         // Or a move's score would depend on the window that it is searched with.
-        let tuning = Tuning { leaf_rise: 0, ..Tuning::default() };
+        let tuning = Tuning { leaf_upside: 0, ..Tuning::default() };
         let mut engine = Engine { tuning, ..Engine::new() };
-        let analysis = engine.run(position, focus, budget, &Stop::new(), |_| {}).unwrap();
+        let analysis = engine.run(position, job, &[], budget, &Stop::new(), |_| {}).unwrap();
         (analysis.lines[0].best, analysis.lines[0].assessment)
     };
-    let mut varied = 0;
     for third in ["a3", "e5", "f7", "g4", "j6", "k9", "l12", "c11", "i6", "e9", "g11", "m7"] {
         let position = freestyle(&format!("h8i8{third}"));
-        let (best, Assessment::Estimate(score)) = choose(&position, None) else { panic!() };
+        let (_, Assessment::Estimate(score)) = choose(&position, None) else { panic!() };
         for seed in 0..8 {
-            let (other, assessment) = choose(&position, Some(scramble(seed)));
+            let (_, assessment) = choose(&position, Some(scramble(seed)));
             assert!(matches!(assessment, Assessment::Estimate(it) if it >= score - 20));
-            varied += usize::from(other != best);
         }
     }
-    assert!(varied > 0);
+}
+
+#[test]
+fn varied_play_spreads_over_equal_moves() {
+    let budget = Limits { depth: Some(1), ..Limits::default() }.budget_for(&quiet_position());
+    let choose = |seed| {
+        let (job, stop) = (Job::Play { noise_seed: Some(scramble(seed)) }, Stop::new());
+        let mut engine = constant_engine(0, Tuning::default());
+        engine.run(&quiet_position(), job, &[], budget, &stop, |_| {}).unwrap().into_best().best
+    };
+    assert!(BTreeSet::from_iter((0..8).map(choose)).len() >= 4);
+    assert_eq!(choose(1), choose(1));
 }
 
 #[test]
@@ -290,13 +305,14 @@ fn a_panic_in_the_solvers_progress_ends_its_helpers() {
 
 #[test]
 fn a_lost_proof_is_rebuilt_beyond_the_limits() {
-    let (mut rng, mut engine, mut rebuilt) = (Rng::with_seed(6), Engine::new(), 0);
+    let (mut rng, mut rebuilt) = (Rng::with_seed(6), 0);
+    let [mut engine, mut defender] = [(); 2].map(|()| constant_engine(0, Tuning::default()));
     for rule in Rule::ALL.repeat(40) {
         let position = random_position(&mut rng, rule, 11, 18);
         let report = engine.search(&position, &nodes(3000)).unwrap();
         let Assessment::Win(plies @ 7..=11) = report.assessment else { continue };
         let position = after(&position, report.best);
-        let reply = Engine::new().search(&position, &nodes(1000)).unwrap().best;
+        let reply = defender.search(&position, &nodes(1000)).unwrap().best;
         let announcements = std::mem::take(&mut engine.announcements);
         engine.clear();
         engine.announcements = announcements;

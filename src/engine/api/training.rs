@@ -6,10 +6,9 @@ use super::{Engine, Limits, Report};
 use crate::{
     engine::{
         nnue::{Loaded, Weights},
-        search::{Budget, Focus, Harvest, Label, Stop, Tuning},
+        search::{Budget, DatagenOptions, Job, Label, Stop, Tuning},
     },
     game::{Error, Position},
-    platform::Instant,
 };
 
 /// An iteration that explodes is given up at this many times the soft limit, with no labels.
@@ -21,16 +20,15 @@ pub fn custom_engine(weights: Arc<Weights>, tuning: Tuning) -> Engine {
 }
 
 /// A move to play, and what the search learnt on the way.
-pub fn harvest(
+pub fn labelled_search(
     engine: &mut Engine,
     position: &Position,
-    harvest: Harvest,
+    options: DatagenOptions,
 ) -> Result<(Report, Vec<Label>), Error> {
-    let nodes = Some(harvest.soft_nodes.saturating_mul(MAX_OVER_SOFT));
-    let limits = Limits { nodes, ..Limits::default() };
-    let budget = limits.budget(Instant::now(), position.empty_points().count());
-    let focus = Focus { harvest: Some(harvest), ..Focus::default() };
-    let mut analysis = engine.run(position, focus, budget, &Stop::new(), |_| {})?;
+    let nodes = Some(options.soft_nodes.saturating_mul(MAX_OVER_SOFT));
+    let budget = Limits { nodes, ..Limits::default() }.budget_for(position);
+    let mut analysis =
+        engine.run(position, Job::Datagen(options), &[], budget, &Stop::new(), |_| {})?;
     Ok((analysis.lines.swap_remove(0), analysis.labels))
 }
 
@@ -42,7 +40,7 @@ pub fn search_on_node_clock(
     nodes_left: u64,
 ) -> Result<Report, Error> {
     let limits = Limits { time_left: Some(Duration::from_millis(nodes_left)), ..Limits::default() };
-    let timed = limits.budget(Instant::now(), position.empty_points().count());
+    let timed = limits.budget_for(position);
     let as_nodes = |time: Duration| time.as_millis() as u64;
     let budget = Budget {
         max_time: None,
@@ -51,8 +49,7 @@ pub fn search_on_node_clock(
         usual_nodes: timed.usual_time.map(as_nodes),
         ..timed
     };
-    let focus = Focus::new(position, 0, &[]);
-    Ok(engine.run(position, focus, budget, &Stop::new(), |_| {})?.lines.swap_remove(0))
+    Ok(engine.run(position, Job::PLAY, &[], budget, &Stop::new(), |_| {})?.into_best())
 }
 
 #[cfg(test)]

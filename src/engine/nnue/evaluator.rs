@@ -1,7 +1,7 @@
 //! Follows a board through a search, doing only the work that is asked for.
 
 use super::{
-    Forecast, Network, features,
+    Evaluation, Network, features,
     heads::{Inputs, move_score},
     hot_cells::HotCells,
     line_sums::{LineCodebook, LineSums, LineVectors},
@@ -23,12 +23,12 @@ use crate::{
 
 /// What is known of one position on the current path.
 #[derive(Clone)]
-struct Frame {
+struct PlyState {
     key: u64,
     accumulator: Accumulator,
-    /// The first layer and the forecast, once they were needed.
-    summary: Vector,
-    forecast: Option<Forecast>,
+    /// The first layer and the evaluation, once they were needed.
+    hidden: Vector,
+    evaluation: Option<Evaluation>,
 }
 
 pub struct Evaluator<'a> {
@@ -36,12 +36,12 @@ pub struct Evaluator<'a> {
     cpu: Cpu,
     tiling: Tiling,
     /// By the board's height. Taking a move back needs no work.
-    frames: Vec<Frame>,
-    scratch: Box<Scratch>,
+    stack: Vec<PlyState>,
+    buffers: Box<Buffers>,
 }
 
-/// Room for one forecast, and for rating one list of moves.
-struct Scratch {
+/// Room for one evaluation, and for rating one list of moves.
+struct Buffers {
     pivots: Pivots,
     line_sums: LineSums,
     hot: HotCells,
@@ -58,30 +58,31 @@ impl<'a> Evaluator<'a> {
         assert_eq!(board.height(), 0);
         let tiling = Tiling::of(board);
         let accumulator = dispatch(cpu, Refresh { network, board, tiling: &tiling });
-        let root = Frame { key: board.key(), accumulator, summary: Vector::ZERO, forecast: None };
-        let scratch = Box::new(Scratch {
+        let root =
+            PlyState { key: board.key(), accumulator, hidden: Vector::ZERO, evaluation: None };
+        let buffers = Box::new(Buffers {
             pivots: Pivots::EMPTY,
             line_sums: LineSums::ZERO,
             hot: HotCells::EMPTY,
             listed: Vec::new(),
         });
-        Self { network, cpu, tiling, frames: vec![root], scratch }
+        Self { network, cpu, tiling, stack: vec![root], buffers }
     }
 
     /// Takes in the last move, unless that was done. Every position on the way to one that is
     /// evaluated must be taken in before it is left; many are left at once, and cost nothing.
     #[inline]
     pub fn update(&mut self, board: &Board) {
-        if self.frames.get(board.height()).is_none_or(|frame| frame.key != board.key()) {
+        if self.stack.get(board.height()).is_none_or(|state| state.key != board.key()) {
             dispatch(self.cpu, Update { evaluator: self, board });
         }
     }
 
     #[inline]
-    pub fn forecast(&mut self, board: &Board) -> Forecast {
+    pub fn evaluate(&mut self, board: &Board) -> Evaluation {
         self.update(board);
-        let known = self.frames[board.height()].forecast;
-        known.unwrap_or_else(|| dispatch(self.cpu, Foresee { evaluator: self, board }))
+        let known = self.stack[board.height()].evaluation;
+        known.unwrap_or_else(|| dispatch(self.cpu, Forward { evaluator: self, board }))
     }
 
     /// Passes each of `cells` to `rated` with its score: the log of its odds of being the best
@@ -94,14 +95,14 @@ impl<'a> Evaluator<'a> {
         defending: bool,
         rated: impl FnMut(Cell, i32),
     ) {
-        self.forecast(board);
+        self.evaluate(board);
         dispatch(self.cpu, Rate { evaluator: self, board, cells: Some(cells), defending, rated });
     }
 
     /// The same for a free choice among the [`HotCells`], but faster.
     #[inline]
     pub fn rate_hot_moves(&mut self, board: &Board, rated: impl FnMut(Cell, i32)) {
-        self.forecast(board);
+        self.evaluate(board);
         dispatch(self.cpu, Rate { evaluator: self, board, cells: None, defending: false, rated });
     }
 }
@@ -132,43 +133,43 @@ impl Kernel for Update<'_, '_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
-        let (Evaluator { network, tiling, frames, .. }, height) =
+        let (Evaluator { network, tiling, stack, .. }, height) =
             (self.evaluator, self.board.height());
-        if frames.len() == height {
-            frames.push(frames[0].clone());
+        if stack.len() == height {
+            stack.push(stack[0].clone());
         }
-        let [before, frame] = frames[height - 1..].first_chunk_mut().expect("both are there");
-        network.update(simd, (&before.accumulator, &mut frame.accumulator), self.board, tiling);
-        (frame.key, frame.forecast) = (self.board.key(), None);
+        let [before, state] = stack[height - 1..].first_chunk_mut().expect("both are there");
+        network.update(simd, (&before.accumulator, &mut state.accumulator), self.board, tiling);
+        (state.key, state.evaluation) = (self.board.key(), None);
     }
 }
 
-struct Foresee<'a, 'n> {
+struct Forward<'a, 'n> {
     evaluator: &'a mut Evaluator<'n>,
     board: &'a Board,
 }
 
-impl Kernel for Foresee<'_, '_> {
-    type Output = Forecast;
+impl Kernel for Forward<'_, '_> {
+    type Output = Evaluation;
 
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Forecast {
-        let Self { evaluator: Evaluator { network, tiling, frames, scratch, .. }, board } = self;
-        let (us, frame) = (board.to_move(), &mut frames[board.height()]);
-        let (head, Accumulator { board: sums, tiles }) = (&network.heads[us], &frame.accumulator);
+    fn run<S: Simd>(self, simd: S) -> Evaluation {
+        let Self { evaluator: Evaluator { network, tiling, stack, buffers, .. }, board } = self;
+        let (us, state) = (board.to_move(), &mut stack[board.height()]);
+        let (head, Accumulator { board: sums, tiles }) = (&network.heads[us], &state.accumulator);
         let defences = threats::legal_defences(board);
         let inputs = Inputs {
             accumulators: [&sums[us], &sums[!us]],
             regions: head.regions.pool(simd, tiling, tiles),
-            pivots: head.pivots.pool(simd, &mut scratch.pivots, board, &defences),
+            pivots: head.pivots.pool(simd, &mut buffers.pivots, board, &defences),
             defences: match defences.is_empty() {
                 true => None,
                 false => Some(network.sum(simd, board, &defences, [us, !us])),
             },
             threats: features::threats_in_hand(board),
         };
-        frame.summary = head.summarise(simd, &inputs);
-        *frame.forecast.insert(head.forecast(simd, &frame.summary))
+        state.hidden = head.first_layer(simd, &inputs);
+        *state.evaluation.insert(head.evaluate(simd, &state.hidden))
     }
 }
 
@@ -187,10 +188,10 @@ impl<Rated: FnMut(Cell, i32)> Kernel for Rate<'_, '_, Rated> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
         let Self { evaluator, board, cells, defending, mut rated } = self;
-        let (Evaluator { network, frames, scratch, .. }, us) = (evaluator, board.to_move());
+        let (Evaluator { network, stack, buffers, .. }, us) = (evaluator, board.to_move());
         let (heads, codebook) = (&network.heads[us], &*network.line_codebooks[us]);
 
-        let Scratch { line_sums, hot, listed, .. } = &mut **scratch;
+        let Buffers { line_sums, hot, listed, .. } = &mut **buffers;
         let mut moves = hot.select(board);
         line_sums.clear();
         for &cell in moves {
@@ -202,10 +203,10 @@ impl<Rated: FnMut(Cell, i32)> Kernel for Rate<'_, '_, Rated> {
             moves = listed;
         }
 
-        let summary = &frames[board.height()].summary;
-        let black = heads.move_weights(simd, summary, defending, usize::from(us != Colour::Black));
-        let white = heads.move_weights(simd, summary, defending, usize::from(us != Colour::White));
-        let along = heads.line_weights(simd, summary, defending);
+        let hidden = &stack[board.height()].hidden;
+        let black = heads.move_weights(simd, hidden, defending, usize::from(us != Colour::Black));
+        let white = heads.move_weights(simd, hidden, defending, usize::from(us != Colour::White));
+        let along = heads.line_weights(simd, hidden, defending);
         let (bonuses, proximity) =
             (&heads.proximity[usize::from(defending)], features::proximity(board));
         for &cell in moves {
@@ -235,14 +236,14 @@ mod tests {
         testing::{after, random_position},
     };
 
-    /// The forecast, and the score of every move.
-    fn opinion(evaluator: &mut Evaluator, board: &Board) -> (Forecast, Vec<(Point, i32)>) {
+    /// The evaluation, and the score of every move.
+    fn opinion(evaluator: &mut Evaluator, board: &Board) -> (Evaluation, Vec<(Point, i32)>) {
         let mut moves = Vec::new();
         let defending = board.key().is_multiple_of(3);
         let rated = |cell: Cell, score| moves.push((cell.point(), score));
         evaluator.rate_moves(board, board.empty_cells(), defending, rated);
         evaluator.rate_hot_moves(board, |cell, score| moves.push((cell.point(), score)));
-        (evaluator.forecast(board), moves)
+        (evaluator.evaluate(board), moves)
     }
 
     #[test]
@@ -292,13 +293,13 @@ mod tests {
                 }
                 let board = Board::new(&image);
                 let mut evaluator = Evaluator::new(&network, &board);
-                let forecast = evaluator.forecast(&board);
+                let evaluation = evaluator.evaluate(&board);
                 let mut scores = vec![];
                 for point in position.empty_points() {
                     let cell = CellSet::from_iter([turned(point).into()]);
                     evaluator.rate_moves(&board, &cell, false, |_, score| scores.push(score));
                 }
-                (forecast, scores)
+                (evaluation, scores)
             });
             let opinions: Vec<_> = opinions.collect();
             assert!(opinions.iter().all(|other| *other == opinions[0]), "{rule:?}");

@@ -22,7 +22,7 @@ pub const LINE_CHANNELS: usize = WIDTH / 2;
 pub const TILE_CHANNELS: usize = WIDTH / 2;
 /// What stands for 1.0 in the weights, the channels and the hidden layers.
 pub const ONE: i32 = 256;
-/// A cell's channel stops here, so that all of one move's changes add up within an `i16`.
+/// The top of a cell's clipped ReLU. It is so that all of one move's changes add up within an `i16`.
 pub const CEILING: i16 = 3 * ONE as i16;
 /// What one cell can add to a channel of a line.
 pub const LINE_CEILING: i16 = 3 * ONE as i16 / 2;
@@ -40,8 +40,8 @@ pub const FORCING_DIVISOR: i32 = 4;
 pub const SCORE_PER_LOGIT: i32 = 200;
 /// The same for a move's odds of being best. The search's gaps are in these units.
 pub const POLICY_PER_LOGIT: i32 = 100;
-/// In score points: about the middle of the swings that a search meets.
-pub const USUAL_SWING: i32 = 150;
+/// In score points: about the middle of the uncertainties that a search meets.
+pub const USUAL_UNCERTAINTY: i32 = 150;
 
 /// Within a model: a row for each own and other shape, which is added to the window's.
 pub const SHAPES: usize = 0;
@@ -63,7 +63,7 @@ pub const PROXIMITY: usize = POLICY + 4;
 /// One row for each unordered pair of halves.
 pub const WINDOWS: usize = PROXIMITY + 4;
 const WINDOW_ROWS: usize = View::HALVES * (View::HALVES + 1) / 2;
-/// The shapes and then the windows of [`Table::Sources`], and the same of [`Table::Queries`].
+/// The shapes and then the windows of [`Embedding::Sources`], and the same of [`Embedding::Queries`].
 pub const LINE_TABLES: usize = WINDOWS + WINDOW_ROWS;
 /// How each unit of the first layer shifts the weights of the line channels.
 pub const LINE_CONTEXT: usize = LINE_TABLES + 2 * (SHAPE_ROWS + WINDOW_ROWS);
@@ -75,12 +75,12 @@ pub const REGION: usize = LINE_POLICY + 1;
 pub const REGION_BIAS: usize = REGION + 2 * TILE_CHANNELS;
 /// The first layer's rows for the regions' units.
 pub const REGION_FIRST: usize = REGION_BIAS + 1;
-/// The outputs for a forecast's fall, then for its rise: a row for each hidden layer's units.
-pub const SWINGS: usize = REGION_FIRST + UNITS;
+/// The outputs for an evaluation's downside, then for its upside: a row for each hidden layer's units.
+pub const UNCERTAINTY: usize = REGION_FIRST + UNITS;
 /// Only its first two numbers are used.
-pub const SWING_BIAS: usize = SWINGS + 4;
+pub const UNCERTAINTY_BIAS: usize = UNCERTAINTY + 4;
 /// The rows of [`pivot_shapes_row`], then those of [`partner_row`].
-pub const PIVOTS: usize = SWING_BIAS + 1;
+pub const PIVOTS: usize = UNCERTAINTY_BIAS + 1;
 pub const PIVOT_ROWS: usize = PARTNERS + 2 * EFFECTS * MARKS;
 const PARTNERS: usize = 4 * SHAPE_ROWS;
 /// What a partner's stone may do to its pivot's line. The last stands for the pivot itself.
@@ -112,7 +112,7 @@ pub fn model(rule: Rule, colour: Colour) -> usize {
 /// One of the three vectors that a pattern has. Each is the sum of a window's row and a row for the
 /// shapes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Table {
+pub enum Embedding {
     Channels,
     /// What a cell adds to all four of its lines, then what it adds to this pattern's alone.
     Sources,
@@ -120,7 +120,7 @@ pub enum Table {
     Queries,
 }
 
-impl Table {
+impl Embedding {
     /// Within a model. `shapes` is 16 times the own shape plus the other one.
     pub fn shapes_row(self, shapes: usize) -> usize {
         match self {

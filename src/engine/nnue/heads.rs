@@ -1,9 +1,9 @@
-//! The dense layers, which turn the accumulator into a forecast and into the weights of a move.
+//! The dense layers, which turn the accumulator into an evaluation and into the weights of a move.
 
 use std::{array::from_fn, hint::black_box};
 
 use super::{
-    Forecast,
+    Evaluation,
     features::{
         self, ACCUMULATOR_DIVISOR, CHANNELS, FORCING_DIVISOR, ONE, POLICY_PER_LOGIT,
         SCORE_PER_LOGIT, UNITS, WIDTH,
@@ -23,6 +23,9 @@ const ONE_SHIFT: u32 = ONE.ilog2();
 /// So the first layer's inputs have this many more bits than [`ONE`].
 const FINER: u32 = ACCUMULATOR_DIVISOR.ilog2() - ACCUMULATOR_SHIFT;
 const _: () = assert!(FORCING_DIVISOR == 1 << FINER, "those sums go in as they are");
+/// The activations, each as the least that it lets through.
+const RELU: i16 = 0;
+const LINEAR: i16 = i16::MIN;
 
 /// What the first layer reads. Each pair is the mover's, then the opponent's.
 pub struct Inputs<'a> {
@@ -47,9 +50,9 @@ pub struct Heads {
     second: Layer,
     second_bias: [i16; UNITS],
     output: Vector,
-    /// These two are for the fall and the rise.
-    swings: [[Vector; 2]; 2],
-    swing_bias: [i16; 2],
+    /// These two are for the downside and the upside.
+    uncertainties: [[Vector; 2]; 2],
+    uncertainty_bias: [i16; 2],
     context: [Layer; 2],
     /// These two are by whether the move is a defence.
     policy: [[[i16; CHANNELS]; 2]; 2],
@@ -77,8 +80,10 @@ impl Heads {
             second: layer(features::SECOND),
             second_bias: row(features::SECOND_BIAS),
             output: Vector(row(features::OUTPUT)),
-            swings: from_fn(|swing| from_fn(|at| Vector(row(features::SWINGS + 2 * swing + at)))),
-            swing_bias: from_fn(|swing| row(features::SWING_BIAS)[swing]),
+            uncertainties: from_fn(|uncertainty| {
+                from_fn(|at| Vector(row(features::UNCERTAINTY + 2 * uncertainty + at)))
+            }),
+            uncertainty_bias: from_fn(|uncertainty| row(features::UNCERTAINTY_BIAS)[uncertainty]),
             context: from_fn(|side| layer(features::CONTEXT + side * UNITS)),
             policy: by_defence(features::POLICY),
             proximity: by_defence(features::PROXIMITY),
@@ -87,9 +92,9 @@ impl Heads {
         }
     }
 
-    /// The first layer.
+    /// The first hidden layer, after its ReLU.
     #[inline(always)]
-    pub fn summarise<S: Simd>(&self, simd: S, inputs: &Inputs) -> Vector {
+    pub fn first_layer<S: Simd>(&self, simd: S, inputs: &Inputs) -> Vector {
         let mut sums = [simd.zero(); 2];
         for (layer, accumulator) in self.first.iter().zip(inputs.accumulators) {
             let mut input = Vector::ZERO;
@@ -109,23 +114,25 @@ impl Heads {
                 sums = layer.accumulate(simd, sums, input);
             }
         }
-        finish(simd, sums, ONE_SHIFT + FINER, &self.threats[inputs.threats], 0)
+        finish(simd, sums, ONE_SHIFT + FINER, &self.threats[inputs.threats], RELU)
     }
 
     #[inline(always)]
-    pub fn forecast<S: Simd>(&self, simd: S, summary: &Vector) -> Forecast {
-        let sums = self.second.accumulate(simd, [simd.zero(); 2], summary);
-        let second = simd.load(&finish(simd, sums, ONE_SHIFT, &self.second_bias, 0));
+    pub fn evaluate<S: Simd>(&self, simd: S, hidden: &Vector) -> Evaluation {
+        let sums = self.second.accumulate(simd, [simd.zero(); 2], hidden);
+        let second = simd.load(&finish(simd, sums, ONE_SHIFT, &self.second_bias, RELU));
         let logit = simd.total(simd.multiply_pairs(second, simd.load(&self.output)));
-        let mut swings = [0; 2];
-        for ((swing, rows), &bias) in swings.iter_mut().zip(&self.swings).zip(&self.swing_bias) {
+        let mut uncertainties = [0; 2];
+        for ((uncertainty, rows), &bias) in
+            uncertainties.iter_mut().zip(&self.uncertainties).zip(&self.uncertainty_bias)
+        {
             let products = simd.add_ints(
-                simd.multiply_pairs(simd.load(summary), simd.load(&rows[0])),
+                simd.multiply_pairs(simd.load(hidden), simd.load(&rows[0])),
                 simd.multiply_pairs(second, simd.load(&rows[1])),
             );
-            *swing = score_points(simd.total(products), bias);
+            *uncertainty = score_points(simd.total(products), bias);
         }
-        Forecast::new(score_points(logit, 0), swings)
+        Evaluation::new(score_points(logit, 0), uncertainties)
     }
 
     /// The weights of a cell's own channels (`side` 0) or other ones (1) in a move's score.
@@ -133,20 +140,20 @@ impl Heads {
     pub fn move_weights<S: Simd>(
         &self,
         simd: S,
-        summary: &Vector,
+        hidden: &Vector,
         defending: bool,
         side: usize,
     ) -> S::Shorts {
-        let sums = self.context[side].accumulate(simd, [simd.zero(); 2], summary);
+        let sums = self.context[side].accumulate(simd, [simd.zero(); 2], hidden);
         let bias = &self.policy[usize::from(defending)][side];
-        simd.load(&finish(simd, sums, ONE_SHIFT, bias, i16::MIN))
+        simd.load(&finish(simd, sums, ONE_SHIFT, bias, LINEAR))
     }
 
     /// The weights of the line channels in a move's score, in both halves.
     #[inline(always)]
-    pub fn line_weights<S: Simd>(&self, simd: S, summary: &Vector, defending: bool) -> S::Shorts {
-        let sums = self.line_context.accumulate(simd, [simd.zero(); 2], summary);
-        let mut both = finish(simd, sums, ONE_SHIFT, &self.line_policy, i16::MIN);
+    pub fn line_weights<S: Simd>(&self, simd: S, hidden: &Vector, defending: bool) -> S::Shorts {
+        let sums = self.line_context.accumulate(simd, [simd.zero(); 2], hidden);
+        let mut both = finish(simd, sums, ONE_SHIFT, &self.line_policy, LINEAR);
         both.0.iter_mut().for_each(|weight| *weight = weight.wrapping_mul(ANSWER_FACTOR));
         let half = simd.split(simd.load(&both))[usize::from(defending)];
         simd.join(&half, &half)
@@ -175,7 +182,8 @@ impl Layer {
 
     #[inline(always)]
     fn accumulate<S: Simd>(&self, simd: S, mut sums: [S::Ints; 2], input: &Vector) -> [S::Ints; 2] {
-        // Or the compiler works the input out number by number, to spare storing it.
+        // `black_box` keeps the input in memory, from where a pair is broadcast in one load. Without
+        // it, the compiler inlines the input's computation here, one scalar at a time.
         for (rows, &pair) in self.0.iter().zip(black_box(input).0.as_chunks().0) {
             let pair = simd.repeat_pair(pair);
             for (sum, row) in sums.iter_mut().zip(rows) {
@@ -186,20 +194,20 @@ impl Layer {
     }
 }
 
-/// Scales a layer's sums back to [`ONE`], adds the bias, and raises them to `floor`.
+/// Scales a layer's sums back to [`ONE`], adds the bias, and applies the activation.
 #[inline(always)]
 fn finish<S: Simd>(
     simd: S,
     sums: [S::Ints; 2],
     shift: u32,
     bias: &[i16; WIDTH],
-    floor: i16,
+    activation: i16,
 ) -> Vector {
     let sums = [simd.store_ints(sums[0]), simd.store_ints(sums[1])];
     let mut row = Vector::ZERO;
     for ((unit, sum), &bias) in row.0.iter_mut().zip(sums.as_flattened()).zip(bias) {
         let rounded = sum.wrapping_add(1 << (shift - 1)) >> shift;
-        *unit = (rounded + i32::from(bias)).clamp(floor.into(), i16::MAX.into()) as i16;
+        *unit = (rounded + i32::from(bias)).clamp(activation.into(), i16::MAX.into()) as i16;
     }
     row
 }

@@ -1,4 +1,4 @@
-//! A first sieve, far cheaper than the network: the cells where most shapes cross.
+//! A first filter, far cheaper than the network: the cells where most shapes cross.
 
 use crate::engine::patterns::{Board, Cell};
 
@@ -74,7 +74,7 @@ mod tests {
 
     #[test]
     fn they_are_the_hottest_near_cells_with_all_that_tie() {
-        let (mut rng, mut sieve, mut sifted) = (fastrand::Rng::with_seed(1), HotCells::EMPTY, 0);
+        let (mut rng, mut hot, mut filtered) = (fastrand::Rng::with_seed(1), HotCells::EMPTY, 0);
         for stones in 1..80 {
             let board = Board::new(&random_position(&mut rng, Rule::Renju, 22, stones));
             let heat = |cell: Cell| -> u8 {
@@ -84,9 +84,9 @@ mod tests {
             let near = Vec::from_iter(&board.near_cells());
             let hotter = |cell| near.iter().filter(|&&other| heat(other) > heat(cell)).count();
             let expected = Vec::from_iter(near.iter().copied().filter(|&cell| hotter(cell) < 32));
-            assert_eq!(sieve.select(&board), expected);
-            sifted += usize::from(expected.len() < near.len());
+            assert_eq!(hot.select(&board), expected);
+            filtered += usize::from(expected.len() < near.len());
         }
-        assert!(sifted > 60, "{sifted}");
+        assert!(filtered > 60, "{filtered}");
     }
 }

@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use super::{
     Weights,
-    features::{self, CEILING, CHANNELS, Table},
+    features::{self, CEILING, CHANNELS, Embedding},
     heads::Heads,
     line_sums::{LineCodebook, LineVectors},
     regions::TileSums,
@@ -64,16 +64,17 @@ impl Network {
     pub(super) fn new(weights: &Weights, rule: Rule, spare: Option<Self>) -> Self {
         let (models, views) =
             (Colour::BOTH.map(|colour| features::model(rule, colour)), views(rule));
-        let vector = |table: Table, pattern: usize, colour: Colour| {
+        let vector = |table: Embedding, pattern: usize, colour: Colour| {
             let view = views[pattern][colour];
             let [window, shapes] = table.rows(view, models[colour]).map(|row| weights.row(row));
             let sum = from_fn(|at| window[at].wrapping_add(shapes[at]));
             if table.is_negated(view) { sum.map(|x| x.min(x.wrapping_neg())) } else { sum }
         };
-        let channels = |pattern| Colour::BOTH.map(|c| Vector(vector(Table::Channels, pattern, c)));
+        let channels =
+            |pattern| Colour::BOTH.map(|c| Vector(vector(Embedding::Channels, pattern, c)));
         let lines = |pattern, mover| {
             let [sources, queries] =
-                [Table::Sources, Table::Queries].map(|t| vector(t, pattern, mover));
+                [Embedding::Sources, Embedding::Queries].map(|t| vector(t, pattern, mover));
             LineVectors::new(sources, queries)
         };
         let (mut codebook, mut line_codebooks) = match spare {

@@ -13,7 +13,7 @@ use super::{
     Network,
     features::{
         CHANNELS, LINE_CHANNELS, LINE_TABLES, MODEL_ROWS, MODELS, ONE, PIVOTS, REGION, ROWS,
-        SCORE_PER_LOGIT, SWING_BIAS, TILE_CHANNELS, UNITS, USUAL_SWING, WIDTH, WINDOWS,
+        SCORE_PER_LOGIT, TILE_CHANNELS, UNCERTAINTY_BIAS, UNITS, USUAL_UNCERTAINTY, WIDTH, WINDOWS,
     },
 };
 use crate::game::Rule;
@@ -29,8 +29,8 @@ const DIMENSIONS_4: [usize; 5] = [MODELS, REGION, CHANNELS, UNITS, LINE_CHANNELS
 const SHARED_ROWS_2: usize = LINE_TABLES - WINDOWS;
 
 /// Version 4 added the line sums, and is the first to state its dimensions. Version 5 added the regions
-/// and the swings, and version 6 the pivots and the defences. The rows that a version lacks count as zero,
-/// except that its swings are the usual one.
+/// and the uncertainties, and version 6 the pivots and the defences. The rows that a version lacks count as zero,
+/// except that its uncertainties are the usual one.
 #[derive(Clone, Copy)]
 enum Version {
     Two,
@@ -122,8 +122,8 @@ impl Weights {
     #[inline]
     pub fn row(&self, row: usize) -> [i16; WIDTH] {
         let Some(place) = self.version.place(row) else {
-            let usual = USUAL_SWING * ONE / SCORE_PER_LOGIT;
-            return [if row % MODEL_ROWS == SWING_BIAS { usual as i16 } else { 0 }; WIDTH];
+            let usual = USUAL_UNCERTAINTY * ONE / SCORE_PER_LOGIT;
+            return [if row % MODEL_ROWS == UNCERTAINTY_BIAS { usual as i16 } else { 0 }; WIDTH];
         };
         let start = self.file.len() - (self.version.rows() - place) * ROW_BYTES;
         let bytes = &self.file[start..][..ROW_BYTES];

@@ -3,10 +3,9 @@
 use anyhow::{Result, bail, ensure};
 
 use super::{
-    Allowance,
-    appraisal::{appraise, for_colour},
-    offers,
-    placement::lay,
+    SharedBudget, offers,
+    opening_score::{assess, for_colour},
+    placement::place,
     score,
 };
 use crate::{
@@ -25,7 +24,7 @@ const TOO_CLOSE: i32 = 15;
 /// where they belong together, as three stones or all offers do. The turn may still be the same
 /// seat's after them.
 ///
-/// `seed` draws the lots among openings that are about as good. Without one they differ from call to
+/// `seed` chooses among openings that are about as good. Without one they differ from call to
 /// call, unless nodes or depth are limited.
 pub fn decide(
     game: &SeatedGame,
@@ -37,7 +36,7 @@ pub fn decide(
     ensure!(!game.is_over(), "the game is over");
     let position = game.position();
     if game.step() != Step::Move {
-        return open(game, &mut Allowance::new(engine, position, limits, stop).seeded(seed));
+        return open(game, &mut SharedBudget::new(engine, position, limits, stop).seeded(seed));
     }
     Ok(vec![move_or_pass(game, &engine.search_with(position, limits, stop, |_| {})?)?])
 }
@@ -52,40 +51,38 @@ pub fn move_or_pass(game: &SeatedGame, report: &Report) -> Result<Action> {
 
 /// A step of the opening. It is taken at full strength at every level, since the lower ones cannot
 /// rank moves or tell a level position.
-pub fn open(game: &SeatedGame, allowance: &mut Allowance) -> Result<Vec<Action>> {
-    allowance.at_full_strength(|allowance| take_step(game, allowance))
+pub fn open(game: &SeatedGame, shared: &mut SharedBudget) -> Result<Vec<Action>> {
+    shared.at_full_strength(|shared| take_step(game, shared))
 }
 
-fn take_step(game: &SeatedGame, allowance: &mut Allowance) -> Result<Vec<Action>> {
+fn take_step(game: &SeatedGame, shared: &mut SharedBudget) -> Result<Vec<Action>> {
     let position = game.position();
     let better_colour = |black| match for_colour(game.colour_of(game.seat()), black) {
         ..0 => vec![Action::Swap],
         _ => vec![Action::Stay],
     };
     Ok(match game.step() {
-        Step::Place(_) => lay(game, allowance)?.actions(),
-        Step::Announce => vec![Action::Announce(appraise(game, allowance)?.offers)],
-        Step::Choose if game.has_later_choice() => lay_or_leave(game, allowance)?,
-        Step::Choose => better_colour(appraise(game, allowance)?.black),
-        Step::ChooseOrAdd => match allowance.part(2, |half| appraise(game, half))?.black {
-            black if black.abs() < TOO_CLOSE => starting_with(Action::AddTwo, game, allowance)?,
+        Step::Place(_) => place(game, shared)?.actions(),
+        Step::Announce => vec![Action::Announce(assess(game, shared)?.offers)],
+        Step::Choose if game.has_later_choice() => place_or_swap(game, shared)?,
+        Step::Choose => better_colour(assess(game, shared)?.black),
+        Step::ChooseOrAdd => match shared.part(2, |half| assess(game, half))?.black {
+            black if black.abs() < TOO_CLOSE => starting_with(Action::AddTwo, game, shared)?,
             black => better_colour(black),
         },
         Step::ChooseOrOffer => {
             let count = game.opening().map_or(1, OpeningRule::most_offers);
-            match allowance.part(2, |half| offers::worth(position, count, half))?[..] {
-                [.., worst] if worst > 0 => {
-                    starting_with(Action::Announce(count), game, allowance)?
-                }
-                _ => lay_or_leave(game, allowance)?,
+            match shared.part(2, |half| offers::worth(position, count, half))?[..] {
+                [.., worst] if worst > 0 => starting_with(Action::Announce(count), game, shared)?,
+                _ => place_or_swap(game, shared)?,
             }
         }
         Step::Offer => {
             let offers =
-                offers::best(position, game.offers(), game.announced().unwrap_or(1), allowance)?;
+                offers::best(position, game.offers(), game.announced().unwrap_or(1), shared)?;
             offers.iter().map(|offer| Action::Point(offer.best)).collect()
         }
-        Step::Keep => vec![Action::Point(offers::keep(position, game.offers(), allowance)?)],
+        Step::Keep => vec![Action::Point(offers::keep(position, game.offers(), shared)?)],
         Step::Move => bail!("the opening is over"),
     })
 }
@@ -93,12 +90,12 @@ fn take_step(game: &SeatedGame, allowance: &mut Allowance) -> Result<Vec<Action>
 /// Whoever stays lays the next stone, and the other chooses again. So staying loses whatever that
 /// stone fails to level, and gains the choice of the variation. We stay if the stone that we have
 /// found is still level in a second, deeper search.
-fn lay_or_leave(game: &SeatedGame, allowance: &mut Allowance) -> Result<Vec<Action>> {
+fn place_or_swap(game: &SeatedGame, shared: &mut SharedBudget) -> Result<Vec<Action>> {
     let staying = after(game, Action::Stay)?;
-    let mut layout = allowance.part(2, |half| lay(&staying, half))?;
-    layout.appraisal = appraise(&layout.game, allowance)?;
-    Ok(match layout.appraisal.black.abs() < TOO_CLOSE {
-        true => [vec![Action::Stay], layout.actions()].concat(),
+    let mut placement = shared.part(2, |half| place(&staying, half))?;
+    placement.score = assess(&placement.game, shared)?;
+    Ok(match placement.score.black.abs() < TOO_CLOSE {
+        true => [vec![Action::Stay], placement.actions()].concat(),
         false => vec![Action::Swap],
     })
 }
@@ -106,9 +103,9 @@ fn lay_or_leave(game: &SeatedGame, allowance: &mut Allowance) -> Result<Vec<Acti
 fn starting_with(
     first: Action,
     game: &SeatedGame,
-    allowance: &mut Allowance,
+    shared: &mut SharedBudget,
 ) -> Result<Vec<Action>> {
-    Ok([vec![first], take_step(&after(game, first)?, allowance)?].concat())
+    Ok([vec![first], take_step(&after(game, first)?, shared)?].concat())
 }
 
 fn after(game: &SeatedGame, action: Action) -> Result<SeatedGame> {

@@ -1,18 +1,18 @@
 //! The decisions under an opening rule, and the moves that balance a position.
 
-mod allowance;
-mod appraisal;
 mod balance;
 mod decision;
 mod offers;
+mod opening_score;
 mod placement;
+mod shared_budget;
 #[cfg(test)]
 mod tests;
 
-pub use allowance::Allowance;
 pub use balance::balance;
 pub use decision::{decide, move_or_pass, open};
 pub use offers::{distinct_offers, lines_for_offers};
+pub use shared_budget::SharedBudget;
 
 use crate::engine::api::Assessment;
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, ensure};
 
-use super::{Allowance, score};
+use super::{SharedBudget, score};
 use crate::{
     engine::api::Report,
     game::{Point, Position, Symmetry, offer_shape},
@@ -36,9 +36,9 @@ pub fn best(
     four: &Position,
     made: &[Point],
     count: u8,
-    allowance: &mut Allowance,
+    shared: &mut SharedBudget,
 ) -> Result<Vec<Report>> {
-    let reports = allowance.lines(four, lines_for_offers(four, count.into()), &[])?;
+    let reports = shared.lines(four, lines_for_offers(four, count.into()), &[])?;
     let (mut offers, missing) =
         (distinct_offers(four, made, &reports), usize::from(count) - made.len());
     ensure!(offers.len() >= missing, "there are no {count} different fifth moves");
@@ -47,11 +47,10 @@ pub fn best(
 }
 
 /// The offer that is best for White.
-pub fn keep(four: &Position, offers: &[Point], allowance: &mut Allowance) -> Result<Point> {
+pub fn keep(four: &Position, offers: &[Point], shared: &mut SharedBudget) -> Result<Point> {
     let mut best = (i32::MIN, offers[0]);
     for (index, &offer) in offers.iter().enumerate() {
-        let report =
-            allowance.search(&after(four, offer)?, allowance.share(offers.len() - index))?;
+        let report = shared.search(&after(four, offer)?, shared.share(offers.len() - index))?;
         best = best.max((score(report.assessment), offer));
     }
     Ok(best.1)
@@ -59,18 +58,18 @@ pub fn keep(four: &Position, offers: &[Point], allowance: &mut Allowance) -> Res
 
 /// Black's score if 1, 2 and so on up to `most` offers are due, after three or four stones. White
 /// keeps the worst offer, and picks the fourth move with that in mind.
-pub fn worth(position: &Position, most: u8, allowance: &mut Allowance) -> Result<Vec<i32>> {
+pub fn worth(position: &Position, most: u8, shared: &mut SharedBudget) -> Result<Vec<i32>> {
     if position.occupied().len() == 4 {
-        let offers = best(position, &[], most, allowance)?;
+        let offers = best(position, &[], most, shared)?;
         return Ok(offers.iter().map(|offer| score(offer.assessment)).collect());
     }
-    let fourths = allowance.part(FOURTH_MOVES + 1, |it| it.lines(position, FOURTH_MOVES, &[]))?;
+    let fourths = shared.part(FOURTH_MOVES + 1, |it| it.lines(position, FOURTH_MOVES, &[]))?;
     let mut least = vec![i32::MAX; most.into()];
     for (index, fourth) in fourths.iter().enumerate() {
         let four = after(position, fourth.best)?;
-        let scores = allowance.part(fourths.len() - index, |it| worth(&four, most, it))?;
+        let scores = shared.part(fourths.len() - index, |it| worth(&four, most, it))?;
         least.iter_mut().zip(scores).for_each(|(least, score)| *least = score.min(*least));
-        if allowance.is_spent() {
+        if shared.is_spent() {
             break;
         }
     }

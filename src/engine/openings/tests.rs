@@ -6,9 +6,10 @@ use super::decide;
 use crate::{
     engine::{
         api::{Engine, Limits},
-        search::Stop,
+        search::{Stop, Tuning},
     },
-    game::{Action, OpeningRule, Point, Position, Rows, SeatedGame, StandardOpening, Step},
+    game::{Action, OpeningRule, Position, SeatedGame, Step},
+    testing::constant_engine,
 };
 
 fn after(rule: &str, size: usize, actions: &str) -> SeatedGame {
@@ -73,13 +74,23 @@ fn a_plain_advantage_is_taken() {
     }
 }
 
+/// The first action of an engine to which the mover stands at `value` in every position.
+fn choice_at(value: i32, game: &SeatedGame) -> Action {
+    let mut engine = constant_engine(value, Tuning::default());
+    decide(game, &mut engine, &nodes(3000), &Stop::new(), None).unwrap()[0]
+}
+
 #[test]
-fn the_first_choice_of_soosorv_goes_both_ways() {
-    let choices = StandardOpening::all().map(|opening| {
-        let moves = opening.moves(Point::new(7, 7), Rows::Top).map(|point| point.to_string());
-        decision(&after("soosorv-8", 15, &moves.join(" ")), &nodes(20_000), None)[0]
-    });
-    assert!([Action::Swap, Action::Stay].iter().all(|&way| choices.clone().any(|it| it == way)));
+fn the_first_choice_of_soosorv_is_to_stay_only_if_a_stone_levels_the_game() {
+    let game = after("soosorv-8", 15, "h8 h9 i8");
+    assert_eq!([0, 600].map(|value| choice_at(value, &game)), [Action::Stay, Action::Swap]);
+}
+
+#[test]
+fn swap2_adds_two_stones_only_where_the_better_colour_cannot_be_told() {
+    let game = after("swap2", 15, "h8 c3 m12");
+    let adds = [0, 14, 16, 600].map(|value| choice_at(value, &game) == Action::AddTwo);
+    assert_eq!(adds, [true, true, false, false]);
 }
 
 #[test]

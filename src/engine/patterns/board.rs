@@ -4,7 +4,7 @@ use super::{
     foul::FoulJudge,
     lines::Lines,
     shape_table::ShapeTable,
-    spots::{Slot, Spots},
+    spots::{LineSlot, Spots},
     undo::Undo,
     zobrist,
 };
@@ -94,7 +94,7 @@ impl Board {
         for cell in &board.empty.clone() {
             for direction in Direction::ALL {
                 let entry = board.shape_table.entry(board.window(cell, direction));
-                board.spots[Slot::new(cell, direction)] = entry;
+                board.spots[LineSlot::new(cell, direction)] = entry;
             }
             let combinations = Colour::BOTH.map(|c| board.combine(board.shapes(cell, c), c));
             board.classes.replace(cell, combinations);
@@ -194,7 +194,7 @@ impl Board {
     /// Each slot that the last move rewrote on another cell, and the pattern that it had. No two
     /// are of one cell.
     #[inline]
-    pub fn last_changes(&self) -> impl Iterator<Item = (Slot, Pattern)> {
+    pub fn last_changes(&self) -> impl Iterator<Item = (LineSlot, Pattern)> {
         self.records[self.height - 1].changes()
     }
 
@@ -305,7 +305,7 @@ impl Board {
     }
 
     #[inline]
-    pub fn pattern(&self, slot: Slot) -> Pattern {
+    pub fn pattern(&self, slot: LineSlot) -> Pattern {
         self.spots[slot].pattern()
     }
 

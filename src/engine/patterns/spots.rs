@@ -7,9 +7,9 @@ use crate::game::{Colour, Direction};
 
 /// A cell and one direction through it.
 #[derive(Clone, Copy)]
-pub struct Slot(u16);
+pub struct LineSlot(u16);
 
-impl Slot {
+impl LineSlot {
     const COUNT: usize = 4 * Cell::COUNT;
 
     #[inline]
@@ -43,11 +43,11 @@ impl Slot {
 
 /// An entry for every slot. All are zero on a cell where no stone can be played.
 #[repr(align(64))]
-pub struct Spots([ShapeEntry; Slot::COUNT]);
+pub struct Spots([ShapeEntry; LineSlot::COUNT]);
 
 impl Spots {
     pub fn new() -> Box<Self> {
-        Box::new(Self([ShapeEntry::default(); Slot::COUNT]))
+        Box::new(Self([ShapeEntry::default(); LineSlot::COUNT]))
     }
 
     #[inline]
@@ -82,19 +82,19 @@ impl Spots {
     }
 }
 
-impl Index<Slot> for Spots {
+impl Index<LineSlot> for Spots {
     type Output = ShapeEntry;
 
     /// The remainder changes nothing, but lets the compiler drop bounds checks.
     #[inline]
-    fn index(&self, slot: Slot) -> &ShapeEntry {
-        &self.0[usize::from(slot.0) % Slot::COUNT]
+    fn index(&self, slot: LineSlot) -> &ShapeEntry {
+        &self.0[usize::from(slot.0) % LineSlot::COUNT]
     }
 }
 
-impl IndexMut<Slot> for Spots {
+impl IndexMut<LineSlot> for Spots {
     #[inline]
-    fn index_mut(&mut self, slot: Slot) -> &mut ShapeEntry {
-        &mut self.0[usize::from(slot.0) % Slot::COUNT]
+    fn index_mut(&mut self, slot: LineSlot) -> &mut ShapeEntry {
+        &mut self.0[usize::from(slot.0) % LineSlot::COUNT]
     }
 }

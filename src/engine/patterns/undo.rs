@@ -4,7 +4,7 @@ use super::{
     Cell, Combination, Pattern, Window,
     lines::Lines,
     shape_table::{ShapeEntry, ShapeTable},
-    spots::{Slot, Spots},
+    spots::{LineSlot, Spots},
 };
 use crate::game::Direction;
 
@@ -19,7 +19,8 @@ const STEPS: [i16; 4 * LANE] = {
     let mut steps = [0; 4 * LANE];
     let mut bit = 0;
     while bit < steps.len() {
-        steps[bit] = Slot::step(Direction::ALL[bit / LANE], (bit % LANE) as i32 - Window::REACH);
+        steps[bit] =
+            LineSlot::step(Direction::ALL[bit / LANE], (bit % LANE) as i32 - Window::REACH);
         bit += 1;
     }
     steps
@@ -30,7 +31,7 @@ pub struct Undo {
     played: Cell,
     spot: [ShapeEntry; 4],
     /// The slots rewritten on other cells, and what they held.
-    slots: [Slot; ROOM],
+    slots: [LineSlot; ROOM],
     before: [ShapeEntry; ROOM],
     len: usize,
     /// One bit for each of `slots` whose cell may have a new combination.
@@ -48,7 +49,7 @@ impl Undo {
         Self {
             played: Cell::NOWHERE,
             spot: [ShapeEntry::default(); 4],
-            slots: [Slot::new(Cell::NOWHERE, Direction::Across); ROOM],
+            slots: [LineSlot::new(Cell::NOWHERE, Direction::Across); ROOM],
             before: [ShapeEntry::default(); ROOM],
             len: 0,
             reclassed: 0,
@@ -68,7 +69,7 @@ impl Undo {
             stretches[direction as usize] = line.stretch();
             in_sight |= u64::from(table.in_sight(line.window())) << (LANE * direction as usize);
         }
-        let origin = Slot::new(cell, Direction::Across);
+        let origin = LineSlot::new(cell, Direction::Across);
         (self.played, self.spot) = (cell, std::mem::take(spots.of_mut(cell)));
         self.slots[Self::PLAYED] = origin;
         let (mut len, mut reclassed) = (0, 1 << Self::PLAYED);
@@ -106,7 +107,7 @@ impl Undo {
 
     /// Each slot rewritten on another cell, and the pattern that it had.
     #[inline(always)]
-    pub fn changes(&self) -> impl Iterator<Item = (Slot, Pattern)> {
+    pub fn changes(&self) -> impl Iterator<Item = (LineSlot, Pattern)> {
         let changes = self.slots.iter().zip(&self.before).take(self.len);
         changes.map(|(&slot, before)| (slot, before.pattern()))
     }

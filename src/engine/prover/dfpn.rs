@@ -3,8 +3,8 @@
 use super::{
     Prover,
     edge::{Edge, Status, doubled},
-    expand::Expansion,
-    graph::{Graph, Vertex},
+    expand::Expanded,
+    graph::{ProofGraph, Vertex},
     guess::{self, Killers},
 };
 use crate::{
@@ -118,7 +118,7 @@ impl<'n> Attempt<'_, 'n> {
 /// One slice of an attempt.
 struct Walk<'w, 'a, 'n> {
     attempt: &'w mut Attempt<'a, 'n>,
-    graph: &'w Graph,
+    graph: &'w ProofGraph,
     last_node: u64,
     full: bool,
 }
@@ -141,8 +141,8 @@ impl<'w> Walk<'w, '_, '_> {
         let (node, fresh) = match self.graph.get(key) {
             Some(node) => (node, false),
             None => match self.attempt.expand(edge, listed) {
-                Expansion::Done(best) => return best,
-                Expansion::Listed { min_plies } => {
+                Expanded::Done(best) => return best,
+                Expanded::Listed { min_plies } => {
                     let node = self.graph.insert(key, min_plies, &self.attempt.scratch.edges);
                     self.full |= node.is_none();
                     (node?, true)
@@ -176,7 +176,7 @@ impl<'w> Walk<'w, '_, '_> {
         let own = usize::from(!attacking);
         let mut progressed = fresh;
         loop {
-            let survey = match Survey::of(node, attacking) {
+            let survey = match Selection::of(node, attacking) {
                 Ok(survey) => survey,
                 Err((status, best)) => {
                     if let (true, Status::Proved(_), Some(cell)) = (attacking, status, best) {
@@ -196,7 +196,7 @@ impl<'w> Walk<'w, '_, '_> {
             if let Status::Open(numbers) = edge.status {
                 let mut inner = [0.0; 2];
                 inner[own] = bounds[own].min(survey.runner_up * ONE_PLUS_EPSILON)
-                    / doubled(edge.doubt.into());
+                    / doubled(edge.discount.into());
                 inner[1 - own] = bounds[1 - own] - totals[1 - own] + numbers[1 - own];
                 self.descend(node, &mut edge, inner);
             }
@@ -225,13 +225,13 @@ impl<'w> Walk<'w, '_, '_> {
 }
 
 /// An open node's numbers, and where to go next.
-struct Survey {
+struct Selection {
     totals: [f32; 2],
     best: usize,
     runner_up: f32,
 }
 
-impl Survey {
+impl Selection {
     /// The mover needs one move to succeed, and fails only if all of them do. A settled node gives
     /// its status and its best move instead.
     #[inline]
@@ -243,7 +243,7 @@ impl Survey {
         for (index, edge) in node.edges().enumerate() {
             match edge.status {
                 Status::Open(numbers) => {
-                    let cost = numbers[own] * doubled(edge.doubt.into());
+                    let cost = numbers[own] * doubled(edge.discount.into());
                     succeed = succeed.min(cost);
                     (sum, most) = (sum + numbers[1 - own], most.max(numbers[1 - own]));
                     let cost = cost * (1.0 + f32::from(edge.visitors) * VIRTUAL_LOSS[own]);

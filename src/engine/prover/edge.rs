@@ -21,7 +21,7 @@ pub struct Edge {
     /// Of the position after the move.
     pub status: Status,
     /// The move's chance counts for less: this many eighths of a halving.
-    pub doubt: u8,
+    pub discount: u8,
     /// How often the search for a threat behind the move was cut short, up to [`Self::MAX_TRIES`].
     pub tries: u8,
     /// How many threads are below it, modulo 16.
@@ -47,7 +47,7 @@ impl Edge {
             Status::Open(numbers) => numbers.map(shorten),
         };
         let small = self.cell.index() as u64
-            | u64::from(self.doubt) << 10
+            | u64::from(self.discount) << 10
             | u64::from(self.tries) << 18
             | u64::from(self.visitors % 16) << 22;
         (small << NUMBER_BITS | disproof_number) << NUMBER_BITS | proof_number
@@ -62,9 +62,9 @@ impl Edge {
             numbers => Status::Open(numbers.map(lengthen)),
         };
         let small = word >> (2 * NUMBER_BITS);
-        let (doubt, tries, visitors) =
+        let (discount, tries, visitors) =
             ((small >> 10) as u8, (small >> 18) as u8 % 16, (small >> 22) as u8);
-        Self { cell: Cell::from_index(small as usize), status, doubt, tries, visitors }
+        Self { cell: Cell::from_index(small as usize), status, discount, tries, visitors }
     }
 }
 

@@ -7,14 +7,13 @@ use super::{
 };
 use crate::engine::{
     patterns::{Cell, CellSet, Shape},
-    threats,
-    threats::{Finding, Outlook},
+    threats::{self, StaticTactics, VcfResult},
 };
 
 /// Nodes for the first look for a win by fours. Each further try gets four times as many.
 const FOUR_NODES: u64 = 8;
 
-pub enum Expansion {
+pub enum Expanded {
     /// The edge that led here is up to date, and this is the mover's best move.
     Done(Option<Cell>),
     /// The moves are in the scratch list. Any other defence loses within `min_plies`.
@@ -23,29 +22,29 @@ pub enum Expansion {
 
 impl Attempt<'_, '_> {
     /// Looks at a new position, or at the attacks there that are not yet `listed`.
-    pub(super) fn expand(&mut self, edge: &mut Edge, listed: Option<&CellSet>) -> Expansion {
+    pub(super) fn expand(&mut self, edge: &mut Edge, listed: Option<&CellSet>) -> Expanded {
         self.scratch.edges.clear();
         let attacking = self.board.to_move() == self.attacker;
-        let (status, best) = match threats::outlook(self.board) {
-            Outlook::Win(win) if attacking => (Status::Proved(win.plies), Some(win.first)),
-            Outlook::Win(win) => (Status::Disproved, Some(win.first)),
-            Outlook::Lost if attacking => (Status::Disproved, None),
-            Outlook::Lost => (Status::Proved(2), None),
-            Outlook::Block(blocks) => {
+        let (status, best) = match threats::static_tactics(self.board) {
+            StaticTactics::Win(win) if attacking => (Status::Proved(win.plies), Some(win.first)),
+            StaticTactics::Win(win) => (Status::Disproved, Some(win.first)),
+            StaticTactics::Lost if attacking => (Status::Disproved, None),
+            StaticTactics::Lost => (Status::Proved(2), None),
+            StaticTactics::Block(blocks) => {
                 self.scratch.edges.extend(blocks.iter().map(guess::forced));
-                return Expansion::Listed { min_plies: 0 };
+                return Expanded::Listed { min_plies: 0 };
             }
-            Outlook::Open if !attacking => return self.list_defences(edge),
-            Outlook::Open => match listed.is_none().then(|| self.try_fours(FOUR_NODES)) {
-                Some(Finding::Win(win)) => (Status::Proved(win.plies), Some(win.first)),
+            StaticTactics::Open if !attacking => return self.list_defences(edge),
+            StaticTactics::Open => match listed.is_none().then(|| self.try_fours(FOUR_NODES)) {
+                Some(VcfResult::Win(win)) => (Status::Proved(win.plies), Some(win.first)),
                 _ => return self.list_attacks(listed),
             },
         };
         edge.status = status;
-        Expansion::Done(best)
+        Expanded::Done(best)
     }
 
-    fn list_attacks(&mut self, listed: Option<&CellSet>) -> Expansion {
+    fn list_attacks(&mut self, listed: Option<&CellSet>) -> Expanded {
         let board = &*self.board;
         // Under threat, a move that is no defence is too slow.
         let confined = threats::defences(board);
@@ -65,40 +64,40 @@ impl Attempt<'_, '_> {
         };
         self.guess_attacks(&cells, confined.is_some(), listed.is_none());
         self.drop_forbidden();
-        Expansion::Listed { min_plies: 0 }
+        Expanded::Listed { min_plies: 0 }
     }
 
-    fn list_defences(&mut self, edge: &mut Edge) -> Expansion {
+    fn list_defences(&mut self, edge: &mut Edge) -> Expanded {
         let known = threats::defences(self.board);
         let defending = known.is_some();
         let (cells, min_plies) = match known {
             Some(defences) => (defences.cells, defences.plies_otherwise),
             None => {
                 self.board.pass();
-                let finding = self.try_fours(FOUR_NODES << (2 * edge.tries));
-                let threat = match finding {
-                    Finding::Win(win) => {
+                let result = self.try_fours(FOUR_NODES << (2 * edge.tries));
+                let threat = match result {
+                    VcfResult::Win(win) => {
                         Some((threats::zone(self.board, self.scratch.fours.plan()), win.plies + 1))
                     }
-                    Finding::Nothing | Finding::Unsettled => None,
+                    VcfResult::Nothing | VcfResult::Unsettled => None,
                 };
                 self.board.pass();
                 let Some(threat) = threat else {
-                    match finding {
-                        Finding::Unsettled => guess::put_off(edge),
+                    match result {
+                        VcfResult::Unsettled => guess::put_off(edge),
                         _ => edge.status = Status::Disproved,
                     }
-                    return Expansion::Done(None);
+                    return Expanded::Done(None);
                 };
                 threat
             }
         };
         self.guess_defences(&cells, defending);
         self.drop_forbidden();
-        Expansion::Listed { min_plies }
+        Expanded::Listed { min_plies }
     }
 
-    fn try_fours(&mut self, nodes: u64) -> Finding {
+    fn try_fours(&mut self, nodes: u64) -> VcfResult {
         let (last_node, pause) = (self.board.nodes() + nodes, &mut self.pause);
         self.scratch.fours.search(self.board, |nodes| nodes >= last_node || pause(nodes))
     }

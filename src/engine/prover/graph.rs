@@ -18,7 +18,7 @@ const BYTES_PER_WORD: usize = size_of::<u64>() + size_of::<u32>() / WORDS_PER_SL
 /// Memory is taken as it is needed, since the first touch of a page is slow.
 const FIRST_WORDS: usize = 1 << 12;
 
-pub struct Graph {
+pub struct ProofGraph {
     words: Vec<AtomicU64>,
     used: AtomicUsize,
     /// Open addressing: where each node starts, plus one.
@@ -29,7 +29,7 @@ pub struct Graph {
 #[derive(Clone, Copy)]
 pub struct Vertex<'a>(&'a [AtomicU64]);
 
-impl Graph {
+impl ProofGraph {
     /// A graph that takes at most `bytes`.
     pub fn new(bytes: usize) -> Self {
         let max_words = (bytes / BYTES_PER_WORD).clamp(FIRST_WORDS, u32::MAX as usize / 2);
@@ -179,14 +179,14 @@ mod tests {
 
     #[test]
     fn stays_within_its_bytes_and_keeps_what_cost_the_most() {
-        let mut graph = Graph::new(300_000);
+        let mut graph = ProofGraph::new(300_000);
         let edges = |number: u64| {
             let status =
                 [Status::Proved(number as u16), Status::Disproved, Status::Open([1.5, 96.0])];
             let edge = |status| Edge {
                 cell: Cell::from_index(1023),
                 status,
-                doubt: 255,
+                discount: 255,
                 tries: 15,
                 visitors: 15,
             };

@@ -1,8 +1,9 @@
 //! First guesses of how hard a move is to prove or refute. They only steer the search.
 //!
-//! The numbers are tuned on puzzles, and are in eighths of a doubling of the effort. Those named
-//! `PER_` are in tenths of that, for each logit of a forecast or of a move's gap to the best, or
-//! for each ply.
+//! A new move starts with a proof number and a disproof number of `2^(n / 8)`, where `n` is a sum of
+//! the constants below. So a term of 8 makes a move look twice as hard. A constant named `PER_` is a
+//! rate in tenths: `PER_PLY = 20` adds 2 to `n` for each ply, and the others do the same for each
+//! logit of the network's output. All are tuned on puzzles.
 
 use super::{
     Attempt,
@@ -10,18 +11,18 @@ use super::{
 };
 use crate::engine::{
     nnue::{
-        Forecast,
+        Evaluation,
         features::{POLICY_PER_LOGIT, SCORE_PER_LOGIT},
     },
     patterns::{Board, Cell, CellSet, Shape, Threat},
 };
 
-/// A position is easier to win by the mover's value, and by the swing that favours the attacker.
+/// A position is easier to win by the mover's value, and by the uncertainty that favours the attacker.
 const PER_VALUE: i32 = 92;
-const PER_RISE: i32 = 3;
-const PER_FALL: i32 = 18;
-/// The swing that changes nothing, in score points.
-const NEUTRAL_SWING: i32 = 500;
+const PER_UPSIDE: i32 = 3;
+const PER_DOWNSIDE: i32 = 18;
+/// The uncertainty that changes nothing, in score points.
+const NEUTRAL_UNCERTAINTY: i32 = 500;
 /// Beyond this many logits the network knows little.
 const MAX_VALUE: i32 = 9;
 /// Each ply from the start makes it harder. Where a quiet move would win, the value stays high down
@@ -29,7 +30,7 @@ const MAX_VALUE: i32 = 9;
 const PER_PLY: i32 = 20;
 
 const PER_ATTACK_GAP: i32 = 24;
-const DOUBT_PER_ATTACK_GAP: i32 = 7;
+const DISCOUNT_PER_ATTACK_GAP: i32 = 7;
 /// Added for a four, which uses something up: more if it builds on no other line.
 const FOUR: i32 = 5;
 const BARE_FOUR: i32 = 9;
@@ -48,7 +49,7 @@ const PUT_OFF: f32 = 23.0;
 
 /// An unlikely defence is quick to beat, and unlikely to escape.
 const PER_DEFENCE_GAP: [i32; 2] = [-29, 88];
-const DOUBT_PER_DEFENCE_GAP: i32 = 21;
+const DISCOUNT_PER_DEFENCE_GAP: i32 = 21;
 /// A counter-four mostly just delays.
 const COUNTER_FOUR: [i32; 2] = [-6, -2];
 
@@ -69,9 +70,9 @@ impl Killers {
     }
 }
 
-fn edge(cell: Cell, eighths: [i32; 2], doubt: i32) -> Edge {
-    let doubt = doubt.min(u8::MAX.into()) as u8;
-    Edge { cell, status: Status::Open(eighths.map(doubled)), doubt, tries: 0, visitors: 0 }
+fn edge(cell: Cell, eighths: [i32; 2], discount: i32) -> Edge {
+    let discount = discount.min(u8::MAX.into()) as u8;
+    Edge { cell, status: Status::Open(eighths.map(doubled)), discount, tries: 0, visitors: 0 }
 }
 
 /// A move that looks free, so that it is played at once.
@@ -90,9 +91,10 @@ pub fn put_off(edge: &mut Edge) {
 impl Attempt<'_, '_> {
     /// Lists `cells` as attacks. The `first` list ends with an edge for all the others.
     pub(super) fn guess_attacks(&mut self, cells: &CellSet, defending: bool, first: bool) {
-        let forecast = self.rate(cells, defending);
+        let evaluation = self.rate(cells, defending);
         let (board, scratch) = (&*self.board, &mut *self.scratch);
-        let ease = worth(forecast, (forecast.rise() - NEUTRAL_SWING) * PER_RISE) - distance(board);
+        let ease = worth(evaluation, (evaluation.upside() - NEUTRAL_UNCERTAINTY) * PER_UPSIDE)
+            - distance(board);
         let killers = scratch.killers.0[board.last_moves()[0]];
         let base = if first { 0 } else { UNLISTED } - if defending { CONFINED } else { 0 };
         scratch.edges.extend(scratch.gaps.iter().map(|&(cell, gap)| {
@@ -101,8 +103,8 @@ impl Attempt<'_, '_> {
             }
             let kind = attack_cost(board, cell);
             let cost = base + kind + per_logit(gap, PER_ATTACK_GAP);
-            let doubt = per_logit(gap, DOUBT_PER_ATTACK_GAP);
-            edge(cell, [cost - ease, ease - kind * REFUTED_SOONER / 10], doubt)
+            let discount = per_logit(gap, DISCOUNT_PER_ATTACK_GAP);
+            edge(cell, [cost - ease, ease - kind * REFUTED_SOONER / 10], discount)
         }));
         if first {
             scratch.edges.push(edge(Cell::NOWHERE, [UNLISTED - ease, ease - QUIET], 0));
@@ -110,29 +112,30 @@ impl Attempt<'_, '_> {
     }
 
     pub(super) fn guess_defences(&mut self, cells: &CellSet, defending: bool) {
-        let forecast = self.rate(cells, defending);
+        let evaluation = self.rate(cells, defending);
         let (board, scratch) = (&*self.board, &mut *self.scratch);
         let hardness =
-            worth(forecast, (NEUTRAL_SWING - forecast.fall()) * PER_FALL) + distance(board);
+            worth(evaluation, (NEUTRAL_UNCERTAINTY - evaluation.downside()) * PER_DOWNSIDE)
+                + distance(board);
         scratch.edges.extend(scratch.gaps.iter().map(|&(cell, gap)| {
             let is_four = board.shapes(cell, board.to_move()).count_at_least(Shape::Four) > 0;
             let kind = if is_four { COUNTER_FOUR } else { [0; 2] };
             let [proof_number, disproof_number] =
                 [0, 1].map(|side| kind[side] + per_logit(gap, PER_DEFENCE_GAP[side]));
-            let doubt = per_logit(gap, DOUBT_PER_DEFENCE_GAP) - kind[0] / 2;
-            edge(cell, [hardness + proof_number, disproof_number - hardness], doubt)
+            let discount = per_logit(gap, DISCOUNT_PER_DEFENCE_GAP) - kind[0] / 2;
+            edge(cell, [hardness + proof_number, disproof_number - hardness], discount)
         }));
     }
 
     /// Notes how far each cell's score trails the best.
-    fn rate(&mut self, cells: &CellSet, defending: bool) -> Forecast {
+    fn rate(&mut self, cells: &CellSet, defending: bool) -> Evaluation {
         let gaps = &mut self.scratch.gaps;
         gaps.clear();
         self.evaluator
             .rate_moves(self.board, cells, defending, |cell, score| gaps.push((cell, score)));
         let best = gaps.iter().map(|&(_, score)| score).max().unwrap_or(0);
         gaps.iter_mut().for_each(|(_, score)| *score = best - *score);
-        self.evaluator.forecast(self.board)
+        self.evaluator.evaluate(self.board)
     }
 }
 
@@ -146,10 +149,10 @@ fn attack_cost(board: &Board, cell: Cell) -> i32 {
     }
 }
 
-/// What the mover's value is worth, together with a swing that is already times its rate.
-fn worth(forecast: Forecast, swing: i32) -> i32 {
+/// What the mover's value is worth, together with an uncertainty that is already times its rate.
+fn worth(evaluation: Evaluation, uncertainty: i32) -> i32 {
     let most = MAX_VALUE * SCORE_PER_LOGIT;
-    (forecast.value().clamp(-most, most) * PER_VALUE + swing) / (10 * SCORE_PER_LOGIT)
+    (evaluation.value().clamp(-most, most) * PER_VALUE + uncertainty) / (10 * SCORE_PER_LOGIT)
 }
 
 fn distance(board: &Board) -> i32 {

@@ -2,11 +2,11 @@
 
 use std::sync::{Mutex, PoisonError, RwLock, RwLockReadGuard};
 
-use super::graph::Graph;
+use super::graph::ProofGraph;
 
 /// What the provers of all threads have found. It is kept, so a search can go on in parts.
 pub struct Prover {
-    graph: RwLock<Graph>,
+    graph: RwLock<ProofGraph>,
     /// A writer holds this while it waits. Readers come back so quickly that it would otherwise
     /// never wake in time.
     turnstile: Mutex<()>,
@@ -14,14 +14,14 @@ pub struct Prover {
 
 impl Prover {
     pub fn new(bytes: usize) -> Self {
-        Self { graph: RwLock::new(Graph::new(bytes)), turnstile: Mutex::new(()) }
+        Self { graph: RwLock::new(ProofGraph::new(bytes)), turnstile: Mutex::new(()) }
     }
 
     pub fn clear(&mut self) {
         self.graph.get_mut().unwrap_or_else(PoisonError::into_inner).clear();
     }
 
-    pub(super) fn read(&self) -> RwLockReadGuard<'_, Graph> {
+    pub(super) fn read(&self) -> RwLockReadGuard<'_, ProofGraph> {
         drop(self.turnstile.lock());
         self.graph.read().unwrap_or_else(PoisonError::into_inner)
     }

@@ -79,14 +79,14 @@ impl<'a> Control<'a> {
 }
 
 /// One thread's view of the [`Control`]. It looks at the clock only now and then.
-pub struct Meter<'a> {
+pub struct StopCheck<'a> {
     pub control: &'a Control<'a>,
     reported: u64,
     next_look: u64,
     stopped: bool,
 }
 
-impl<'a> Meter<'a> {
+impl<'a> StopCheck<'a> {
     /// About a quarter of a millisecond. It also lets a search with no time at all finish a ply.
     pub(super) const INTERVAL: u64 = 512;
 

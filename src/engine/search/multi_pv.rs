@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Choice, EVERY_MOVE, root_moves::RootMoves, searcher::Searcher};
+use super::{Choice, Job, root_moves::RootMoves, searcher::Searcher};
 use crate::engine::patterns::CellSet;
 
 impl Searcher<'_> {
@@ -16,20 +16,20 @@ impl Searcher<'_> {
     ) {
         let mut rest = root.clone();
         let mut lines = vec![Choice { others: Vec::new(), ..choice.clone() }];
-        while lines.len() < self.focus.multi_pv {
+        while lines.len() < self.options.job.multi_pv() {
             rest.remove(lines[lines.len() - 1].cell());
             let Some(safest) = rest.safest() else { break };
             let earlier =
                 choice.others.iter().find(|line| rest.standing().any(|c| c == line.cell()));
             let mut line = earlier.cloned().unwrap_or_else(|| {
-                Choice::unsearched(safest.pick.cell, safest.loss.unwrap_or(self.evaluate()))
+                Choice::unsearched(safest.pick.cell, safest.loss.unwrap_or(self.raw_eval()))
             });
             rest.promote_cell(line.cell());
             self.iterate(&mut rest, &mut line, depth);
             for candidate in &rest.moves {
                 candidate.loss.inspect(|&loss| root.refute(candidate.pick.cell, loss));
             }
-            if self.meter.stopped() {
+            if self.stop_check.stopped() {
                 return;
             }
             lines.push(Choice { depth, ..line });
@@ -41,12 +41,12 @@ impl Searcher<'_> {
 
     /// The moves that are proved to lose, with their mirror images.
     pub(super) fn lost(&self, root: &RootMoves) -> CellSet {
-        let (board, mirrors) = (&self.board, &self.focus.mirrors);
-        if self.focus.multi_pv != EVERY_MOVE {
+        let (board, mirrors) = (&self.board, &self.options.mirrors);
+        if !matches!(self.options.job, Job::EveryMove) {
             return root.lost().flat_map(|cell| mirrors.images(cell)).collect();
         }
         let standing = root.standing().flat_map(|cell| mirrors.images(cell)).collect();
-        let others = board.empty_cells().without(&standing).without(&self.focus.blocked);
+        let others = board.empty_cells().without(&standing).without(&self.options.blocked);
         others.iter().filter(|&cell| !board.is_forbidden(cell)).collect()
     }
 }

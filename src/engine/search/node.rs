@@ -1,16 +1,16 @@
 //! The search of one position below the root.
 
 use super::{
-    Score,
+    Job, Score,
     depth::Depth,
-    picker::{Pick, Picker},
-    searcher::{Appraisal, MAX_PLY, Searcher},
-    table::{Bound, Entry},
+    moves::Pick,
+    picker::Picker,
+    searcher::{MAX_PLY, Searcher, StaticEval},
+    table::{Bound, TtEntry},
 };
 use crate::engine::{
     patterns::{Cell, Threat},
-    threats,
-    threats::{Blocks, Defences, Outlook, Win},
+    threats::{self, Blocks, Defences, StaticTactics, Win},
 };
 
 /// What is expected of a position.
@@ -63,21 +63,21 @@ impl Searcher<'_> {
             self.pv[ply].clear();
             self.deepest_ply = self.deepest_ply.max(ply);
         }
-        if self.meter.check(self.board.nodes()) || self.board.empty_cells().is_empty() {
+        if self.stop_check.check(self.board.nodes()) || self.board.empty_cells().is_empty() {
             return Score::DRAW;
         }
-        match threats::outlook(&self.board) {
-            Outlook::Win(win) => self.won(&node, win),
-            Outlook::Lost => Score::loss_in(ply + 2),
-            _ if ply == MAX_PLY => self.evaluate(),
+        match threats::static_tactics(&self.board) {
+            StaticTactics::Win(win) => self.won(&node, win),
+            StaticTactics::Lost => Score::loss_in(ply + 2),
+            _ if ply == MAX_PLY => self.raw_eval(),
             // Mate distance pruning: neither side can make five at once, so nothing here can beat
             // a quicker win.
             _ if node.alpha >= Score::win_in(ply + 3) => Score::win_in(ply + 3),
             _ if node.beta <= Score::loss_in(ply + 4) => Score::loss_in(ply + 4),
-            Outlook::Block(blocks) => self.block(node, blocks),
-            Outlook::Open => {
-                if let Some(harvest) = self.focus.harvest {
-                    self.offer_to_sample(harvest, node.beta);
+            StaticTactics::Block(blocks) => self.block(node, blocks),
+            StaticTactics::Open => {
+                if let Job::Datagen(datagen) = self.options.job {
+                    self.offer_to_sample(datagen, node.beta);
                 }
                 if node.depth <= Depth::ZERO { self.frontier(node) } else { self.branch(node) }
             }
@@ -87,9 +87,9 @@ impl Searcher<'_> {
     /// A position that is out of depth. Most are leaves.
     #[inline]
     fn frontier(&mut self, node: Node) -> Score {
-        let Appraisal { value, forecast } = self.appraise();
+        let StaticEval { value, evaluation } = self.static_eval();
         let threatened = !self.board.cells(!self.board.to_move(), Threat::OpenFour).is_empty();
-        if node.depth <= self.tuning.horizon(&node, value, forecast.rise(), threatened) {
+        if node.depth <= self.tuning.horizon(&node, value, evaluation.upside(), threatened) {
             self.quiescence(&node, value)
         } else {
             self.branch(node)
@@ -134,7 +134,7 @@ impl Searcher<'_> {
         let (key, ply) = (self.board.key(), self.ply());
 
         // 1. The transposition table (TT) may know the answer. A proof holds at any depth.
-        self.data.ratings.prefetch(key);
+        self.data.policy_cache.prefetch(key);
         let known = self.table.probe(key, ply);
         if let Some(entry) = known {
             let (missing, cuts) = (node.depth - entry.depth, entry.cuts(node.alpha, node.beta));
@@ -146,20 +146,15 @@ impl Searcher<'_> {
         }
 
         // 2. Reverse futility pruning and razoring: off the principal variation, a value far
-        // outside the window is believed.
-        let (defences, appraisal) = (threats::defences(&self.board), self.appraise());
-        let Appraisal { value, forecast } = appraisal;
+        // outside the window is with_noise.
+        let (defences, eval) = (threats::defences(&self.board), self.static_eval());
+        let StaticEval { value, evaluation } = eval;
         let cornered = defences.as_ref().is_some_and(|defences| defences.cells.is_empty());
         if node.kind != NodeType::Pv && !cornered {
-            if self.tuning.reverse_futility_prunes(
-                &node,
-                value,
-                forecast.fall(),
-                defences.is_some(),
-            ) {
-                return self.tuning.futile_score(&node, value);
+            if self.tuning.rfp_prunes(&node, value, evaluation.downside(), defences.is_some()) {
+                return self.tuning.rfp_score(&node, value);
             }
-            if self.tuning.razors(&node, value, forecast.rise()) {
+            if self.tuning.razors(&node, value, evaluation.upside()) {
                 return self.quiescence(&node, value);
             }
         }
@@ -169,18 +164,16 @@ impl Searcher<'_> {
         let tt_move = known.map_or(Cell::NOWHERE, |entry| entry.best);
         if tt_move == Cell::NOWHERE
             && node.kind != NodeType::All
-            && node.depth >= Depth(self.tuning.unknown_depth)
+            && node.depth >= Depth(self.tuning.iir_depth)
         {
-            node.depth = node.depth - Depth(self.tuning.reduce_unknown);
+            node.depth = node.depth - Depth(self.tuning.iir_reduction);
         }
 
         // 4. Singular extension: the TT move is extended if no other comes close. Multi-cut: if
         // another reaches beta as well, one of the two will hold.
         let mut first = First::Tried(tt_move);
-        match known
-            .and_then(|entry| self.test_singularity(&node, entry, appraisal, defences.as_ref()))
-        {
-            _ if self.meter.stopped() => return Score::DRAW,
+        match known.and_then(|entry| self.test_singularity(&node, entry, eval, defences.as_ref())) {
+            _ if self.stop_check.stopped() => return Score::DRAW,
             Some(Singularity::Singular) => first = First::Extended(tt_move),
             Some(Singularity::Rivalled(score))
                 if node.kind != NodeType::Pv
@@ -192,8 +185,8 @@ impl Searcher<'_> {
         }
 
         // 5. Try the moves, and store what they showed.
-        let (best, mut score) = self.try_moves(node, first, appraisal, defences.as_ref());
-        if self.meter.stopped() {
+        let (best, mut score) = self.try_moves(node, first, eval, defences.as_ref());
+        if self.stop_check.stopped() {
             return Score::DRAW;
         }
         let bound = match score {
@@ -201,14 +194,14 @@ impl Searcher<'_> {
             _ if score > node.alpha => Bound::Exact,
             _ => Bound::Upper,
         };
-        let entry = Entry { best, score, depth: node.depth, bound };
+        let entry = TtEntry { best, score, depth: node.depth, bound };
         self.table.store(key, ply, entry);
         if entry.cuts(value, value) {
             let rate = node.depth.max(Depth::ZERO).times(self.tuning.correction_rate);
             self.data.corrections.learn(&self.board, rate, score - value);
         }
         // Pruning may have hidden what was proved before.
-        if let Some(proof) = known.filter(Entry::is_proof) {
+        if let Some(proof) = known.filter(TtEntry::is_proof) {
             score =
                 if proof.score.is_win() { score.max(proof.score) } else { score.min(proof.score) };
         }
@@ -219,8 +212,8 @@ impl Searcher<'_> {
     fn test_singularity(
         &mut self,
         node: &Node,
-        entry: Entry,
-        appraisal: Appraisal,
+        entry: TtEntry,
+        eval: StaticEval,
         defences: Option<&Defences>,
     ) -> Option<Singularity> {
         let reliable = node.depth >= Depth(self.tuning.singular_depth)
@@ -231,7 +224,7 @@ impl Searcher<'_> {
             let beta = entry.score - node.depth.times(self.tuning.singular_per_ply);
             let test =
                 Node { alpha: beta - 1, beta, depth: Depth(node.depth.0 / 2), kind: NodeType::All };
-            let (_, score) = self.try_moves(test, First::Skipped(entry.best), appraisal, defences);
+            let (_, score) = self.try_moves(test, First::Skipped(entry.best), eval, defences);
             if score < beta { Singularity::Singular } else { Singularity::Rivalled(score) }
         })
     }
@@ -241,7 +234,7 @@ impl Searcher<'_> {
         &mut self,
         mut node: Node,
         first: First,
-        appraisal: Appraisal,
+        eval: StaticEval,
         defences: Option<&Defences>,
     ) -> (Cell, Score) {
         let (us, defending) = (self.board.to_move(), defences.is_some());
@@ -254,9 +247,9 @@ impl Searcher<'_> {
         let mut tried = 0;
 
         let move_count = self.tuning.lmp_move_count(&node);
-        let widest_gap = self.tuning.widest_gap(&node, appraisal, defending);
-        let is_narrow = node.depth < Depth(self.tuning.narrow_depth);
-        let mut picker = Picker::new(self, first.cell(), defences, widest_gap, is_narrow);
+        let widest_gap = self.tuning.widest_gap(&node, eval, defending);
+        let top_moves_only = node.depth < Depth(self.tuning.top_moves_depth);
+        let mut picker = Picker::new(self, first.cell(), defences, widest_gap, top_moves_only);
         while (tried < move_count || best_score.is_loss())
             && let Some(pick) = picker.next(self, best_score.is_loss())
         {
@@ -265,8 +258,8 @@ impl Searcher<'_> {
                 First::Extended(cell) if cell == pick.cell => Depth(self.tuning.singular_extension),
                 _ => Depth::ZERO,
             };
-            let score = self.try_pick(&node, appraisal, pick, tried, defending, extension);
-            if self.meter.stopped() {
+            let score = self.try_pick(&node, eval, pick, tried, defending, extension);
+            if self.stop_check.stopped() {
                 break;
             }
             best_score = best_score.max(score);
@@ -281,10 +274,10 @@ impl Searcher<'_> {
                 break;
             }
             if best == pick.cell
-                && node.depth > Depth(self.tuning.improved_depth)
+                && node.depth > Depth(self.tuning.alpha_reduction_depth)
                 && !score.is_decided()
             {
-                node.depth = node.depth - Depth(self.tuning.reduce_improved);
+                node.depth = node.depth - Depth(self.tuning.alpha_reduction);
             }
             if let Some(slot) = failed.get_mut(tried) {
                 *slot = pick.cell;
@@ -312,19 +305,18 @@ impl Searcher<'_> {
     pub(super) fn try_pick(
         &mut self,
         node: &Node,
-        appraisal: Appraisal,
+        eval: StaticEval,
         pick: Pick,
         tried: usize,
         defending: bool,
         extension: Depth,
     ) -> Score {
         let threat = self.board.combination(pick.cell, self.board.to_move()).threat();
-        let depth =
-            node.depth + extension - self.tuning.cost(threat, defending, appraisal.forecast);
+        let depth = node.depth + extension - self.tuning.cost(threat, defending, eval.evaluation);
         let reduction = (tried > 0).then(|| {
-            let reduction = self.tuning.lmr_reduction(node, appraisal, pick, threat, tried);
+            let reduction = self.tuning.lmr_reduction(node, eval, pick, threat, tried);
             // With depth to spare, no move is dropped straight to a leaf.
-            let has_depth = depth > Depth(self.tuning.keep_ply_depth);
+            let has_depth = depth > Depth(self.tuning.lmr_keep_ply_depth);
             if has_depth { reduction.min(depth - Depth::PLY) } else { reduction }
         });
         self.try_move(node, pick.cell, depth, reduction)

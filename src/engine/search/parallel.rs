@@ -3,21 +3,21 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::{
-    Budget, Choice, Stop, Task,
+    Budget, Choice, SharedSearch, Stop,
     control::Control,
-    proofs::{Findings, Proofs},
     searcher::{Searcher, ThreadData},
+    shared_prover::{RootProofs, SharedProver},
 };
 use crate::{engine::prover::Prover, platform::threads::Helpers};
 
-/// The caller's thread, which leads, and helpers that live as long as the team.
-pub struct Team {
+/// The caller's thread, which leads, and helpers that live as long as the pool.
+pub struct ThreadPool {
     helpers: Helpers,
     thread_data: Vec<ThreadData>,
     prover: Prover,
 }
 
-impl Team {
+impl ThreadPool {
     /// If the system refuses more threads, the leader works alone.
     pub fn new(threads: usize, prover_bytes: usize) -> Self {
         let helpers = Helpers::new(threads - 1);
@@ -34,49 +34,49 @@ impl Team {
     /// panicked before it had finished an iteration.
     pub fn search(
         &mut self,
-        task: Task,
+        task: SharedSearch,
         budget: Budget,
         stop: &Stop,
         report: &mut dyn FnMut(&Choice, u64),
     ) -> (Option<Choice>, u64) {
         let control = Control::new(budget, stop);
-        let proofs = Proofs::new(&self.prover);
+        let shared_prover = SharedProver::new(&self.prover);
         let count = self.thread_data.len();
         let work = |index, data: &mut ThreadData, report: &mut dyn FnMut(&Choice, u64)| {
             let mut latest = None;
             // A panic costs this thread's unfinished iteration, not the game. What the thread
             // keeps is only hints and finished proofs, so it stays usable.
             let finished = catch_unwind(AssertUnwindSafe(|| {
-                let mut searcher = Searcher::new(task, index, data, &control, &proofs);
+                let mut searcher = Searcher::new(task, index, data, &control, &shared_prover);
                 let choice = searcher.choose(&mut |choice, nodes| {
                     latest = Some(choice.clone());
                     report(choice, nodes);
                 });
-                searcher.meter.report(searcher.board.nodes());
+                searcher.stop_check.report(searcher.board.nodes());
                 choice
             }));
             finished.unwrap_or(latest)
         };
 
         let mut choices = vec![None; count];
-        let mut seats = self.thread_data.iter_mut().zip(&mut choices).enumerate();
-        let (_, (data, choice)) = seats.next().expect("a team has a leader");
+        let mut threads = self.thread_data.iter_mut().zip(&mut choices).enumerate();
+        let (_, (data, choice)) = threads.next().expect("a pool has a leader");
         let lead = || {
             *choice = work(0, data, report);
             control.finish();
         };
-        let jobs = seats
+        let jobs = threads
             .map(|(index, (data, choice))| move || *choice = work(index, data, &mut |_, _| {}));
         self.helpers.run(jobs, lead);
-        (vote(choices, &proofs.findings()), control.nodes())
+        (vote(choices, &shared_prover.root_proofs()), control.nodes())
     }
 }
 
-/// Proofs first: the quickest win, else a move that no thread has refuted. Then depth, then score.
-fn vote(choices: Vec<Option<Choice>>, findings: &Findings) -> Option<Choice> {
+/// SharedProver first: the quickest win, else a move that no thread has refuted. Then depth, then score.
+fn vote(choices: Vec<Option<Choice>>, root_proofs: &RootProofs) -> Option<Choice> {
     let choices: Vec<_> = choices.into_iter().flatten().collect();
     let lost = choices.iter().filter(|choice| choice.score.is_loss()).map(|c| (c.cell(), c.score));
-    let losses: Vec<_> = lost.chain(findings.losses.iter().copied()).collect();
+    let losses: Vec<_> = lost.chain(root_proofs.losses.iter().copied()).collect();
     choices.into_iter().max_by_key(|choice| {
         let loss =
             losses.iter().filter(|(cell, _)| *cell == choice.cell()).map(|&(_, loss)| loss).min();

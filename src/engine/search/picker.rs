@@ -1,42 +1,16 @@
 //! Hands out a position's moves, most promising first, doing no more work than is asked for.
 
-use super::{Tuning, history::History, ratings::Likeliest, searcher::Searcher};
+use super::{
+    Tuning,
+    history::History,
+    moves::{Pick, Ranked},
+    policy_cache::TopMoves,
+    searcher::Searcher,
+};
 use crate::engine::{
     patterns::{Board, Cell, CellSet},
     threats::Defences,
 };
-
-/// A move and its score in one integer that compares by score.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Ranked(i32);
-
-impl Ranked {
-    /// Below every move.
-    pub const NONE: Self = Self(i32::MIN);
-
-    #[inline]
-    pub fn new(cell: Cell, score: i32) -> Self {
-        Self(score << Cell::BITS | cell.index() as i32)
-    }
-
-    #[inline]
-    fn cell(self) -> Cell {
-        Cell::from_index(self.0 as usize)
-    }
-
-    #[inline]
-    fn score(self) -> i32 {
-        self.0 >> Cell::BITS
-    }
-}
-
-/// A move to try.
-#[derive(Clone, Copy)]
-pub struct Pick {
-    pub cell: Cell,
-    /// How far its score trails the best one.
-    pub gap: i32,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -55,8 +29,8 @@ pub struct Picker<'a> {
     tt_move: Cell,
     defences: Option<&'a Defences>,
     widest_gap: i32,
-    /// Only the likeliest few moves are listed at first, and not all near cells or all defences.
-    is_narrow: bool,
+    /// Only the top few moves are listed at first, and not all near cells or all defences.
+    top_moves_only: bool,
     best_score: i32,
     /// This picker's part of the shared move list starts here.
     start: usize,
@@ -73,7 +47,7 @@ impl<'a> Picker<'a> {
         tt_move: Cell,
         defences: Option<&'a Defences>,
         widest_gap: i32,
-        is_narrow: bool,
+        top_moves_only: bool,
     ) -> Self {
         let start = searcher.data.moves.len();
         Self {
@@ -81,7 +55,7 @@ impl<'a> Picker<'a> {
             tt_move,
             defences,
             widest_gap,
-            is_narrow,
+            top_moves_only,
             best_score: 0,
             start,
             next: start,
@@ -119,7 +93,7 @@ impl<'a> Picker<'a> {
                 Stage::Generate => {
                     self.stage = Stage::Likely;
                     match self.defences {
-                        _ if self.is_narrow => self.list_likeliest(searcher),
+                        _ if self.top_moves_only => self.list_top_moves(searcher),
                         Some(defences) => self.list(searcher, &defences.cells),
                         None => self.list(searcher, &searcher.board.near_cells()),
                     }
@@ -160,19 +134,19 @@ impl<'a> Picker<'a> {
     }
 
     /// The best few of the defences, or else of the hot cells.
-    fn list_likeliest(&self, searcher: &mut Searcher) {
+    fn list_top_moves(&self, searcher: &mut Searcher) {
         let Searcher { board, evaluator, data, tuning, .. } = searcher;
-        let likeliest = data.ratings.get_or_insert(board.key(), || {
-            let mut likeliest = Likeliest::EMPTY;
-            let rated = |cell, policy| likeliest.offer(Ranked::new(cell, policy));
+        let top_moves = data.policy_cache.get_or_insert(board.key(), || {
+            let mut top_moves = TopMoves::EMPTY;
+            let rated = |cell, policy| top_moves.offer(Ranked::new(cell, policy));
             match self.defences {
                 Some(defences) => evaluator.rate_moves(board, &defences.cells, true, rated),
                 None => evaluator.rate_hot_moves(board, rated),
             }
-            likeliest
+            top_moves
         });
         let rank = self.ranking(board, &data.history, tuning);
-        data.moves.extend(likeliest.iter().map(|rated| rank(rated.cell(), rated.score())));
+        data.moves.extend(top_moves.iter().map(|rated| rank(rated.cell(), rated.score())));
     }
 
     fn list(&self, searcher: &mut Searcher, cells: &CellSet) {

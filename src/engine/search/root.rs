@@ -1,66 +1,27 @@
 //! Iterative deepening.
 
 use super::{
-    Handicap, Label, Score,
+    Choice, Handicap, Job, Score,
     depth::Depth,
     node::{Node, NodeType},
     root_moves::RootMoves,
     searcher::Searcher,
     time_manager::TimeManager,
 };
-use crate::engine::{
-    patterns::{Cell, Threat},
-    threats,
-    threats::Outlook,
-};
-
-/// The move to play, and why.
-#[derive(Clone, Debug)]
-pub struct Choice {
-    /// Never empty.
-    pub line: Vec<Cell>,
-    pub score: Score,
-    /// The last iteration that was completed.
-    pub depth: u32,
-    pub deepest_ply: usize,
-    /// The next best lines, if they were asked for.
-    pub others: Vec<Choice>,
-    /// The moves that are proved to lose.
-    pub lost: Vec<Cell>,
-    /// For training, if they were asked for.
-    pub labels: Vec<Label>,
-}
-
-impl Choice {
-    pub fn cell(&self) -> Cell {
-        self.line[0]
-    }
-
-    pub(super) fn unsearched(cell: Cell, score: Score) -> Self {
-        Self {
-            line: vec![cell],
-            score,
-            depth: 1,
-            deepest_ply: 1,
-            others: Vec::new(),
-            lost: Vec::new(),
-            labels: Vec::new(),
-        }
-    }
-}
+use crate::engine::patterns::Threat;
 
 impl Searcher<'_> {
     /// Deepens until the budget is spent or the choice is clear, passing each iteration's result
     /// and the node count to `report`. `None` if there is no legal move.
     pub(super) fn choose(&mut self, report: &mut dyn FnMut(&Choice, u64)) -> Option<Choice> {
-        let playing = self.focus.is_playing();
-        if let Some(choice) = self.plain_move() {
+        let playing = self.options.job.is_playing();
+        if let Some(choice) = self.instant_move() {
             return Some(choice);
         }
         let mut root = RootMoves::new(self);
         let safest = root.safest()?;
         let mut choice =
-            Choice::unsearched(safest.pick.cell, safest.loss.unwrap_or(self.evaluate()));
+            Choice::unsearched(safest.pick.cell, safest.loss.unwrap_or(self.raw_eval()));
         if safest.loss.is_none() {
             self.look_for_wins(&mut root, &mut choice);
             if !self.delivers(&choice) {
@@ -73,27 +34,13 @@ impl Searcher<'_> {
         Some(choice)
     }
 
-    /// A glance, or a static win, unless that is blocked or slower than was promised.
-    fn plain_move(&mut self) -> Option<Choice> {
-        let glance = self.glance();
-        let win = match threats::outlook(&self.board) {
-            Outlook::Win(win) if self.focus.is_playing() => {
-                Some(Choice::unsearched(win.first, Score::win_in(win.plies.into())))
-            }
-            _ => None,
-        };
-        let will_do =
-            |it: &Choice| !self.focus.blocked.contains(it.cell()) && self.honours(it.score);
-        glance.filter(will_do).or(win.filter(will_do))
-    }
-
-    /// Starts from a win by fours, or from the one that was promised. The trainer's searches are too
+    /// Starts from a win by fours, or from the one that was announced. The trainer's searches are too
     /// many to pay for this, and the lower levels are meant to miss things.
     fn look_for_wins(&mut self, root: &mut RootMoves, choice: &mut Choice) {
-        let at_full_strength = self.handicap == Handicap::None || self.focus.promise.is_some();
-        if self.seat == 0 && self.focus.harvest.is_none() && at_full_strength {
+        let at_full_strength = self.handicap == Handicap::None || self.options.announced.is_some();
+        if self.thread_id == 0 && !matches!(self.options.job, Job::Datagen(_)) && at_full_strength {
             self.look_for_fours();
-            self.recall(0);
+            self.rebuild_proof(0);
             self.apply_proofs(root, choice);
             if choice.score.is_win() {
                 root.promote_cell(choice.cell());
@@ -107,53 +54,59 @@ impl Searcher<'_> {
         mut choice: Choice,
         report: &mut dyn FnMut(&Choice, u64),
     ) -> Choice {
-        let playing = self.focus.is_playing();
-        let budget = self.meter.control.budget;
-        let mut time_manager = TimeManager::new(&choice, self.forecast());
+        let playing = self.options.job.is_playing();
+        let budget = self.stop_check.control.budget;
+        let mut time_manager = TimeManager::new(&choice, self.evaluation());
         // Every other helper runs a ply ahead, so that the threads do not all search alike.
-        let mut depth = (1 + self.seat as u32 % 2).min(budget.depth);
+        let mut depth = (1 + self.thread_id as u32 % 2).min(budget.depth);
         let mut last_complete = None;
         while depth <= budget.depth {
             self.iterate(root, &mut choice, depth);
-            if self.seat == 0 && !self.honours(choice.score) && !self.meter.stopped() {
-                self.recall(self.board.nodes());
+            if self.thread_id == 0
+                && !self.meets_distance(choice.score)
+                && !self.stop_check.stopped()
+            {
+                self.rebuild_proof(self.board.nodes());
             }
-            if !choice.score.is_win() && !self.meter.stopped() {
+            if !choice.score.is_win() && !self.stop_check.stopped() {
                 self.attack();
                 self.veto_best(root);
             }
             let overruled = self.apply_proofs(root, &mut choice);
-            if self.meter.check(self.board.nodes()) || self.delivers(&choice) {
+            if self.stop_check.check(self.board.nodes()) || self.delivers(&choice) {
                 break;
             }
             if overruled {
                 continue;
             }
             choice.depth = depth;
-            if self.focus.multi_pv > 1 {
+            if self.options.job.multi_pv() > 1 {
                 self.search_multi_pv(root, &mut choice, depth);
-                if self.meter.stopped() {
+                if self.stop_check.stopped() {
                     break;
                 }
             }
             choice.lost = self.lost(root).iter().collect();
             last_complete = (!choice.others.is_empty()).then(|| choice.clone());
-            report(&choice, self.meter.report(self.board.nodes()));
+            report(&choice, self.stop_check.report(self.board.nodes()));
             time_manager.update(&self.tuning, &choice, root.effort_beside(choice.cell()));
             let forced = playing && root.standing().count() == 1 && !choice.score.is_decided();
-            if let Some(harvest) = self.focus.harvest
-                && (forced || choice.score.is_decided() || self.board.nodes() >= harvest.soft_nodes)
+            if let Job::Datagen(datagen) = self.options.job
+                && (forced || choice.score.is_decided() || self.board.nodes() >= datagen.soft_nodes)
             {
-                choice.labels = self.harvest(root);
+                choice.labels = self.labels(root);
                 break;
             }
-            let may_rest = self.seat == 0 && (!playing || self.honours(choice.score));
+            let may_rest = self.thread_id == 0 && (!playing || self.meets_distance(choice.score));
             if may_rest && (forced || time_manager.is_enough(&budget, self.board.nodes())) {
                 break;
             }
             // In step with the search, so that a large table does not hold up the first plies.
             let mut steps = 1 << depth.min(16);
-            while steps > 0 && self.table.prefault_step() && !self.meter.look(self.board.nodes()) {
+            while steps > 0
+                && self.table.prefault_step()
+                && !self.stop_check.look(self.board.nodes())
+            {
                 steps -= 1;
             }
             depth += 1;
@@ -165,7 +118,7 @@ impl Searcher<'_> {
 
     /// Corrects the choice by what is proved. Returns whether that left it an unsearched move.
     fn apply_proofs(&mut self, root: &RootMoves, choice: &mut Choice) -> bool {
-        if let Some((score, line)) = &self.proofs.findings().win
+        if let Some((score, line)) = &self.shared_prover.root_proofs().win
             && *score > choice.score
         {
             (choice.score, choice.line) = (*score, line.clone());
@@ -176,7 +129,7 @@ impl Searcher<'_> {
         if safest.loss == Some(loss) {
             choice.score = loss;
         } else {
-            choice.score = safest.loss.unwrap_or(self.evaluate());
+            choice.score = safest.loss.unwrap_or(self.raw_eval());
             choice.line = vec![safest.pick.cell];
         }
         safest.loss.is_none()
@@ -192,7 +145,7 @@ impl Searcher<'_> {
         };
         let mut margin = self.tuning.aspiration.max(1);
         if node.depth >= Depth(self.tuning.aspiration_depth) && !choice.score.is_decided() {
-            let expected = choice.score + self.focus.whim(choice.cell());
+            let expected = choice.score + self.options.noise(choice.cell());
             (node.alpha, node.beta) = (expected - margin, expected + margin);
         }
         loop {
@@ -201,7 +154,7 @@ impl Searcher<'_> {
             let widened =
                 |bound: Score, open| if score.is_decided() || margin > 1000 { open } else { bound };
             match score {
-                _ if self.meter.stopped() => return,
+                _ if self.stop_check.stopped() => return,
                 _ if score <= node.alpha => node.alpha = widened(score - margin, -Score::INFINITE),
                 _ if score >= node.beta => node.beta = widened(score + margin, Score::INFINITE),
                 _ => return,
@@ -213,9 +166,9 @@ impl Searcher<'_> {
     fn search_root(&mut self, root: &mut RootMoves, choice: &mut Choice, mut node: Node) -> Score {
         let all_lost = root.standing().next().is_none();
         let mut best = -Score::INFINITE;
-        let (mut tried, appraisal) = (0, self.appraise());
+        let (mut tried, eval) = (0, self.static_eval());
         let widest_gap = self.tuning.root_gap_base + node.depth.times(self.tuning.root_gap_per_ply);
-        let margin = self.focus.harvest.map_or(0, |harvest| harvest.margin);
+        let margin = if let Job::Datagen(datagen) = self.options.job { datagen.margin } else { 0 };
         root.moves.iter_mut().for_each(|candidate| candidate.result = None);
         for index in 0..root.moves.len() {
             let candidate = root.moves[index];
@@ -230,17 +183,17 @@ impl Searcher<'_> {
                 continue;
             }
             let floor = if node.alpha.is_decided() { node.alpha } else { node.alpha - margin };
-            let (whim, start) = (self.focus.whim(cell), self.board.nodes());
+            let (noise, start) = (self.options.noise(cell), self.board.nodes());
             let mut score = if self.board.cells(self.board.to_move(), Threat::Five).contains(cell) {
                 self.pv[1].clear();
                 Score::win_in(1)
             } else {
                 let node =
-                    Node { alpha: floor.nudged(-whim), beta: node.beta.nudged(-whim), ..node };
-                self.try_pick(&node, appraisal, candidate.pick, tried, root.defending, Depth::ZERO)
-                    .nudged(whim)
+                    Node { alpha: floor.nudged(-noise), beta: node.beta.nudged(-noise), ..node };
+                self.try_pick(&node, eval, candidate.pick, tried, root.defending, Depth::ZERO)
+                    .nudged(noise)
             };
-            if self.meter.stopped() {
+            if self.stop_check.stopped() {
                 break;
             }
             tried += 1;
@@ -263,7 +216,7 @@ impl Searcher<'_> {
                 if !choice.score.is_win() || score >= choice.score {
                     self.extend_pv(cell);
                     choice.line = self.pv[0].iter().rev().copied().collect();
-                    (choice.score, choice.deepest_ply) = (score.nudged(-whim), self.deepest_ply);
+                    (choice.score, choice.deepest_ply) = (score.nudged(-noise), self.deepest_ply);
                 }
             }
             if score >= node.beta {

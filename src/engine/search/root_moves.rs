@@ -2,11 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::{Score, picker::Pick, searcher::Searcher};
+use super::{Score, moves::Pick, searcher::Searcher};
 use crate::engine::{
     patterns::{Cell, CellSet, Threat},
-    threats,
-    threats::{Defences, Outlook},
+    threats::{self, Defences, StaticTactics},
 };
 
 #[derive(Clone, Copy)]
@@ -32,20 +31,20 @@ impl RootMoves {
     /// Of moves that mirror each other there is one.
     /// It is empty only if every point is forbidden or blocked.
     pub fn new(searcher: &mut Searcher) -> Self {
-        let (board, focus) = (&searcher.board, searcher.focus);
-        let (us, outlook) = (board.to_move(), threats::outlook(board));
+        let (board, options) = (&searcher.board, searcher.options);
+        let (us, static_tactics) = (board.to_move(), threats::static_tactics(board));
         let only = |cells| Some(Defences { cells, plies_otherwise: 2 });
-        let defences = match outlook {
-            Outlook::Block(blocks) => only(blocks.iter().collect()),
-            Outlook::Lost => only(CellSet::default()),
+        let defences = match static_tactics {
+            StaticTactics::Block(blocks) => only(blocks.iter().collect()),
+            StaticTactics::Lost => only(CellSet::default()),
             // Only analysis gets here with a five to make, and then every move is of interest.
-            Outlook::Win(win) if win.plies == 1 => None,
-            Outlook::Win(_) | Outlook::Open => threats::defences(board),
+            StaticTactics::Win(win) if win.plies == 1 => None,
+            StaticTactics::Win(_) | StaticTactics::Open => threats::defences(board),
         };
         let list = |picks: Vec<Pick>, loss| {
-            let mut taken = focus.blocked.clone();
+            let mut taken = options.blocked.clone();
             let allowed = picks.into_iter().filter_map(|pick| {
-                let cell = focus.representative(pick.cell);
+                let cell = options.representative(pick.cell);
                 let is_new = !taken.contains(cell);
                 taken.insert(cell);
                 is_new.then_some(Pick { cell, ..pick })
@@ -61,7 +60,7 @@ impl RootMoves {
                 Reverse(searcher.board.combination(root.pick.cell, !us).threat())
             });
         }
-        if let Outlook::Win(_) = outlook {
+        if let StaticTactics::Win(_) = static_tactics {
             // The move scores know nothing of won positions.
             let threat = |root: &RootMove| searcher.board.combination(root.pick.cell, us).threat();
             moves.sort_by_key(|root| Reverse(threat(root)));

@@ -1,19 +1,19 @@
 //! One thread's state.
 
 use super::{
-    Focus, Handicap, Score, Table, Tuning,
-    control::{Control, Meter},
+    Handicap, RootOptions, Score, TranspositionTable, Tuning,
+    control::{Control, StopCheck},
     correction::Corrections,
-    forecasts::Forecasts,
-    harvest::TreeSample,
+    eval_cache::EvalCache,
     history::History,
-    picker::Ranked,
-    proofs::{Proofs, ProverNodes},
-    ratings::Ratings,
+    labels::TreeSample,
+    moves::Ranked,
+    policy_cache::PolicyCache,
+    shared_prover::{ProverNodes, SharedProver},
 };
 use crate::{
     engine::{
-        nnue::{Evaluator, Forecast, Network},
+        nnue::{Evaluation, Evaluator, Network},
         patterns::{Board, Cell},
         prover::Scratch,
     },
@@ -26,31 +26,31 @@ const DEAD_END_BYTES: usize = 1 << 15;
 
 /// What all threads are asked, and what they share to answer it.
 #[derive(Clone, Copy)]
-pub struct Task<'a> {
+pub struct SharedSearch<'a> {
     pub position: &'a Position,
     pub network: &'a Network,
     pub tuning: &'a Tuning,
-    pub table: &'a Table,
+    pub table: &'a TranspositionTable,
     pub handicap: Handicap,
-    pub focus: &'a Focus,
+    pub options: &'a RootOptions,
 }
 
 /// What is expected of a position before any move is tried.
 #[derive(Clone, Copy)]
-pub struct Appraisal {
-    /// The forecast's, with what this thread's searches have shown of the network's errors.
+pub struct StaticEval {
+    /// The network's, with what this thread's searches have shown of the network's errors.
     pub value: Score,
-    pub forecast: Forecast,
+    pub evaluation: Evaluation,
 }
 
-/// What a thread keeps from one move to the next. The team holds these side by side, and the
+/// What a thread keeps from one move to the next. The pool holds these side by side, and the
 /// alignment keeps one thread's writes out of another's cache lines.
 #[repr(align(128))]
 pub struct ThreadData {
     pub history: Box<History>,
     pub corrections: Box<Corrections>,
-    forecasts: Forecasts,
-    pub ratings: Ratings,
+    eval_cache: EvalCache,
+    pub policy_cache: PolicyCache,
     pub scratch: Scratch,
     /// The moves of every position on the current path, each list after its parent's.
     pub moves: Vec<Ranked>,
@@ -61,8 +61,8 @@ impl ThreadData {
         Self {
             history: Box::new(History::EMPTY),
             corrections: Box::new(Corrections::EMPTY),
-            forecasts: Forecasts::new(),
-            ratings: Ratings::new(),
+            eval_cache: EvalCache::new(),
+            policy_cache: PolicyCache::new(),
             scratch: Scratch::new(DEAD_END_BYTES),
             moves: Vec::with_capacity(MAX_PLY * Cell::COUNT / 2),
         }
@@ -71,26 +71,26 @@ impl ThreadData {
     pub fn clear(&mut self) {
         *self.history = History::EMPTY;
         *self.corrections = Corrections::EMPTY;
-        self.ratings.clear();
+        self.policy_cache.clear();
         self.scratch.clear();
     }
 }
 
 /// One thread's search of one position.
 pub struct Searcher<'a> {
-    /// Its place in the team. The first thread leads: it reports, and decides when to stop.
-    pub seat: usize,
+    /// Thread 0 leads: it reports, and decides when to stop.
+    pub thread_id: usize,
     /// The root.
     pub position: &'a Position,
     pub board: Board,
     pub evaluator: Evaluator<'a>,
     pub tuning: Tuning,
     pub handicap: Handicap,
-    pub focus: &'a Focus,
-    pub table: &'a Table,
+    pub options: &'a RootOptions,
+    pub table: &'a TranspositionTable,
     pub data: &'a mut ThreadData,
-    pub meter: Meter<'a>,
-    pub proofs: &'a Proofs<'a>,
+    pub stop_check: StopCheck<'a>,
+    pub shared_prover: &'a SharedProver<'a>,
     pub prover_nodes: ProverNodes,
     /// By ply: the principal variation from there, last move first.
     pub pv: Vec<Vec<Cell>>,
@@ -100,26 +100,26 @@ pub struct Searcher<'a> {
 
 impl<'a> Searcher<'a> {
     pub fn new(
-        task: Task<'a>,
-        seat: usize,
+        task: SharedSearch<'a>,
+        thread_id: usize,
         data: &'a mut ThreadData,
         control: &'a Control<'a>,
-        proofs: &'a Proofs<'a>,
+        shared_prover: &'a SharedProver<'a>,
     ) -> Self {
         let board = Board::new(task.position);
         data.moves.clear();
         Self {
-            seat,
+            thread_id,
             position: task.position,
             evaluator: Evaluator::new(task.network, &board),
             board,
             tuning: task.tuning.clone(),
             handicap: task.handicap,
-            focus: task.focus,
+            options: task.options,
             table: task.table,
             data,
-            meter: Meter::new(control),
-            proofs,
+            stop_check: StopCheck::new(control),
+            shared_prover,
             prover_nodes: ProverNodes::default(),
             pv: (0..=MAX_PLY).map(|ply| Vec::with_capacity(MAX_PLY + 1 - ply)).collect(),
             deepest_ply: 0,
@@ -135,33 +135,33 @@ impl<'a> Searcher<'a> {
 
     #[inline]
     pub fn play(&mut self, cell: Cell) {
-        self.data.forecasts.prefetch(self.board.key_after(cell));
+        self.data.eval_cache.prefetch(self.board.key_after(cell));
         self.evaluator.update(&self.board);
         self.board.play(cell);
     }
 
     #[inline]
-    pub fn forecast(&mut self) -> Forecast {
+    pub fn evaluation(&mut self) -> Evaluation {
         let Self { board, evaluator, data, .. } = self;
-        data.forecasts.get_or_insert(board.key(), || evaluator.forecast(board))
+        data.eval_cache.get_or_insert(board.key(), || evaluator.evaluate(board))
     }
 
     #[inline]
-    pub fn evaluate(&mut self) -> Score {
-        let forecast = self.forecast();
-        self.believed(forecast)
+    pub fn raw_eval(&mut self) -> Score {
+        let evaluation = self.evaluation();
+        self.with_noise(evaluation)
     }
 
     #[inline]
-    pub fn appraise(&mut self) -> Appraisal {
-        let (forecast, learnt) = (self.forecast(), self.data.corrections.get(&self.board));
-        let value = self.believed(forecast) + self.tuning.correction(learnt, forecast);
-        Appraisal { value, forecast }
+    pub fn static_eval(&mut self) -> StaticEval {
+        let (evaluation, learnt) = (self.evaluation(), self.data.corrections.get(&self.board));
+        let value = self.with_noise(evaluation) + self.tuning.correction(learnt, evaluation);
+        StaticEval { value, evaluation }
     }
 
     #[inline]
-    fn believed(&self, forecast: Forecast) -> Score {
-        Score::estimate(forecast.value() + self.handicap.error(self.board.key()))
+    fn with_noise(&self, evaluation: Evaluation) -> Score {
+        Score::estimate(evaluation.value() + self.handicap.error(self.board.key()))
     }
 
     /// Makes `cell`, then the line just found after it, the best line from here.

@@ -14,7 +14,7 @@ pub enum Bound {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Entry {
+pub struct TtEntry {
     /// [`Cell::NOWHERE`] if no move stood out.
     pub best: Cell,
     pub score: Score,
@@ -22,7 +22,7 @@ pub struct Entry {
     pub bound: Bound,
 }
 
-impl Entry {
+impl TtEntry {
     /// Whether it holds a win or a loss, which is true at any depth.
     #[inline]
     pub fn is_proof(&self) -> bool {
@@ -70,7 +70,7 @@ const CACHE_LINE: usize = 64;
 type Slot = [AtomicU64; 2];
 type Bucket = [Slot; CACHE_LINE / size_of::<Slot>()];
 
-pub struct Table {
+pub struct TranspositionTable {
     slots: Box<[Slot]>,
     /// The first slot that starts a cache line.
     first: usize,
@@ -82,7 +82,7 @@ pub struct Table {
     backed: AtomicUsize,
 }
 
-impl Table {
+impl TranspositionTable {
     /// The memory is not touched here, so this is quick. See [`Self::prefault_step`].
     pub fn new(bytes: usize) -> Self {
         let buckets = (bytes / CACHE_LINE).max(1);
@@ -134,19 +134,19 @@ impl Table {
 
     /// The entry of a position `ply` moves from the root.
     #[inline]
-    pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
+    pub fn probe(&self, key: u64, ply: usize) -> Option<TtEntry> {
         let data = self.bucket(key).iter().find_map(|slot| self.read(slot, key))?;
-        let entry = Entry::unpack(data);
-        Some(Entry { score: entry.score.delayed(ply as i32), ..entry })
+        let entry = TtEntry::unpack(data);
+        Some(TtEntry { score: entry.score.delayed(ply as i32), ..entry })
     }
 
-    pub fn store(&self, key: u64, ply: usize, mut entry: Entry) {
+    pub fn store(&self, key: u64, ply: usize, mut entry: TtEntry) {
         entry.score = entry.score.delayed(-(ply as i32));
         let bucket = self.bucket(key);
         let same = bucket.iter().find_map(|slot| Some((slot, self.read(slot, key)?)));
         let slot = match same {
             Some((slot, data)) => {
-                let old = Entry::unpack(data);
+                let old = TtEntry::unpack(data);
                 let much_deeper = old.depth > entry.depth + Depth::plies(3);
                 if !entry.is_proof()
                     && (old.is_proof() || much_deeper && entry.bound != Bound::Exact)
@@ -174,7 +174,7 @@ impl Table {
     #[inline]
     fn worth(&self, slot: &Slot) -> i32 {
         let data = slot[0].load(Relaxed);
-        let worth = |age| (Entry::unpack(data).depth - Depth::plies(4 * age as i32)).0;
+        let worth = |age| (TtEntry::unpack(data).depth - Depth::plies(4 * age as i32)).0;
         self.age_of(data).map_or(i32::MIN, worth)
     }
 
@@ -195,8 +195,8 @@ impl Table {
 mod tests {
     use super::*;
 
-    fn entry(score: Score, plies: i32) -> Entry {
-        Entry {
+    fn entry(score: Score, plies: i32) -> TtEntry {
+        TtEntry {
             best: Cell::from_index(700),
             score,
             depth: Depth::plies(plies),
@@ -206,7 +206,7 @@ mod tests {
 
     #[test]
     fn a_win_keeps_its_distance_from_the_position() {
-        let table = Table::new(4096);
+        let table = TranspositionTable::new(4096);
         table.store(77, 4, entry(Score::win_in(9), 3));
         assert_eq!(table.probe(77, 2), Some(entry(Score::win_in(7), 3)));
         assert_eq!(table.probe(78, 2), None);
@@ -214,7 +214,7 @@ mod tests {
 
     #[test]
     fn an_estimate_never_replaces_a_proof() {
-        let table = Table::new(4096);
+        let table = TranspositionTable::new(4096);
         table.store(77, 0, entry(Score::win_in(9), 1));
         table.store(77, 0, entry(Score::estimate(-50), 20));
         assert_eq!(table.probe(77, 0).unwrap().score, Score::win_in(9));
@@ -222,7 +222,7 @@ mod tests {
 
     #[test]
     fn entries_outlive_a_search_but_not_a_clearing() {
-        let mut table = Table::new(4096);
+        let mut table = TranspositionTable::new(4096);
         table.store(77, 0, entry(Score::estimate(-50), 2));
         table.age();
         assert_eq!(table.probe(77, 0), Some(entry(Score::estimate(-50), 2)));
@@ -232,7 +232,7 @@ mod tests {
 
     #[test]
     fn racing_writers_never_give_one_key_the_data_of_another() {
-        let table = Table::new(CACHE_LINE);
+        let table = TranspositionTable::new(CACHE_LINE);
         let of_key = |key: u64| entry(Score::estimate(key as i32), 1);
         std::thread::scope(|scope| {
             for seed in 0..4 {

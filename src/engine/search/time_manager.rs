@@ -1,19 +1,19 @@
 //! When to stop deepening before the time is up.
 
 use super::{Budget, Choice, Score, Tuning};
-use crate::engine::{nnue::Forecast, patterns::Cell};
+use crate::engine::{nnue::Evaluation, patterns::Cell};
 
 /// Once the result is proved, this many more iterations look for a quicker win or a slower loss.
 const ITERATIONS_AFTER_PROOF: u32 = 5;
 /// No sign of doubt counts for more than these, in score points.
-const MAX_FALL: i32 = 150;
-const MAX_SWINGS: i32 = 500;
+const MAX_SCORE_DROP: i32 = 150;
+const MAX_UNCERTAINTY: i32 = 500;
 const MAX_LEAD: i32 = 500;
 
 /// Judges from the iterations so far whether another one is worth its time.
 pub struct TimeManager {
-    /// The root's two swings together.
-    swings: i32,
+    /// The root's downside and upside together.
+    uncertainty: i32,
     cell: Cell,
     /// The latest iterations count the most in these two. A change of the best move adds 100.
     mean_score: Score,
@@ -24,9 +24,9 @@ pub struct TimeManager {
 }
 
 impl TimeManager {
-    pub fn new(choice: &Choice, forecast: Forecast) -> Self {
+    pub fn new(choice: &Choice, evaluation: Evaluation) -> Self {
         Self {
-            swings: (forecast.fall() + forecast.rise()).min(MAX_SWINGS),
+            uncertainty: (evaluation.downside() + evaluation.upside()).min(MAX_UNCERTAINTY),
             cell: choice.cell(),
             mean_score: choice.score,
             changes: 0,
@@ -38,17 +38,17 @@ impl TimeManager {
     /// Takes in an iteration, after which `effort` percent of the nodes have gone to other moves.
     pub fn update(&mut self, tuning: &Tuning, choice: &Choice, effort: i32) {
         self.changes = self.changes * 2 / 3 + if choice.cell() == self.cell { 0 } else { 100 };
-        let fall = self.mean_score - choice.score;
+        let score_drop = self.mean_score - choice.score;
         let lead = (choice.score - Score::DRAW).abs().min(MAX_LEAD);
         // Each sign is measured from what is usual for it, so that its weight can be tuned alone.
         let doubt = tuning.time_change * (self.changes - 30)
-            + tuning.time_fall * (fall.clamp(0, MAX_FALL) - 15)
+            + tuning.time_score_drop * (score_drop.clamp(0, MAX_SCORE_DROP) - 15)
             + tuning.time_effort * (effort - 35)
-            + tuning.time_sharp * (self.swings - 300)
+            + tuning.time_sharp * (self.uncertainty - 300)
             - tuning.time_lead * (lead - 140);
         self.share = f64::from(tuning.time_share) / 100.0 * (f64::from(doubt) / 10_000.0).exp2();
         self.cell = choice.cell();
-        self.mean_score = self.mean_score - (fall / 3).clamp(-MAX_FALL, MAX_FALL);
+        self.mean_score = self.mean_score - (score_drop / 3).clamp(-MAX_SCORE_DROP, MAX_SCORE_DROP);
         let proved = choice.others.iter().chain([choice]).all(|line| line.score.is_decided());
         self.iterations_since_proof += u32::from(proved);
     }
@@ -70,7 +70,7 @@ mod tests {
     fn share(iterations: &[(usize, i32)], effort: i32) -> f64 {
         let choice =
             |(cell, score)| Choice::unsearched(Cell::from_index(cell), Score::estimate(score));
-        let mut manager = TimeManager::new(&choice(iterations[0]), Forecast::default());
+        let mut manager = TimeManager::new(&choice(iterations[0]), Evaluation::default());
         for &iteration in iterations {
             manager.update(&Tuning::default(), &choice(iteration), effort);
         }

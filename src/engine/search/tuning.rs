@@ -1,7 +1,14 @@
 //! The search's adjustable numbers, tuned together by `train tune`.
 //!
-//! Depths are in hundredths of a ply, margins in score points, and gaps in the policy's units.
-//! A *scaled* number holds for a usual swing, and grows and shrinks with the network's forecast.
+//! Depths are in hundredths of a ply, margins in score points, and gaps in the policy's units. In a
+//! formula, `depth` is the remaining depth in plies and `value` is the static evaluation.
+//!
+//! The network also says how far a search may score below its value (the downside) and above it (the
+//! upside). Many margins grow with one of these uncertainties, by
+//! `scale(u) = (min(u, max_uncertainty) + uncertainty_floor) / 150`.
+//!
+//! An Elo figure is what its rule gained over the search without it. One that is marked "selected"
+//! comes from the games that chose the rule, and may be too high.
 
 macro_rules! tunables {
     ($($(#[$doc:meta])* $name:ident = $value:literal, step $step:literal;)*) => {
@@ -27,132 +34,166 @@ macro_rules! tunables {
 }
 
 tunables! {
-    /// No swing counts for more than this.
-    max_swing = 703, step 150;
-    /// Added to a swing before it scales a number.
-    swing_floor = 33, step 25;
-    /// The same for reverse futility pruning.
-    futility_floor = 4, step 20;
-    /// Reverse futility pruning: how far above beta the value must be to return at once. Scaled.
-    futility_base = 0, step 15;
-    /// Added for each ply of depth. Scaled.
-    futility_per_ply = 20, step 8;
-    /// Added for each square ply, in tenths. Scaled.
-    futility_square = 26, step 8;
-    /// Added when the opponent has a threat in hand.
-    futility_defending = 117, step 30;
-    /// The percentage of its lead over beta that such a value gives up.
-    futility_doubt = 30, step 15;
-    /// Razoring: how far below alpha the value must be to look for fours only. Scaled.
+    // Uncertainty. Scaling by it: +33 Elo [+15, +51].
+    /// The most that an uncertainty counts for in `scale`.
+    max_uncertainty = 703, step 150;
+    /// What `scale` adds to an uncertainty, so that no margin shrinks to nothing.
+    uncertainty_floor = 33, step 25;
+
+    // Reverse futility pruning (RFP). Its narrow margins near the leaves: +17 ± 18 Elo, selected.
+    /// RFP scales its margin by `(min(downside, max_uncertainty) + rfp_floor) / 150`.
+    rfp_floor = 4, step 20;
+    /// RFP ends a node if `value - margin >= beta`. Before scaling,
+    /// `margin = rfp_base + rfp_per_ply * depth + rfp_square * depth² / 10`.
+    rfp_base = 0, step 15;
+    /// The RFP margin's term `rfp_per_ply * depth`.
+    rfp_per_ply = 20, step 8;
+    /// The RFP margin's term `rfp_square * depth² / 10`.
+    rfp_square = 26, step 8;
+    /// Added to the RFP margin, unscaled, when the mover faces a threat.
+    rfp_defending = 117, step 30;
+    /// A node that RFP ends scores `value - (value - beta) * rfp_blend / 100`.
+    rfp_blend = 30, step 15;
+
+    // Razoring.
+    /// Razoring looks for fours alone if
+    /// `value + (razor_base + razor_per_ply * depth) * scale(upside) <= alpha`.
     razor_base = 77, step 25;
-    /// Added for each ply of depth. Scaled.
+    /// The razoring margin's term `razor_per_ply * depth`.
     razor_per_ply = 49, step 12;
-    /// LMP: how many moves are tried, in hundredths.
-    width_base = 52, step 80;
-    /// Added for each ply of depth.
-    width_per_ply = 160, step 40;
-    /// Added on the principal variation.
-    width_pv = 200, step 150;
-    /// Below this depth only the likeliest few moves are listed, unless all of them lose.
-    narrow_depth = 600, step 150;
-    /// How far a move's policy score may trail the best.
+
+    // Late move pruning (LMP), by the count of moves.
+    /// LMP tries `(lmp_base + lmp_per_ply * depth) / 100` moves, and more only while all lose.
+    lmp_base = 52, step 80;
+    /// LMP's move count grows by `lmp_per_ply / 100` for each ply of depth.
+    lmp_per_ply = 160, step 40;
+    /// LMP's move count is `lmp_pv / 100` higher on the principal variation.
+    lmp_pv = 200, step 150;
+    /// Below this depth, only the policy's cached top moves are listed, unless all of them lose.
+    top_moves_depth = 600, step 150;
+
+    // LMP by the gap, which is how far a move's policy score trails the best move's. Letting the widest
+    // gap follow the value and the uncertainty: +10 ± 18 Elo, selected.
+    /// A move is pruned if its gap is over the widest gap, `gap_base + gap_per_ply * depth`.
     gap_base = 202, step 50;
-    /// Added for each ply of depth.
+    /// The widest gap's term `gap_per_ply * depth`.
     gap_per_ply = 75, step 10;
-    /// Added on the principal variation.
+    /// Added to the widest gap on the principal variation.
     gap_pv = 64, step 50;
-    /// Added for a defence.
+    /// Added to the widest gap when the mover faces a threat.
     gap_defending = 137, step 50;
-    /// Taken off for each 100 that the value is below alpha, and added above it. The 100 is scaled.
+    /// The widest gap shrinks by `gap_behind * (alpha - value) / scale(upside) / 100`.
     gap_behind = 110, step 30;
-    /// Added for each 100 by which the two swings pass those of a calm position.
+    /// The widest gap grows by `gap_sharp * (downside + upside - calm_uncertainty) / 100`.
     gap_sharp = 41, step 18;
-    /// The base of that gap at the root.
+    /// At the root, the widest gap is `root_gap_base + root_gap_per_ply * depth`.
     root_gap_base = 210, step 50;
-    /// Added for each ply of depth.
+    /// The root's widest gap has the term `root_gap_per_ply * depth`.
     root_gap_per_ply = 55, step 10;
+
+    // Fractional depth. A quiet move costs 100.
     /// The depth that a defence against a threat costs.
     defence_cost = 63, step 15;
     /// The depth that a four costs when it only puts off a defence.
     delay_cost = 67, step 25;
-    /// The depth that any other four costs.
+    /// The depth that a four costs when the mover faces no threat.
     four_cost = 92, step 20;
-    /// The depth that a three costs.
+    /// The depth that a three costs when the mover faces no threat.
     three_cost = 91, step 15;
-    /// A position is calm if its two swings add up to less than this.
-    calm_swings = 480, step 120;
-    /// What a move there costs more, for each 100 that they do.
+    /// A position is calm if `downside + upside < calm_uncertainty`.
+    calm_uncertainty = 480, step 120;
+    /// In a calm position, a move costs `calm_cost * (calm_uncertainty - downside - upside) / 100`
+    /// more depth.
     calm_cost = 14, step 6;
-    /// LMR: scales the reduction by the logarithms of the depth and of the move's rank.
-    reduce_late = 20, step 5;
-    /// The reduction for each 100 that a move's policy score trails the best.
-    reduce_gap = 35, step 10;
-    /// Added for each 100 that the value is below alpha, and taken off above it. The 100 is scaled.
-    reduce_behind = 24, step 10;
-    /// Added where a cut-off is expected.
-    reduce_cut = 56, step 30;
-    /// Taken off on the principal variation.
-    reduce_pv = 115, step 30;
-    /// Taken off for a three.
-    reduce_three = 118, step 25;
-    /// A move that has more depth than this keeps a ply, whatever its reduction.
-    keep_ply_depth = 300, step 100;
-    /// A TT entry that is this much too shallow still ends a node.
+
+    // Late move reductions (LMR). The reduction is the sum of the terms, and at least 0.
+    /// The LMR term for a late move: `lmr_late * log2(depth + 1) * log2(moves tried + 1)`.
+    lmr_late = 20, step 5;
+    /// The LMR term for an unlikely move: `lmr_gap * gap / 100`.
+    lmr_gap = 35, step 10;
+    /// The LMR term for a poor position: `lmr_behind * (alpha - value) / scale(u) / 100`, where `u` is
+    /// the upside below alpha and the downside above it.
+    lmr_behind = 24, step 10;
+    /// Added to LMR in a node that is expected to cut off.
+    lmr_cut = 56, step 30;
+    /// Taken off LMR on the principal variation.
+    lmr_pv = 115, step 30;
+    /// Taken off LMR for a move that makes a three.
+    lmr_three = 118, step 25;
+    /// LMR leaves at least one ply to a move that has more than this depth.
+    lmr_keep_ply_depth = 300, step 100;
+
+    // The transposition table (TT), and the depth of a whole node.
+    /// A TT entry ends a node if `entry's depth >= depth - tt_slack`: +7 ± 18 Elo, selected.
     tt_slack = 100, step 35;
-    /// IIR: depth lost where there is no TT move.
-    reduce_unknown = 46, step 30;
-    /// The least depth at which it is.
-    unknown_depth = 400, step 80;
-    /// Depth that the remaining moves lose once alpha has improved.
-    reduce_improved = 42, step 30;
-    /// They lose it only above this depth.
-    improved_depth = 300, step 80;
-    /// The least depth at which the TT move is tested for being the only good one.
+    /// Internal iterative reduction (IIR): a node without a TT move loses this depth.
+    iir_reduction = 46, step 30;
+    /// IIR applies from this depth up.
+    iir_depth = 400, step 80;
+    /// Each time that a move raises alpha, the remaining moves lose this depth.
+    alpha_reduction = 42, step 30;
+    /// The moves after a raise of alpha lose depth only in a node that is deeper than this.
+    alpha_reduction_depth = 300, step 80;
+
+    // Singular extension and multi-cut. Their test searches all moves but the TT move, at half the depth.
+    /// The TT move is tested for being the only good one from this depth up.
     singular_depth = 650, step 80;
-    /// Its entry may be this much shallower than the node.
+    /// The singular test needs a TT entry with `entry's depth >= depth - singular_slack`.
     singular_slack = 300, step 80;
-    /// How far the others must fall short, for each ply of depth.
+    /// The TT move is singular if all others score below `entry's score - singular_per_ply * depth`.
     singular_per_ply = 9, step 3;
-    /// What it gains if they do.
+    /// The depth that a singular move gains.
     singular_extension = 100, step 20;
-    /// Multi-cut: how far above beta another move must come in that test to end the node.
+    /// Multi-cut ends a node if a move in the singular test reaches `beta + multi_cut_margin`.
     multi_cut_margin = 0, step 20;
-    /// What a cut-off adds to a move's history for each ply of depth.
+
+    // Move ordering.
+    /// A cut-off adds `history_per_ply * depth` to its move's history, and takes it from those before.
     history_per_ply = 120, step 30;
-    /// The weight of the history in the move order, in 1024ths.
+    /// Moves are ordered by `policy score + history * history_weight / 1024`.
     history_weight = 26, step 5;
-    /// What the move that last refuted the opponent's move gains in the move order.
+    /// The countermove, which last refuted the opponent's move, is ordered as this much better.
     counter_bonus = 132, step 25;
-    /// How fast the correction history learns, for each ply of depth.
+
+    // Correction history.
+    /// A search moves its correction entries by `correction_rate * depth * (score - value) / 100`.
     correction_rate = 120, step 25;
-    /// The share of the correction history that is added to the value, in percent. Scaled.
+    /// The value gains `correction * correction_weight * scale(u) / 100`, where `u` is the mean of the
+    /// downside and the upside.
     correction_weight = 96, step 25;
-    /// No swing counts for more than this in that share.
-    correction_swing = 250, step 80;
-    /// How far below zero the depth may go while there is an open three to meet.
+    /// The most that the mean uncertainty counts for when it scales the correction history.
+    correction_max_uncertainty = 250, step 80;
+
+    // The leaves.
+    /// A mover who faces an open three is searched on until the depth is `-leaf_defence`.
     leaf_defence = 116, step 40;
-    /// And how far for each 100 by which the value and its rise pass beta, if the value does not.
-    leaf_rise = 8, step 15;
-    /// Quiescence: nodes for the search by fours at each leaf.
+    /// A leaf below beta is searched on until the depth is `-leaf_upside * (value + upside - beta) / 100`.
+    leaf_upside = 8, step 15;
+    /// Quiescence is a search by fours (VCF) of about this many nodes.
     leaf_nodes = 26, step 6;
-    /// Half the width of the first aspiration window.
+
+    // The root.
+    /// The first aspiration window is `last score ± aspiration`. The margin doubles at each failure.
     aspiration = 44, step 8;
-    /// The least depth that has such a window.
+    /// Aspiration windows are used from this depth up.
     aspiration_depth = 400, step 100;
-    /// The prover's share of the nodes for finding a win, in thousandths.
+    /// The prover looks for a win with `attack_share / 1000` of the nodes.
     attack_share = 8, step 15;
-    /// Its share for refuting the move that we mean to play.
+    /// The prover tries to refute the best move with `veto_share / 1000` of the nodes.
     veto_share = 20, step 20;
-    /// The percentage of a move's usual time after which no iteration is begun.
+
+    // Time management. Each term is measured from its usual value. Those for effort, uncertainty and lead:
+    // +15 Elo [-1, +31] in short games, and +1 ± 18 in longer ones.
+    /// No iteration begins after `usual time * time_share / 100 * 2^(sum of the time terms / 100)`.
     time_share = 78, step 20;
-    /// What a change of the best move adds to that. These five are in hundredths of a doubling.
+    /// The time term for an unstable best move: `time_change * recent changes`.
     time_change = 103, step 35;
-    /// For each 100 that the score has fallen.
-    time_fall = 125, step 45;
-    /// For all of the nodes going to other moves than the best.
+    /// The time term for a falling score: `time_score_drop * drop / 100`.
+    time_score_drop = 125, step 45;
+    /// The time term for close rivals: `time_effort * the other moves' fraction of the nodes`.
     time_effort = 175, step 60;
-    /// For each 100 of the root's swings.
+    /// The time term for a sharp root: `time_sharp * (downside + upside) / 100`.
     time_sharp = 35, step 15;
-    /// Taken off for each 100 that either side leads.
+    /// The time term for a one-sided game: `-time_lead * |score| / 100`.
     time_lead = 25, step 10;
 }

@@ -2,7 +2,7 @@
 //!
 //! Fours that build on each other come first. Each round allows more loose ones.
 
-use super::{Outlook, Win, last_stand, outlook::urgent, shape_probe::Probe};
+use super::{StaticTactics, Win, last_stand, shape_probe::Probe, static_tactics::urgent};
 use crate::{
     engine::patterns::{Board, Cell, Shape, Threat},
     game::Colour,
@@ -13,7 +13,7 @@ const ROUNDS: [u8; 5] = [0, 1, 2, 4, ANY_SLACK];
 const ANY_SLACK: u8 = u8::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Finding {
+pub enum VcfResult {
     Win(Win),
     /// Fours alone cannot win.
     Nothing,
@@ -40,19 +40,19 @@ impl Fours {
     }
 
     /// Searches for the side to move, until `pause`, given the board's node count, says so.
-    pub fn search(&mut self, board: &mut Board, pause: impl FnMut(u64) -> bool) -> Finding {
+    pub fn search(&mut self, board: &mut Board, pause: impl FnMut(u64) -> bool) -> VcfResult {
         let mut search = Search { fours: self, board, pause, paused: false, cuts: 0 };
         for slack in ROUNDS {
             search.cuts = 0;
             search.fours.plan.clear();
             match search.attack(None, slack) {
-                Some(plies) => return Finding::Win(Win { first: self.plan[0], plies }),
-                None if search.cuts == 0 => return Finding::Nothing,
+                Some(plies) => return VcfResult::Win(Win { first: self.plan[0], plies }),
+                None if search.cuts == 0 => return VcfResult::Nothing,
                 None if search.paused => break,
                 None => {}
             }
         }
-        Finding::Unsettled
+        VcfResult::Unsettled
     }
 
     /// The attacker's moves in the win just found, up to one that cannot be stopped. Where Caro
@@ -75,17 +75,17 @@ impl<Pause: FnMut(u64) -> bool> Search<'_, Pause> {
     /// The length of a win for the side to move, whose last four was `previous`.
     fn attack(&mut self, previous: Option<Cell>, slack: u8) -> Option<u16> {
         match urgent(self.board) {
-            Outlook::Win(win) => {
+            StaticTactics::Win(win) => {
                 self.fours.plan.push(win.first);
                 Some(win.plies)
             }
-            Outlook::Lost => None,
+            StaticTactics::Lost => None,
             // The attack goes on only if stopping the opponent's four is a four as well.
-            Outlook::Block(replies) => replies.iter().find_map(|reply| {
+            StaticTactics::Block(replies) => replies.iter().find_map(|reply| {
                 let threat = self.board.combination(reply, self.board.to_move()).threat();
                 (threat >= Threat::Four).then(|| self.try_four(reply, slack))?
             }),
-            Outlook::Open => self.choose(previous, slack),
+            StaticTactics::Open => self.choose(previous, slack),
         }
     }
 
@@ -148,14 +148,14 @@ impl<Pause: FnMut(u64) -> bool> Search<'_, Pause> {
         self.fours.plan.push(four);
         self.board.play(four);
         let plies = match urgent(self.board) {
-            Outlook::Lost => Some(3),
-            Outlook::Block(blocks) => blocks.iter().try_fold(0, |longest, block| {
+            StaticTactics::Lost => Some(3),
+            StaticTactics::Block(blocks) => blocks.iter().try_fold(0, |longest, block| {
                 self.board.play(block);
                 let plies = self.attack(Some(four), slack);
                 self.board.undo();
                 Some(longest.max(2 + plies?))
             }),
-            Outlook::Win(_) | Outlook::Open => None,
+            StaticTactics::Win(_) | StaticTactics::Open => None,
         };
         self.board.undo();
         if plies.is_none() {
@@ -188,7 +188,7 @@ pub fn play_out(board: &mut Board, attacker: Colour, plan: &[Cell]) -> Vec<Cell>
             board.cells(attacker, Threat::Five).first().filter(|_| board.to_move() == attacker);
         let next = match urgent(board) {
             _ if board.to_move() == attacker => five.or_else(|| plan.next()),
-            Outlook::Block(blocks) => blocks.iter().next(),
+            StaticTactics::Block(blocks) => blocks.iter().next(),
             _ => last_stand(board),
         };
         let Some(cell) = next else { break };

@@ -3,18 +3,20 @@
 //! Everything here is exact in one direction. A win may be missed, but a win that is claimed is
 //! real, and a move left out of a defence set really loses.
 
+mod bounded_vcf;
 mod defence;
 mod fours;
-mod outlook;
 mod shape_probe;
+mod static_tactics;
 #[cfg(test)]
 mod tests;
 mod vcf;
 mod zone;
 
+pub use bounded_vcf::bounded_vcf;
 pub use defence::{Defences, defences, legal_defences};
-pub use fours::{Finding, Fours, play_out};
-pub use outlook::{Blocks, Outlook, last_stand, may_make_four, outlook};
+pub use fours::{Fours, VcfResult, play_out};
+pub use static_tactics::{Blocks, StaticTactics, last_stand, may_make_four, static_tactics};
 pub use vcf::vcf;
 pub use zone::zone;
 

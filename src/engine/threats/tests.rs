@@ -54,24 +54,26 @@ fn the_outlook_is_true() {
     for position in positions(1, 6000) {
         let saves = |&point: &_| !can_make_five(&after(&position, point));
         let saving_moves = Vec::from_iter(legal_moves(&position).filter(saves));
-        match outlook(&Board::new(&position)) {
-            Outlook::Win(Win { first, plies }) => {
+        match static_tactics(&Board::new(&position)) {
+            StaticTactics::Win(Win { first, plies }) => {
                 let in_time = |next: &_| wins_by_threats(next, plies - 2);
                 assert!(forces_win(&position, first.point(), in_time), "{position:?}");
                 wins[usize::from(plies)] += 1;
                 continue;
             }
-            Outlook::Lost => {
+            StaticTactics::Lost => {
                 assert_eq!(saving_moves, [], "{position:?}");
                 losses += 1;
             }
-            Outlook::Block(blocks) => {
+            StaticTactics::Block(blocks) => {
                 let mut blocks = Vec::from_iter(blocks.iter());
                 blocks.sort();
                 assert_eq!(Vec::from_iter(blocks.iter().map(|cell| cell.point())), saving_moves);
                 *(if blocks.len() == 1 { &mut single_blocks } else { &mut double_blocks }) += 1;
             }
-            Outlook::Open => assert!(!can_make_five(&with_mover(&position, !position.to_move()))),
+            StaticTactics::Open => {
+                assert!(!can_make_five(&with_mover(&position, !position.to_move())))
+            }
         }
         assert!(!can_make_five(&position));
     }
@@ -84,7 +86,8 @@ fn every_move_outside_a_defence_set_loses_in_time() {
     let mut checked = [0; 7];
     for position in positions(2, 5000) {
         let board = Board::new(&position);
-        let Some(defences) = (outlook(&board) == Outlook::Open).then(|| defences(&board)).flatten()
+        let Some(defences) =
+            (static_tactics(&board) == StaticTactics::Open).then(|| defences(&board)).flatten()
         else {
             continue;
         };
@@ -104,7 +107,9 @@ fn defences_against_an_open_four_hold_no_useless_move() {
     for position in positions(3, 3000) {
         let mut board = Board::new(&position);
         let (us, them) = (board.to_move(), !board.to_move());
-        if outlook(&board) != Outlook::Open || board.cells(them, Threat::OpenFour).is_empty() {
+        if static_tactics(&board) != StaticTactics::Open
+            || board.cells(them, Threat::OpenFour).is_empty()
+        {
             continue;
         }
         for cell in &defences(&board).unwrap().cells {
@@ -124,9 +129,9 @@ fn defences_against_an_open_four_hold_no_useless_move() {
 
 fn find_fours(board: &mut Board) -> Option<Win> {
     match Fours::new(1 << 10).search(board, |_| false) {
-        Finding::Win(win) => Some(win),
-        Finding::Nothing => None,
-        Finding::Unsettled => panic!("there was no limit"),
+        VcfResult::Win(win) => Some(win),
+        VcfResult::Nothing => None,
+        VcfResult::Unsettled => panic!("there was no limit"),
     }
 }
 
@@ -135,7 +140,7 @@ fn wins_by_fours_are_real_and_the_full_search_misses_none() {
     let (mut quick, mut only_in_full, mut none) = (0, 0, 0);
     for position in positions(4, 5000) {
         let mut board = Board::new(&position);
-        if outlook(&board) != Outlook::Open {
+        if static_tactics(&board) != StaticTactics::Open {
             continue;
         }
         let (leaf, full) = (vcf(&mut board, 200), find_fours(&mut board));
@@ -149,8 +154,8 @@ fn wins_by_fours_are_real_and_the_full_search_misses_none() {
         }
         if let Some(win) = leaf {
             // It may end on a double three.
-            let finish = &mut |board: &mut Board| match outlook(board) {
-                Outlook::Win(win) => Some(win),
+            let finish = &mut |board: &mut Board| match static_tactics(board) {
+                StaticTactics::Win(win) => Some(win),
                 _ => find_fours(board).or_else(|| vcf(board, 200)),
             };
             assert!(holds(&position, win, finish), "{position:?}");
@@ -165,15 +170,15 @@ fn no_move_outside_a_zone_breaks_the_win() {
     let (mut fours, mut zones, mut traps) = (Fours::new(1 << 16), 0, 0);
     for position in positions(5, 40_000) {
         let mut board = Board::new(&with_mover(&position, !position.to_move()));
-        let quiet = outlook(&Board::new(&position)) == Outlook::Open;
-        if !quiet || !matches!(fours.search(&mut board, |_| false), Finding::Win(_)) {
+        let quiet = static_tactics(&Board::new(&position)) == StaticTactics::Open;
+        if !quiet || !matches!(fours.search(&mut board, |_| false), VcfResult::Win(_)) {
             continue;
         }
         let cells = zone(&mut board, fours.plan());
         (zones, traps) = (zones + 1, traps + usize::from(!board.suspects().is_empty()));
         for point in legal_moves(&position).filter(|&point| !cells.contains(point.into())) {
-            let finding = fours.search(&mut Board::new(&after(&position, point)), |_| false);
-            assert!(matches!(finding, Finding::Win(_)), "{point} in {position:?}");
+            let result = fours.search(&mut Board::new(&after(&position, point)), |_| false);
+            assert!(matches!(result, VcfResult::Win(_)), "{point} in {position:?}");
         }
     }
     assert!(zones > 2000 && traps > 200, "{zones} and {traps}");

@@ -3,13 +3,13 @@
 //! It follows only fours that build on each other, so it is cheap and misses some wins.
 //! [`Fours`](super::Fours) tries them all.
 
-use super::{Outlook, Win, outlook};
+use super::{StaticTactics, Win, static_tactics};
 use crate::engine::patterns::{Board, Cell, Shape, Threat};
 
 /// The most fours tried in one position.
 const WIDTH: usize = 12;
 
-/// Looks for a win by fours in about `budget` nodes. The outlook must be [`Outlook::Open`].
+/// Looks for a win by fours in about `budget` nodes. The static tactics must be [`StaticTactics::Open`].
 #[inline]
 pub fn vcf(board: &mut Board, budget: u64) -> Option<Win> {
     let last_node = board.nodes() + budget;
@@ -53,12 +53,12 @@ impl Vcf<'_> {
             return None;
         }
         self.board.play(four);
-        let plies = match outlook(self.board) {
-            Outlook::Lost => Some(3),
-            Outlook::Block(blocks) => blocks.iter().try_fold(0, |longest, block| {
+        let plies = match static_tactics(self.board) {
+            StaticTactics::Lost => Some(3),
+            StaticTactics::Block(blocks) => blocks.iter().try_fold(0, |longest, block| {
                 Some(longest.max(2 + self.after_block(four, block)?.plies))
             }),
-            Outlook::Win(_) | Outlook::Open => None,
+            StaticTactics::Win(_) | StaticTactics::Open => None,
         };
         self.board.undo();
         plies.map(|plies| Win { first: four, plies })
@@ -66,15 +66,15 @@ impl Vcf<'_> {
 
     fn after_block(&mut self, four: Cell, block: Cell) -> Option<Win> {
         self.board.play(block);
-        let win = match outlook(self.board) {
-            Outlook::Win(win) => Some(win),
-            Outlook::Lost => None,
+        let win = match static_tactics(self.board) {
+            StaticTactics::Win(win) => Some(win),
+            StaticTactics::Lost => None,
             // The block made a four. The attack goes on only if stopping it is a four as well.
-            Outlook::Block(replies) => replies.iter().find_map(|reply| {
+            StaticTactics::Block(replies) => replies.iter().find_map(|reply| {
                 let threat = self.board.combination(reply, self.board.to_move()).threat();
                 (threat >= Threat::Four).then(|| self.try_four(reply))?
             }),
-            Outlook::Open => self.try_fours(Some(four)),
+            StaticTactics::Open => self.try_fours(Some(four)),
         };
         self.board.undo();
         win

@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use super::{Outlook, outlook::urgent, shape_probe::Probe};
+use super::{StaticTactics, shape_probe::Probe, static_tactics::urgent};
 use crate::{
     engine::patterns::{Board, Cell, CellSet, Shape, Threat},
     game::Direction,
@@ -37,7 +37,7 @@ fn walk(board: &mut Board, plan: &mut slice::Iter<Cell>, cells: &mut CellSet) {
             cells.extend(&board.foul_changers(five, !attacker));
         }
     }
-    if let Outlook::Block(blocks) = urgent(board) {
+    if let StaticTactics::Block(blocks) = urgent(board) {
         for block in blocks.iter() {
             add_counters(board, block, cells);
             board.play(block);

@@ -9,10 +9,9 @@ use super::{
 };
 use crate::{
     formats::{
-        Encoding, properties,
-        properties::{QUEST_OPENING, QUEST_STAY, TIME},
-        record::at_line,
-        tree::{GameTree, NodeId, TreeNode},
+        Encoding,
+        properties::{self, QUEST_OPENING, QUEST_STAY, TIME},
+        tree::{GameTree, NodeId, TreeNode, at_line},
     },
     game::{Colour, Point},
     platform::text::quoted,
@@ -32,12 +31,12 @@ struct Library {
     comments: BTreeMap<usize, String>,
     labels: BTreeMap<usize, String>,
     /// From the root to the last record.
-    path: Vec<Step>,
+    path: Vec<Visit>,
     lost_keys: BTreeSet<String>,
     has_added_passes: bool,
 }
 
-struct Step {
+struct Visit {
     record: usize,
     /// The first node of the tree that does not follow from it.
     end: NodeId,
@@ -132,13 +131,13 @@ impl Library {
         true
     }
 
-    fn last(&mut self) -> &mut Step {
+    fn last(&mut self) -> &mut Visit {
         self.path.last_mut().expect("the root stays to the end")
     }
 
     fn push(&mut self, point: u8, end: NodeId, to_move: Colour) {
         let record = self.add_child(point, 0);
-        self.path.push(Step { record, end, to_move, last_child: None, labels: Vec::new() });
+        self.path.push(Visit { record, end, to_move, last_child: None, labels: Vec::new() });
     }
 
     fn add_child(&mut self, point: u8, flags: u8) -> usize {

@@ -4,4 +4,4 @@ mod lines;
 mod shown;
 
 pub use lines::{read_line, read_piece};
-pub use shown::{plain, quoted};
+pub use shown::{quoted, sanitise, shortened};

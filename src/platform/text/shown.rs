@@ -3,12 +3,17 @@
 const MAX_QUOTED: usize = 40;
 
 /// Safe to show in a terminal.
-pub fn plain(text: &str) -> String {
+pub fn sanitise(text: &str) -> String {
     text.replace(char::is_control, " ")
+}
+
+/// The first `most` characters, made safe, with dots if there are more.
+pub fn shortened(text: &str, most: usize) -> String {
+    let start: String = text.chars().take(most).collect();
+    sanitise(&start) + if start.len() < text.len() { "..." } else { "" }
 }
 
 /// Short and safe enough for a message.
 pub fn quoted(text: &str) -> String {
-    let start: String = text.chars().take(MAX_QUOTED).collect();
-    format!("\"{}{}\"", plain(&start), if start.len() < text.len() { "..." } else { "" })
+    format!("\"{}\"", shortened(text, MAX_QUOTED))
 }

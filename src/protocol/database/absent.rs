@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Request, Switches};
+use super::{DatabaseRequest, Switches};
 use crate::{engine::api::Analysis, game::Position};
 
 pub struct Database;
@@ -16,8 +16,13 @@ impl Database {
         Self
     }
 
-    pub fn serve(&mut self, request: Request, _: Result<Position>, _: Switches) -> Result<bool> {
-        Ok(matches!(request, Request::Query(_) | Request::Save))
+    pub fn serve(
+        &mut self,
+        request: DatabaseRequest,
+        _: Result<Position>,
+        _: Switches,
+    ) -> Result<bool> {
+        Ok(matches!(request, DatabaseRequest::Query(_) | DatabaseRequest::Save))
     }
 
     pub fn remember(&self, _: &Position, _: &Analysis, _: bool, _: Switches) {}

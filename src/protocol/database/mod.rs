@@ -12,7 +12,7 @@ mod request;
 pub use absent::Database;
 #[cfg(feature = "book")]
 pub use present::Database;
-pub use request::{Draft, Edit, Request};
+pub use request::{DatabaseRequest, Edit, PendingComment};
 
 /// What the GUI's two switches allow.
 #[derive(Clone, Copy, Default)]

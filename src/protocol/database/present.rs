@@ -8,17 +8,16 @@ use std::{
 use anyhow::{Result, anyhow, ensure};
 
 use super::{
-    Edit, Request, Switches, replies,
+    DatabaseRequest, Edit, Switches, replies,
     request::{Filter, Query},
 };
 use crate::{
     engine::api::Analysis,
-    formats,
-    formats::ReadOptions,
+    formats::{self, ReadOptions},
     game::{Position, Symmetry},
-    platform::text::plain,
+    platform::text::sanitise,
     protocol::output,
-    toolkit::book::{Access, Book, Claim, Finding, Value},
+    toolkit::book::{Access, Book, Claim, SearchResult, Value},
 };
 
 /// A move request may be waiting behind an edit.
@@ -40,12 +39,13 @@ impl Database {
     /// Returns false if it declines an edit for want of a book.
     pub fn serve(
         &mut self,
-        request: Request,
+        request: DatabaseRequest,
         position: Result<Position>,
         switches: Switches,
     ) -> Result<bool> {
         // Errors quote paths, and other people's files.
-        self.carry_out(request, position, switches).map_err(|it| anyhow!(plain(&format!("{it:#}"))))
+        self.carry_out(request, position, switches)
+            .map_err(|it| anyhow!(sanitise(&format!("{it:#}"))))
     }
 
     /// `is_whole` says that no move was blocked. A failure is only mentioned, since the move is out.
@@ -71,25 +71,29 @@ impl Database {
 
     fn carry_out(
         &mut self,
-        request: Request,
+        request: DatabaseRequest,
         position: Result<Position>,
         switches: Switches,
     ) -> Result<bool> {
         let configured = self.configured.take();
-        if let Some(path) =
-            if let Request::Open(path) = &request { Some(path) } else { configured.as_ref() }
-        {
+        if let Some(path) = if let DatabaseRequest::Open(path) = &request {
+            Some(path)
+        } else {
+            configured.as_ref()
+        } {
             self.book = Some(open(path, !switches.is_read_only)?);
             replies::file("LOAD", path);
         }
         match (request, &self.book) {
-            (Request::Edit(_), None) => return Ok(false),
-            (Request::Open(_), _) | (_, None) => {}
-            (Request::Save, Some(book)) => {
+            (DatabaseRequest::Edit(_), None) => return Ok(false),
+            (DatabaseRequest::Open(_), _) | (_, None) => {}
+            (DatabaseRequest::Save, Some(book)) => {
                 book.checkpoint().map(|()| replies::file("SAVE", book.path()))?
             }
-            (Request::Query(query), Some(book)) => replies::answer(book, &position?, query)?,
-            (Request::Edit(edit), Some(book)) => {
+            (DatabaseRequest::Query(query), Some(book)) => {
+                replies::answer(book, &position?, query)?
+            }
+            (DatabaseRequest::Edit(edit), Some(book)) => {
                 ensure!(!switches.is_read_only, "the database is set to read-only");
                 apply(book, &position?, edit)?;
             }
@@ -133,7 +137,7 @@ fn apply(book: &Book, position: &Position, edit: Edit) -> Result<()> {
 
 fn amend(
     claim: &mut Claim,
-    finding: Option<&Finding>,
+    finding: Option<&SearchResult>,
     result: Option<char>,
     score: Option<i32>,
     depth: Option<i32>,
@@ -166,5 +170,5 @@ fn passes(filter: Filter, value: Option<Value>) -> bool {
 }
 
 fn message(text: &str) {
-    output::line(format_args!("MESSAGE {}", plain(text)));
+    output::line(format_args!("MESSAGE {}", sanitise(text)));
 }

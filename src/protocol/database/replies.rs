@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::request::Query;
 use crate::{
     game::Position,
-    platform::text::plain,
+    platform::text::sanitise,
     protocol::output,
     toolkit::book::{Book, Entry, KnownMove, Value},
 };
@@ -47,7 +47,7 @@ pub fn answer(book: &Book, position: &Position, query: Query) -> Result<()> {
 
 /// `verb` is `LOAD` or `SAVE`.
 pub fn file(verb: &str, path: &Path) {
-    reply(&format!("{verb} START {}", plain(&path.to_string_lossy())));
+    reply(&format!("{verb} START {}", sanitise(&path.to_string_lossy())));
     reply(&format!("{verb} DONE"));
 }
 
@@ -55,7 +55,7 @@ fn known_move(KnownMove { point, label, entry }: &KnownMove) -> Option<String> {
     let (point, blank) = ((*point)?, Entry::default());
     let shown = entry.as_ref().map(|entry| shown(entry).unwrap_or(BARE_MOVE.into()));
     let tag = shown.map_or(-1, |it| it.bytes().fold(0, |tag, byte| tag << 8 | i32::from(byte)));
-    let label = plain(label.as_deref().unwrap_or_default()).replace(' ', "_");
+    let label = sanitise(label.as_deref().unwrap_or_default()).replace(' ', "_");
     let label = &label[..label.floor_char_boundary(MAX_LABEL_BYTES)];
     let entry = entry.as_ref().unwrap_or(&blank);
     let has_comment = u8::from(!entry.comment.is_empty());

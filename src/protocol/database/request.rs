@@ -9,14 +9,11 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::{
     game::Point,
-    protocol::{
-        command::{quote, split_word},
-        parser::{numbers, point},
-    },
+    protocol::words::{numbers, point, quote, split_word},
 };
 
 #[derive(Debug)]
-pub enum Request {
+pub enum DatabaseRequest {
     Open(PathBuf),
     Save,
     Query(Query),
@@ -39,7 +36,7 @@ pub enum Edit {
         score: Option<i32>,
         depth: Option<i32>,
     },
-    Comment(Draft),
+    Comment(PendingComment),
     Label(Point, String),
     Forget,
     /// With whether it is recursive.
@@ -63,9 +60,9 @@ pub enum Filter {
 /// A comment that a later one can replace while it waits. The GUI sends the whole text at every
 /// keystroke, also during a search, and a full queue would keep `yxstop` from being read.
 #[derive(Clone, Debug)]
-pub struct Draft(Arc<Mutex<Option<String>>>);
+pub struct PendingComment(Arc<Mutex<Option<String>>>);
 
-impl Request {
+impl DatabaseRequest {
     /// `text` is the rest of the line, the path or the comment. `None` if it is not supported.
     pub fn parse(name: &str, text: &str) -> Option<Result<Self>> {
         let edit = |edit: Result<Edit>| edit.map(Self::Edit);
@@ -77,7 +74,7 @@ impl Request {
             "yxquerydatabaseallt" => Ok(Self::Query(Query::MovesAndComment)),
             "yxquerydatabaseone" => Ok(Self::Query(Query::Value)),
             "yxedittvddatabase" => edit(claim(text)),
-            "yxedittextdatabase" => edit(Ok(Edit::Comment(Draft::new(text)))),
+            "yxedittextdatabase" => edit(Ok(Edit::Comment(PendingComment::new(text)))),
             "yxeditlabeldatabase" => {
                 let (at, label) = split_word(text);
                 edit(point(at).map(|at| Edit::Label(at, label.into())))
@@ -91,7 +88,7 @@ impl Request {
     }
 }
 
-impl Draft {
+impl PendingComment {
     fn new(text: &str) -> Self {
         Self(Arc::new(Mutex::new(Some(text.replace("\r\n", "\n")))))
     }

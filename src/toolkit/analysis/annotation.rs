@@ -4,10 +4,7 @@ use anyhow::Result;
 
 use super::{Judgement, Remark, Review, standing};
 use crate::{
-    formats,
-    formats::{
-        ReadOptions, Record, RecordedMove, builder::TreeBuilder, properties, sgf, tree::GameTree,
-    },
+    formats::{self, ReadOptions, Record, RecordedMove, builder::TreeBuilder, sgf, tree::GameTree},
     game::{Colour, Move},
     toolkit::files::Kind,
 };
@@ -33,7 +30,7 @@ pub fn is_annotation(tree: &GameTree) -> bool {
 pub fn annotated_sgf(review: &Review) -> Result<String> {
     let record = commented(review);
     let upright = record.upright();
-    let mut tree = properties::write_start(&upright, Some(APPLICATION))?;
+    let mut tree = upright.start_tree(Some(APPLICATION))?;
     let mut faults = Vec::new();
     for (index, RecordedMove { played, comment, .. }) in upright.moves.iter().enumerate() {
         let judgement = review.judgements.get(index).and_then(Option::as_ref);

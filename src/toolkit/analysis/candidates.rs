@@ -6,9 +6,9 @@ use crate::{
     engine::{
         api::{Analysis, Engine, Limits, Report},
         openings::{distinct_offers, lines_for_offers},
-        search::{EVERY_MOVE, Stop},
+        search::{Job, Stop},
     },
-    game::{Colour, Error, Point, Position, Verdict},
+    game::{Colour, Point, Position, Verdict},
 };
 
 /// Black's best `count` fifth moves of which no two are symmetrical, best first. The rest is as for
@@ -50,23 +50,28 @@ pub fn analyse_moves(
 ) -> Result<Vec<Report>> {
     ensure!(!moves.is_empty(), "no move is given");
     for &point in moves {
-        match position.judge(point) {
-            Ok(Verdict::Forbidden(foul)) => bail!("{point} is forbidden: {foul}"),
-            Ok(_) => {}
-            Err(Error::Occupied(_)) => bail!("{point} is occupied"),
-            Err(_) => bail!("{point} is off the board"),
+        if let Verdict::Forbidden(foul) = position.judge(point)? {
+            bail!("{point} is forbidden: {foul}");
         }
     }
     let all_but =
         |moves: &[Point]| Vec::from_iter(position.empty_points().filter(|it| !moves.contains(it)));
     let progress = |analysis: &Analysis| progress(&analysis.lines);
-    let mut lines =
-        engine.examine(position, (EVERY_MOVE, &all_but(moves)), limits, stop, progress)?.lines;
+    let mut lines = engine
+        .run(
+            position,
+            Job::EveryMove,
+            &all_but(moves),
+            limits.budget_for(position),
+            stop,
+            progress,
+        )?
+        .lines;
     for &point in moves {
         if lines.iter().all(|line| line.best != point) {
-            let alone = (1, &all_but(&[point])[..]);
+            let (job, budget) = (Job::Analyse { lines: 1 }, one_iteration().budget_for(position));
             lines.extend(
-                engine.examine(position, alone, &one_iteration(), &Stop::new(), |_| {})?.lines,
+                engine.run(position, job, &all_but(&[point]), budget, &Stop::new(), |_| {})?.lines,
             );
         }
     }

@@ -13,9 +13,9 @@ use crate::{
         api::{Answer, Solution, Solver},
         search::Stop,
     },
-    formats::{Record, builder::NO_MEMORY, properties, sgf},
+    formats::{Record, builder::NO_MEMORY, sgf},
     game::{Move, Point, Position, Rows, Verdict},
-    proof::{Branch, FORMAT, Proof, Referee, SEEN, Step, Version, ZONE, result_for},
+    proof::{FORMAT, Proof, ProofStep, ProofVersion, Referee, SEEN, Subproof, ZONE, result_for},
     toolkit::files::Kind,
 };
 
@@ -74,14 +74,14 @@ pub fn export(
     stop: &Stop,
 ) -> Result<Proof> {
     let (steps, proved) = Default::default();
-    let mut export = Export { solver, stop, steps, proved, count: 0, max: budget.max_steps };
+    let mut export = ProofBuilder { solver, stop, steps, proved, count: 0, max: budget.max_steps };
     let line = if win.answer == Answer::Fours { &win.line } else { &win.line[..1] };
     export.branch(None, |export| export.attack(&mut Referee::new(start), line))?;
-    Ok(Proof::new(Version::Threats, start, export.steps))
+    Ok(Proof::new(ProofVersion::Threats, start, export.steps))
 }
 
 impl Proof {
-    pub fn new(version: Version, start: &Position, steps: Vec<Step>) -> Self {
+    pub fn new(version: ProofVersion, start: &Position, steps: Vec<ProofStep>) -> Self {
         Self { version, start: start.clone(), steps, is_rule_assumed: false }
     }
 
@@ -96,10 +96,10 @@ impl Proof {
         let mut record = Record::of_position(&self.start);
         let version = (self.version as u8).to_string();
         record.facts = vec![(FORMAT.into(), version), ("RE".into(), result_for(record.first))];
-        let mut tree = properties::write_start(&record, None)?;
+        let mut tree = record.start_tree(None)?;
         // Where the branch of each step on the way to this one ends.
         let mut ends = Vec::new();
-        for (at, &Step { point, seen, covers, length }) in (1..).zip(&self.steps[1..]) {
+        for (at, &ProofStep { point, seen, covers, length }) in (1..).zip(&self.steps[1..]) {
             while ends.pop_if(|end| *end == at).is_some() {
                 tree.close();
             }
@@ -110,7 +110,7 @@ impl Proof {
             if seen {
                 tree.property(SEEN, "")?;
             }
-            if seen && self.version == Version::Threats {
+            if seen && self.version == ProofVersion::Threats {
                 tree.property("C", "Proved earlier")?;
             }
             if covers {
@@ -121,10 +121,10 @@ impl Proof {
     }
 }
 
-struct Export<'a> {
+struct ProofBuilder<'a> {
     solver: Solver,
     stop: &'a Stop,
-    steps: Vec<Step>,
+    steps: Vec<ProofStep>,
     /// Hashes of the positions, with the attacker to move, that the proof has been through. The
     /// verifier compares the positions themselves.
     proved: HashSet<u64>,
@@ -133,7 +133,7 @@ struct Export<'a> {
     max: u64,
 }
 
-impl Export<'_> {
+impl ProofBuilder<'_> {
     /// The attacker is to move, after the last step. `line` is how a win is known to go on, if it is.
     fn attack(&mut self, referee: &mut Referee, line: &[Point]) -> Result<()> {
         self.proved.try_reserve(1).context(NO_MEMORY)?;
@@ -167,7 +167,7 @@ impl Export<'_> {
         };
         defences.retain(|&point| {
             referee.judge(point, defender) == Some(Verdict::Legal)
-                && !referee.beats(point, &fives, pass.as_deref().map(Branch))
+                && !referee.beats(point, &fives, pass.as_deref().map(Subproof))
         });
         for point in defences {
             self.branch(Some(point), |export| {
@@ -217,7 +217,7 @@ impl Export<'_> {
         self.count += 1;
         let at = self.steps.len();
         self.steps.try_reserve(1).context(NO_MEMORY)?;
-        self.steps.push(Step::new(point));
+        self.steps.push(ProofStep::new(point));
         follow(self)?;
         self.steps[at].length = (self.steps.len() - at) as u32;
         Ok(())

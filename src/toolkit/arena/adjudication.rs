@@ -5,7 +5,7 @@ use std::str::FromStr;
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::Evaluation;
+use super::ReportedScore;
 
 /// Both brains have called the game level for this long.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -20,8 +20,8 @@ impl DeadDraw {
     const USUAL_SCORE: u16 = 10;
 
     /// `evaluations` has one for each stone.
-    pub fn holds(self, evaluations: &[Option<Evaluation>]) -> bool {
-        let is_level = |evaluation: &&Option<Evaluation>| {
+    pub fn holds(self, evaluations: &[Option<ReportedScore>]) -> bool {
+        let is_level = |evaluation: &&Option<ReportedScore>| {
             evaluation.is_some_and(|it| it.score().abs() <= self.score.into())
         };
         evaluations.iter().rev().take_while(is_level).count() >= self.moves.into()
@@ -44,8 +44,8 @@ impl FromStr for DeadDraw {
 
 /// The index of the stone with which a brain announced a win, if that is one of the last two and the
 /// other admits the loss. The five must come by stone `draw_after`, which a brain may not know of.
-pub fn agreed_win(evaluations: &[Option<Evaluation>], draw_after: usize) -> Option<usize> {
-    let &[Some(Evaluation::Mate(earlier)), Some(Evaluation::Mate(last))] =
+pub fn agreed_win(evaluations: &[Option<ReportedScore>], draw_after: usize) -> Option<usize> {
+    let &[Some(ReportedScore::Mate(earlier)), Some(ReportedScore::Mate(last))] =
         evaluations.last_chunk()?
     else {
         return None;
@@ -58,14 +58,14 @@ pub fn agreed_win(evaluations: &[Option<Evaluation>], draw_after: usize) -> Opti
 #[cfg(test)]
 mod tests {
     use super::{
-        Evaluation::{Mate, Score, WinRate},
+        ReportedScore::{Mate, Score, WinRate},
         *,
     };
 
     #[test]
     fn a_win_needs_both_brains_and_room_before_the_draw() {
         let after =
-            |two: [Evaluation; 2], limit| agreed_win(&[None, Some(two[0]), Some(two[1])], limit);
+            |two: [ReportedScore; 2], limit| agreed_win(&[None, Some(two[0]), Some(two[1])], limit);
         assert_eq!(after([Mate(5), Mate(-4)], 6), Some(1));
         assert_eq!(after([Mate(5), Mate(-4)], 5), None);
         assert_eq!(after([Mate(-6), Mate(5)], 7), Some(2));

@@ -23,7 +23,7 @@ pub use plan::{Entrant, Fixture, Plan, Shard};
 pub use played_game::{Ending, PlayedGame, PlayedOpening, Winner};
 #[cfg(feature = "cli")]
 pub use runner::{Arena, CommandLine, Event};
-pub use search_info::{Evaluation, SearchInfo};
+pub use search_info::{ReportedScore, SearchInfo};
 pub use statistics::{Hypothesis, Pentanomial, Sprt};
 pub use summary::{BrainSummary, Meeting, SprtSummary, Standing, Summary};
 pub use tally::{Colours, Seats, Tally};

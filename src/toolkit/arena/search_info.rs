@@ -4,13 +4,13 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::nnue::features::SCORE_PER_LOGIT;
+use crate::engine::api::score_of_win_rate;
 
 /// The search behind one move, as it is stored. Its field names are promised.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SearchInfo {
     #[serde(flatten)]
-    pub evaluation: Option<Evaluation>,
+    pub evaluation: Option<ReportedScore>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub depth: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -23,7 +23,7 @@ pub struct SearchInfo {
 /// How the brain that moved thinks that it stands.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Evaluation {
+pub enum ReportedScore {
     /// In the brain's own units, with 0 for level.
     Score(i32),
     /// From 0 to 1.
@@ -32,18 +32,18 @@ pub enum Evaluation {
     Mate(i32),
 }
 
-impl Evaluation {
+impl ReportedScore {
     /// A win rate is put on Shisan's scale, and a forced result is infinite.
     pub fn score(self) -> f64 {
         match self {
             Self::Score(score) => score.into(),
-            Self::WinRate(rate) => f64::from(SCORE_PER_LOGIT) * (rate / (1.0 - rate)).ln(),
+            Self::WinRate(rate) => score_of_win_rate(rate),
             Self::Mate(plies) => f64::INFINITY.copysign(plies.into()),
         }
     }
 }
 
-impl fmt::Display for Evaluation {
+impl fmt::Display for ReportedScore {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Score(score) => write!(f, "score {score:+}"),

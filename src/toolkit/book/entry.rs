@@ -9,7 +9,7 @@ use crate::{engine::api::Answer, game::Point};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Entry {
-    pub finding: Option<Finding>,
+    pub finding: Option<SearchResult>,
     /// The solver's answer, which is never [`Answer::Unknown`], and its line.
     pub solved: Option<(Answer, Vec<Point>)>,
     pub claim: Claim,
@@ -24,14 +24,14 @@ pub struct Entry {
 
 /// Shisan's own work. A win or a loss here is proved.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Finding {
+pub struct SearchResult {
     pub value: Value,
     pub depth: u32,
     /// The best move first. It may be empty.
     pub line: Vec<Point>,
 }
 
-/// What a file or a person says. Nothing leads from here to a [`Finding`].
+/// What a file or a person says. Nothing leads from here to a [`SearchResult`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Claim {
     /// A win, a loss or a draw. Its distance is in `score`, as Yixin-Board edits it.
@@ -55,7 +55,7 @@ impl Entry {
 
     /// Whether [`Self::value`] is only claimed.
     pub fn rests_on_claim(&self) -> bool {
-        let is_as_deep = |finding: &Finding| self.claim.depth.unwrap_or(0) >= finding.depth;
+        let is_as_deep = |finding: &SearchResult| self.claim.depth.unwrap_or(0) >= finding.depth;
         let outweighs = self.claim.result.is_some() || self.finding.as_ref().is_none_or(is_as_deep);
         self.proved().is_none() && self.claim.value().is_some() && outweighs
     }
@@ -78,12 +78,12 @@ impl Entry {
     }
 
     /// A proof replaces an estimate, a quicker proof a slower one, and deeper work shallower.
-    pub(super) fn find(&mut self, new: Finding) -> Result<()> {
+    pub(super) fn find(&mut self, new: SearchResult) -> Result<()> {
         if let Some(old) = self.proved().filter(|_| new.value.is_decided()) {
             let agree = mem::discriminant(&old) == mem::discriminant(&new.value);
             ensure!(agree, "two proofs disagree: a {old} and a {}", new.value);
         }
-        let rank = |Finding { value, depth, line }: &Finding| {
+        let rank = |SearchResult { value, depth, line }: &SearchResult| {
             let plies = Reverse(value.plies().unwrap_or(u32::MAX));
             (value.is_decided(), plies, *depth, !line.is_empty())
         };
@@ -113,7 +113,8 @@ impl Entry {
 
     /// As it counts in a book that is not known to be the user's own: its proofs are claims.
     pub(super) fn distrusted(mut self) -> Self {
-        if let Some(Finding { value, depth, .. }) = self.finding.take_if(|it| it.value.is_decided())
+        if let Some(SearchResult { value, depth, .. }) =
+            self.finding.take_if(|it| it.value.is_decided())
         {
             self.claim = Claim { depth: Some(depth), ..value.into() };
         }

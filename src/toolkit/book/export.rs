@@ -6,16 +6,11 @@ use anyhow::{Context, Result};
 
 use super::{Book, Entry, Key, Value, after, history, rank};
 use crate::{
-    formats::{
-        Record,
-        builder::TreeBuilder,
-        properties::{self, letters},
-        tree::GameTree,
-    },
+    formats::{Record, builder::TreeBuilder, properties::letters, tree::GameTree},
     game::{Move, Position, Symmetry},
 };
 
-struct Export<F> {
+struct TreeWriter<F> {
     book: Book,
     tree: TreeBuilder,
     /// A position that comes again, by another order of moves, is not continued again.
@@ -29,12 +24,12 @@ impl Book {
     pub fn export(&self, start: &Position, progress: impl FnMut()) -> Result<(GameTree, u64)> {
         let (book, start) = (self.seen(Symmetry::IDENTITY), self.view.image(start));
         let mut position = if history(&start).is_empty() { start.clone() } else { start.cleared() };
-        let mut tree = properties::write_start(&Record::of_position(&position), None)?;
+        let mut tree = Record::of_position(&position).start_tree(None)?;
         for &point in history(&start) {
             tree.node(0, Some(Move { colour: position.to_move(), point: Some(point) }))?;
             position = after(&position, Some(point))?;
         }
-        let mut export = Export { book, tree, written: HashSet::new(), progress };
+        let mut export = TreeWriter { book, tree, written: HashSet::new(), progress };
         self.store.read(|| {
             let entry =
                 export.book.entry(&start)?.context("the book does not have that position")?;
@@ -44,7 +39,7 @@ impl Book {
     }
 }
 
-impl<F: FnMut()> Export<F> {
+impl<F: FnMut()> TreeWriter<F> {
     /// Describes the tree's last node, and adds what follows it. No line is longer than the board
     /// has points and passes between them.
     fn write(&mut self, position: &Position, mut entry: Entry) -> Result<()> {

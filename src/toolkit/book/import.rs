@@ -7,10 +7,9 @@ use anyhow::{Context, Result, ensure};
 use super::{Book, Entry, Value, after};
 use crate::{
     formats::{
-        ReadOptions,
+        ReadOptions, Record,
         builder::note,
-        properties,
-        properties::MAX_MOVES,
+        properties::{self, MAX_MOVES},
         tree::{GameTree, NodeId, TreeNode},
     },
     game::{Colour, Point, Position, Symmetry},
@@ -18,7 +17,7 @@ use crate::{
 };
 
 /// A position on the way to the node that is being read. It is stored when its subtree has ended.
-struct Step {
+struct Visit {
     position: Position,
     entry: Entry,
     /// The first node after that subtree.
@@ -52,7 +51,7 @@ impl Book {
         progress: &mut impl FnMut(),
     ) -> Result<()> {
         let (mut id, end) = (root, root + tree.node(root).subtree_length);
-        let mut path = vec![Step { position, entry: Entry::default(), end }];
+        let mut path = vec![Visit { position, entry: Entry::default(), end }];
         while id < end {
             let node = tree.node(id);
             progress();
@@ -70,7 +69,7 @@ impl Book {
                     id += node.subtree_length;
                 }
             }
-            while let Some(Step { position, entry, .. }) = path.pop_if(|step| step.end <= id) {
+            while let Some(Visit { position, entry, .. }) = path.pop_if(|step| step.end <= id) {
                 self.try_change(&position, |known| known.absorb(entry))?;
             }
         }
@@ -81,13 +80,13 @@ impl Book {
 /// A rule is never assumed, since positions under the wrong one would stay in the book unseen.
 fn empty_board(tree: &GameTree, root: NodeId, options: ReadOptions) -> Result<Position> {
     let line = iter::successors(Some(root), |&id| browse::children(tree, id).next());
-    let header = properties::read_header(&Vec::from_iter(line.map(|id| tree.node(id))), options)?;
+    let header = Record::from_header(&Vec::from_iter(line.map(|id| tree.node(id))), options)?;
     header.rule_name.context("it names no rule; give one with --rule")?;
     Ok(header.variant.empty()?)
 }
 
 /// Adds the node's stones and moves to `path`. They count until `end`.
-fn advance(path: &mut Vec<Step>, node: TreeNode, end: NodeId) -> Result<()> {
+fn advance(path: &mut Vec<Visit>, node: TreeNode, end: NodeId) -> Result<()> {
     ensure!(path.len() <= MAX_MOVES, "a line has over {MAX_MOVES} moves");
     ensure!(node.values("AE").all(|it| it.trim().is_empty()), "stones are taken off the board");
     let mut position = path.last().expect("the root stays to the end").position.clone();
@@ -98,7 +97,7 @@ fn advance(path: &mut Vec<Step>, node: TreeNode, end: NodeId) -> Result<()> {
         let blacks = position.occupied().iter().filter(is_black).count();
         let due = Colour::BOTH[usize::from(2 * blacks > position.occupied().len())];
         position.set_to_move(properties::player(node)?.unwrap_or(due));
-        path.push(Step { position, entry: Entry::default(), end });
+        path.push(Visit { position, entry: Entry::default(), end });
     }
     for played in properties::moves_of(node, size)? {
         if path.last().is_some_and(|step| step.position.to_move() != played.colour) {
@@ -110,8 +109,8 @@ fn advance(path: &mut Vec<Step>, node: TreeNode, end: NodeId) -> Result<()> {
 }
 
 /// A label such as `W5` or `53%` on the move's point becomes a claim.
-fn play(path: &mut Vec<Step>, point: Option<Point>, end: NodeId) -> Result<()> {
-    let Step { position, entry: parent, .. } = path.last_mut().expect("the root stays to the end");
+fn play(path: &mut Vec<Visit>, point: Option<Point>, end: NodeId) -> Result<()> {
+    let Visit { position, entry: parent, .. } = path.last_mut().expect("the root stays to the end");
     let (position, mut entry) = (after(position, point)?, Entry::default());
     parent.add_move(point);
     if let Some(point) = point
@@ -120,11 +119,11 @@ fn play(path: &mut Vec<Step>, point: Option<Point>, end: NodeId) -> Result<()> {
         parent.labels.remove(&point);
         entry.claim = value.after().into();
     }
-    path.push(Step { position, entry, end });
+    path.push(Visit { position, entry, end });
     Ok(())
 }
 
-fn describe(Step { position, entry, .. }: &mut Step, node: TreeNode) {
+fn describe(Visit { position, entry, .. }: &mut Visit, node: TreeNode) {
     node.values("C").for_each(|comment| entry.add_comment(comment));
     for (point, label) in node.values("LB").filter_map(|value| value.split_once(':')) {
         let point = properties::point(point).ok().filter(|it| it.x.max(it.y) < position.size());

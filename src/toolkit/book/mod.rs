@@ -16,7 +16,7 @@ mod work;
 use std::{cmp::Reverse, path::Path, rc::Rc};
 
 use anyhow::{Result, ensure};
-pub use entry::{Claim, Entry, Finding};
+pub use entry::{Claim, Entry, SearchResult};
 pub use grow::Growth;
 use row::Key;
 pub use store::Access;
@@ -129,7 +129,7 @@ impl Book {
     pub fn set_claim(
         &self,
         position: &Position,
-        change: impl FnOnce(&mut Claim, Option<&Finding>),
+        change: impl FnOnce(&mut Claim, Option<&SearchResult>),
     ) -> Result<()> {
         self.edit(position, |entry| change(&mut entry.claim, entry.finding.as_ref()))
     }

@@ -5,13 +5,10 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, bail, ensure};
 use rusqlite::{Row, Statement, params};
 
-use super::{Claim, Entry, Finding, Value};
+use super::{Claim, Entry, SearchResult, Value};
 use crate::{
     engine::api::Answer,
-    formats::{
-        properties,
-        properties::{letter, letters},
-    },
+    formats::properties::{self, letter, letters},
     game::{CanonicalKey, Colour, Point, Position, Rule, Symmetry},
 };
 
@@ -115,7 +112,7 @@ fn read_entry(row: &Row, position: &Position) -> Result<Entry> {
         "loss" => Some(Value::Loss(row.get(7)?)),
         _ => bail!("only a win or a loss can be proved"),
     };
-    let finding = |value| anyhow::Ok(Finding { value, depth: row.get(8)?, line: line(9)? });
+    let finding = |value| anyhow::Ok(SearchResult { value, depth: row.get(8)?, line: line(9)? });
     let solved = |name: String| anyhow::Ok((named(&ANSWERS, &name)?, line(11)?));
     let claimed = row.get::<_, Option<String>>(12)?.map(|name| named(&RESULTS, &name));
     let moves = pairs(&text(15)?)?;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::{
-    engine::{api::Assessment, nnue::features::SCORE_PER_LOGIT},
+    engine::api::{Assessment, score_of_win_rate},
     toolkit::analysis::standing,
 };
 
@@ -101,7 +101,7 @@ impl Value {
         if let Some(percent) = text.strip_suffix('%') {
             let percent = percent.parse::<u8>().ok().filter(|&it| it <= 100)?;
             let rate = f64::from(percent).clamp(0.5, 99.5) / 100.0;
-            let score = f64::from(SCORE_PER_LOGIT) * (rate / (1.0 - rate)).ln();
+            let score = score_of_win_rate(rate);
             return Some(Self::Estimate(score.round() as i32));
         }
         let (letter, distance) = text.split_at_checked(1)?;

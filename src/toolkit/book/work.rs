@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Book, Entry, Finding, Value, after, history};
+use super::{Book, Entry, SearchResult, Value, after, history};
 use crate::{
     engine::api::{Answer, Assessment, Report, Solution},
     game::{Point, Position, Verdict},
@@ -23,7 +23,7 @@ impl Book {
 
     /// Keeps the worth of some moves, and those that are proved to lose. Others may be better.
     pub fn add_moves(&self, position: &Position, reports: &[Report], lost: &[Point]) -> Result<()> {
-        let loss = |&point| Finding { value: Value::Loss(None), depth: 0, line: vec![point] };
+        let loss = |&point| SearchResult { value: Value::Loss(None), depth: 0, line: vec![point] };
         let mut findings = reports.iter().filter_map(finding_of).chain(lost.iter().map(loss));
         self.store.write(|| {
             self.add_history(position)?;
@@ -35,7 +35,8 @@ impl Book {
     pub fn deepest(&self, position: &Position, report: Report) -> Result<Report> {
         self.add_search(position, std::slice::from_ref(&report))?;
         let finding = self.entry(position)?.and_then(|entry| entry.finding);
-        let Some(Finding { value, depth, line }) = finding.filter(|it| !it.line.is_empty()) else {
+        let Some(SearchResult { value, depth, line }) = finding.filter(|it| !it.line.is_empty())
+        else {
             return Ok(report);
         };
         // A distance is an upper bound, and so is the room.
@@ -66,14 +67,14 @@ impl Book {
         self.store.write(|| {
             self.add_history(position)?;
             self.try_change(position, |entry| entry.absorb(Entry { solved, ..Entry::default() }))?;
-            let win = is_win.then(|| Finding { value, depth: 0, line: line.clone() });
+            let win = is_win.then(|| SearchResult { value, depth: 0, line: line.clone() });
             win.map_or(Ok(()), |win| self.add_move(position, win))
         })
     }
 
     /// Keeps a win that the deep solver has proved.
     pub fn add_win(&self, position: &Position, first: Point, plies: Option<u32>) -> Result<()> {
-        let win = Finding { value: Value::Win(plies), depth: 0, line: vec![first] };
+        let win = SearchResult { value: Value::Win(plies), depth: 0, line: vec![first] };
         self.store.write(|| {
             self.add_history(position)?;
             self.add_move(position, win)
@@ -93,11 +94,11 @@ impl Book {
     }
 
     /// `finding` is of its line's first move, for the side that makes it.
-    fn add_move(&self, position: &Position, finding: Finding) -> Result<()> {
+    fn add_move(&self, position: &Position, finding: SearchResult) -> Result<()> {
         let Some((&point, line)) = finding.line.split_first() else { return Ok(()) };
         let (value, depth) = (finding.value.after(), finding.depth.saturating_sub(1));
         self.change(position, |entry| entry.add_move(Some(point)))?;
-        let rest = Finding { value, depth, line: line.to_vec() };
+        let rest = SearchResult { value, depth, line: line.to_vec() };
         self.try_change(&after(position, Some(point))?, |entry| entry.find(rest))?;
         match finding.value {
             Value::Win(_) => self.try_change(position, |entry| entry.find(finding)),
@@ -106,13 +107,14 @@ impl Book {
     }
 
     /// If the position is lost, then the one before it is won.
-    fn add_finding(&self, position: &Position, finding: Finding) -> Result<()> {
+    fn add_finding(&self, position: &Position, finding: SearchResult) -> Result<()> {
         if let (Value::Loss(_), Some(&last)) = (finding.value, history(position).last()) {
             let mut before = after(position, None)?;
             before.remove(last)?;
             if before.judge(last)? == Verdict::Legal {
                 let line = [&[last], &finding.line[..]].concat();
-                let win = Finding { value: finding.value.before(), depth: finding.depth + 1, line };
+                let win =
+                    SearchResult { value: finding.value.before(), depth: finding.depth + 1, line };
                 self.try_change(&before, |entry| entry.find(win))?;
             }
         }
@@ -121,7 +123,11 @@ impl Book {
 }
 
 /// The first move of a game is played without a look, and its score means nothing.
-fn finding_of(Report { assessment, depth, line, nodes, .. }: &Report) -> Option<Finding> {
+fn finding_of(Report { assessment, depth, line, nodes, .. }: &Report) -> Option<SearchResult> {
     let value = Value::from(*assessment);
-    (*nodes > 0 || value.is_decided()).then(|| Finding { value, depth: *depth, line: line.clone() })
+    (*nodes > 0 || value.is_decided()).then(|| SearchResult {
+        value,
+        depth: *depth,
+        line: line.clone(),
+    })
 }

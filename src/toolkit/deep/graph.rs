@@ -7,10 +7,10 @@ use ahash::{AHashMap, AHashSet};
 use anyhow::Result;
 
 use super::{
-    Task, Verdict,
-    memory::{Memory, Win},
+    DeepAnswer, DeepQuestion,
+    known_wins::{KnownWin, KnownWins},
     spool::{Place, Spool},
-    worker::{Done, Draft, Job},
+    worker::{Assignment, Done, OpenLemma},
 };
 use crate::{
     engine::api::Assessment,
@@ -36,11 +36,11 @@ const NODE_BYTES: u64 = 3000;
 pub type Id = usize;
 const ROOT: Id = 0;
 
-pub struct Graph<'a> {
-    nodes: Vec<Node>,
+pub struct LemmaGraph<'a> {
+    nodes: Vec<LemmaNode>,
     ids: AHashMap<CanonicalKey, Id>,
     max_nodes: usize,
-    memory: Memory<'a>,
+    memory: KnownWins<'a>,
     share: &'a dyn Fn(u64) -> bool,
     /// Some replies at the root are left to other runs.
     is_partial: bool,
@@ -48,7 +48,7 @@ pub struct Graph<'a> {
 }
 
 /// The attacker is to move.
-struct Node {
+struct LemmaNode {
     position: Position,
     parents: Vec<Id>,
     /// Zero once it is won, and infinite once all attacks have failed.
@@ -60,7 +60,7 @@ struct Node {
     /// No further attack is to be proposed.
     is_exhausted: bool,
     is_busy: bool,
-    win: Option<Win>,
+    win: Option<KnownWin>,
 }
 
 struct Attack {
@@ -72,7 +72,7 @@ struct Attack {
     lemma: Place,
 }
 
-impl Node {
+impl LemmaNode {
     fn hard_replies(&self) -> &[(Point, Id)] {
         self.attacks.get(self.chosen).and_then(|it| it.replies.as_deref()).unwrap_or_default()
     }
@@ -82,8 +82,8 @@ impl Node {
     }
 }
 
-impl<'a> Graph<'a> {
-    pub fn new(task: &Task<'a>, memory: Memory<'a>, bytes: u64) -> Result<Self> {
+impl<'a> LemmaGraph<'a> {
+    pub fn new(task: &DeepQuestion<'a>, memory: KnownWins<'a>, bytes: u64) -> Result<Self> {
         let (nodes, ids, share) = (Vec::new(), AHashMap::new(), task.share);
         let max_nodes = (bytes / NODE_BYTES) as usize;
         let mut graph = Self { nodes, ids, max_nodes, memory, share, is_partial: false, proved: 0 };
@@ -105,17 +105,17 @@ impl<'a> Graph<'a> {
     }
 
     /// `None` while all that could be done next is being done. A search gets at most `nodes_left`.
-    pub fn next_job(&mut self, nodes_left: u64) -> Result<Option<(Id, Job)>> {
+    pub fn next_job(&mut self, nodes_left: u64) -> Result<Option<(Id, Assignment)>> {
         let Some(id) = self.select(ROOT, &mut AHashSet::new()) else { return Ok(None) };
         let node = &mut self.nodes[id];
         node.is_busy = true;
         let position = node.position.clone();
         let job = if let Some(first) = node.proposal.take() {
-            Job::Expand { known: self.known_replies(&position, first)?, position, first }
+            Assignment::Expand { known: self.known_replies(&position, first)?, position, first }
         } else {
             let nodes =
                 nodes_left.min((NODES_PER_COST * node.cost).clamp(NODES[0], NODES[1]) as u64);
-            Job::Propose {
+            Assignment::Propose {
                 position,
                 tried: node.attacks.iter().map(|it| it.first).collect(),
                 nodes,
@@ -167,7 +167,7 @@ impl<'a> Graph<'a> {
             }
             Done::Expanded(first, draft) => {
                 let mut attack = Attack { first, replies: None, plies: 0, lemma: 0..0 };
-                if let Some(Draft { hard, plies, text }) = draft {
+                if let Some(OpenLemma { hard, plies, text }) = draft {
                     attack.lemma = spool.map_or(Ok(0..0), |spool| spool.add(&text))?;
                     (attack.replies, attack.plies) = (Some(self.link(id, first, hard)?), plies);
                 }
@@ -216,7 +216,7 @@ impl<'a> Graph<'a> {
             (None, None) => assessment.map_or(1.0, guessed_cost),
         };
         self.ids.insert(key, id);
-        self.nodes.push(Node {
+        self.nodes.push(LemmaNode {
             position,
             parents: Vec::new(),
             cost,
@@ -231,7 +231,7 @@ impl<'a> Graph<'a> {
     }
 
     /// Infinite for one that has failed, or is not there.
-    fn attack_cost(&self, node: &Node, index: usize) -> f64 {
+    fn attack_cost(&self, node: &LemmaNode, index: usize) -> f64 {
         let replies = node.attacks.get(index).and_then(|attack| attack.replies.as_ref());
         replies.map_or(f64::INFINITY, |it| it.iter().map(|&(_, id)| self.nodes[id].cost).sum())
     }
@@ -272,7 +272,7 @@ impl<'a> Graph<'a> {
         let Attack { first, plies, .. } = node.attacks[node.chosen];
         let longer =
             |most: u32, &(_, next): &(_, Id)| Some(most.max(2 + self.nodes[next].win?.plies?));
-        let win = Win { first, plies: node.hard_replies().iter().try_fold(plies, longer) };
+        let win = KnownWin { first, plies: node.hard_replies().iter().try_fold(plies, longer) };
         if id != ROOT || !self.is_partial {
             self.memory.keep(&node.position, win)?;
             self.proved += 1;
@@ -282,7 +282,7 @@ impl<'a> Graph<'a> {
     }
 
     /// The root and all that its chosen attacks lead to, as far as `follows` allows.
-    fn reached(&self, follows: impl Fn(&Node) -> bool) -> Vec<&Node> {
+    fn reached(&self, follows: impl Fn(&LemmaNode) -> bool) -> Vec<&LemmaNode> {
         let (mut reached, mut visited, mut waiting) = (Vec::new(), AHashSet::new(), vec![ROOT]);
         while let Some(id) = waiting.pop() {
             let node = &self.nodes[id];
@@ -304,12 +304,12 @@ impl<'a> Graph<'a> {
         self.reached(|_| true).iter().map(|node| node.attacks[node.chosen].lemma.clone()).collect()
     }
 
-    pub fn verdict(&self) -> Verdict {
+    pub fn verdict(&self) -> DeepAnswer {
         match self.nodes[ROOT].win {
-            Some(_) if self.is_partial => Verdict::ShareWon,
-            Some(Win { plies, .. }) => Verdict::Win { line: self.longest_line(), plies },
-            None if self.is_settled() => Verdict::NoWin,
-            None => Verdict::Unknown,
+            Some(_) if self.is_partial => DeepAnswer::ShareWon,
+            Some(KnownWin { plies, .. }) => DeepAnswer::Win { line: self.longest_line(), plies },
+            None if self.is_settled() => DeepAnswer::NoWin,
+            None => DeepAnswer::Unknown,
         }
     }
 

@@ -5,7 +5,7 @@
 
 mod expansion;
 mod graph;
-mod memory;
+mod known_wins;
 mod spool;
 #[cfg(test)]
 mod tests;
@@ -13,14 +13,15 @@ mod threat_tree;
 mod worker;
 
 use std::{
-    panic::resume_unwind,
+    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
+    sync::mpsc,
     thread,
     time::{Duration, Instant},
 };
 
 use anyhow::{Result, ensure};
-use graph::Graph;
-use memory::Memory;
+use graph::LemmaGraph;
+use known_wins::KnownWins;
 pub use spool::DeepProof;
 use spool::Spool;
 use worker::Worker;
@@ -37,10 +38,10 @@ use crate::{
 /// What a thread's search, prover and proof steps take, and what the program does.
 const WORKER_BYTES: u64 = 96 << 20;
 const PROGRAM_BYTES: u64 = 32 << 20;
-/// A job takes a hundred times as long.
-const POLL: Duration = Duration::from_millis(1);
+/// How often the clock and the stop are looked at while no job ends.
+const POLL: Duration = Duration::from_millis(20);
 
-pub struct Task<'a> {
+pub struct DeepQuestion<'a> {
     /// A square board without dead stones, as a proof file can hold.
     pub position: &'a Position,
     pub question: &'a Question,
@@ -56,7 +57,7 @@ pub struct Task<'a> {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum DeepAnswer {
     /// The line has the lemmas' moves, and ends with a move that the prover follows up. The five
     /// comes within `plies`, if that is known.
     Win { line: Vec<Point>, plies: Option<u32> },
@@ -77,21 +78,25 @@ pub struct Progress {
     pub elapsed: Duration,
 }
 
-pub struct Outcome {
-    pub verdict: Verdict,
+pub struct DeepSolution {
+    pub verdict: DeepAnswer,
     pub progress: Progress,
     pub proof: Option<DeepProof>,
 }
 
 /// Works until the question is settled, or a limit or `stop` comes. Tells `show` of each step.
-pub fn solve(task: &Task, stop: &Stop, mut show: impl FnMut(Progress)) -> Result<Outcome> {
+pub fn solve(
+    task: &DeepQuestion,
+    stop: &Stop,
+    mut show: impl FnMut(Progress),
+) -> Result<DeepSolution> {
     let free = task.memory.saturating_sub(PROGRAM_BYTES);
     let least = (PROGRAM_BYTES + 2 * WORKER_BYTES) >> 20;
     ensure!(free >= 2 * WORKER_BYTES, "the deep solver needs {least} MB");
     // The threads get at most half, and the graph the rest.
     let threads = threads_for(task.threads).min((free / 2 / WORKER_BYTES) as usize);
-    let memory = Memory { book: task.book, is_trusted: task.proof.is_none() };
-    let mut graph = Graph::new(task, memory, free / 2)?;
+    let memory = KnownWins { book: task.book, is_trusted: task.proof.is_none() };
+    let mut graph = LemmaGraph::new(task, memory, free / 2)?;
     let mut spool = task.proof.map(|_| Spool::new()).transpose()?;
     let (started, halt, mut progress) = (Instant::now(), Stop::new(), Progress::default());
 
@@ -99,29 +104,40 @@ pub fn solve(task: &Task, stop: &Stop, mut show: impl FnMut(Progress)) -> Result
     let is_late = || stop.is_set() || time.is_some_and(|time| started.elapsed() >= time);
     let nodes_left = |so_far: Progress| max_nodes.unwrap_or(u64::MAX).saturating_sub(so_far.nodes);
     thread::scope(|scope| {
-        let mut idle = Vec::from_iter((0..threads).map(|_| Worker::new(task.proof, &halt)));
+        // Each worker lives on a thread, which takes jobs from a channel of its own.
+        let (done_sender, done) = mpsc::channel();
+        let mut workers = Vec::new();
+        for index in 0..threads {
+            let ((job_sender, jobs), done_sender) = (mpsc::channel(), done_sender.clone());
+            let mut worker = Worker::new(task.proof, &halt);
+            thread::Builder::new().spawn_scoped(scope, move || {
+                for (id, job) in jobs {
+                    let result = catch_unwind(AssertUnwindSafe(|| worker.run(job)));
+                    _ = done_sender.send((index, id, result, worker.take_nodes()));
+                }
+            })?;
+            workers.push(job_sender);
+        }
+        let mut idle = Vec::from_iter(0..threads);
         let mut work = || {
-            let mut running = Vec::new();
             while !graph.is_settled() && !graph.is_full() && !is_late() && nodes_left(progress) > 0
             {
                 while !idle.is_empty()
-                    && let Some((id, job)) = graph.next_job(nodes_left(progress))?
-                    && let Some(mut worker) = idle.pop()
+                    && let Some(job) = graph.next_job(nodes_left(progress))?
+                    && let Some(index) = idle.pop()
                 {
-                    let run = move || (id, worker.run(job), worker);
-                    running.push(thread::Builder::new().spawn_scoped(scope, run)?);
+                    workers[index].send(job)?;
                 }
-                thread::sleep(POLL);
-                for thread in running.extract_if(.., |thread| thread.is_finished()) {
-                    let (id, done, mut worker) =
-                        thread.join().unwrap_or_else(|it| resume_unwind(it));
-                    graph.take_in(id, done?, spool.as_mut())?;
-                    let nodes = progress.nodes + worker.take_nodes();
-                    let [proved, open] = graph.counts();
-                    progress = Progress { proved, open, nodes, elapsed: started.elapsed() };
-                    show(progress);
-                    idle.push(worker);
-                }
+                let Ok((index, id, result, nodes)) = done.recv_timeout(POLL) else { continue };
+                graph.take_in(
+                    id,
+                    result.unwrap_or_else(|it| resume_unwind(it))?,
+                    spool.as_mut(),
+                )?;
+                let ([proved, open], nodes) = (graph.counts(), progress.nodes + nodes);
+                progress = Progress { proved, open, nodes, elapsed: started.elapsed() };
+                show(progress);
+                idle.push(index);
             }
             anyhow::Ok(())
         };
@@ -131,7 +147,11 @@ pub fn solve(task: &Task, stop: &Stop, mut show: impl FnMut(Progress)) -> Result
     })?;
 
     let verdict = graph.verdict();
-    let spool = spool.filter(|_| matches!(verdict, Verdict::Win { .. }));
+    let spool = spool.filter(|_| matches!(verdict, DeepAnswer::Win { .. }));
     let proof = spool.map(|spool| spool.into_proof(graph.lemmas()));
-    Ok(Outcome { verdict, progress: Progress { elapsed: started.elapsed(), ..progress }, proof })
+    Ok(DeepSolution {
+        verdict,
+        progress: Progress { elapsed: started.elapsed(), ..progress },
+        proof,
+    })
 }

@@ -1,19 +1,18 @@
 use ahash::AHashMap;
 use fastrand::Rng;
 
-use super::{threat_tree::ThreatTree, *};
+use super::{expansion::ReplySolver, threat_tree::ThreatTree, *};
 use crate::{
     engine::api::{Answer, Assessment, Engine, Limits, Solver, strategy},
-    game,
-    game::{CanonicalKey, Colour, Rule, parse_points},
-    proof::{Branch, Proof, ProvedWin, Step, Version, verify_proof},
+    game::{self, CanonicalKey, Colour, Rule, parse_points},
+    proof::{Proof, ProofStep, ProofVersion, ProvedWin, Subproof, verify_proof},
     testing::{after, can_make_five, forces_win, random_position, with_mover},
 };
 
 /// The proof of a win has been verified.
-fn solved(position: &Position) -> (Verdict, Option<ProvedWin>) {
+fn solved(position: &Position) -> (DeepAnswer, Option<ProvedWin>) {
     let (question, proof) = (&Question::default(), Some(Rows::Top));
-    let task = Task {
+    let task = DeepQuestion {
         position,
         question,
         threads: 1,
@@ -22,7 +21,7 @@ fn solved(position: &Position) -> (Verdict, Option<ProvedWin>) {
         proof,
         share: &|_| true,
     };
-    let Outcome { verdict, proof, .. } = solve(&task, &Stop::new(), |_| {}).unwrap();
+    let DeepSolution { verdict, proof, .. } = solve(&task, &Stop::new(), |_| {}).unwrap();
     let win = proof.map(|proof| {
         let mut text = Vec::new();
         proof.write_to(&mut text).unwrap();
@@ -70,20 +69,24 @@ fn small_boards_get_the_answer_of_brute_force() {
     for rule in Rule::ALL.repeat(10) {
         let position = endgame(&mut rng, rule);
         let (is_win, (verdict, win)) = (is_won(&position, &mut AHashMap::new()), solved(&position));
-        assert_eq!((verdict == Verdict::NoWin, win.is_some()), (!is_win, is_win), "{position:?}");
+        assert_eq!(
+            (verdict == DeepAnswer::NoWin, win.is_some()),
+            (!is_win, is_win),
+            "{position:?}"
+        );
         counts[usize::from(is_win)] += 1;
     }
     assert!(counts.iter().all(|&count| count >= 8), "{counts:?}");
 }
 
-fn check(position: &Position, steps: Vec<Step>) -> Result<(), String> {
-    let text = Proof::new(Version::Lemmas, position, steps).to_sgf().unwrap();
+fn check(position: &Position, steps: Vec<ProofStep>) -> Result<(), String> {
+    let text = Proof::new(ProofVersion::Lemmas, position, steps).to_sgf().unwrap();
     verify_proof(text.as_bytes()).map(drop).map_err(|error| format!("{error} in {text}"))
 }
 
 /// A new stone may make a foul of a listed defence, which only helps the attacker. `position` is
 /// the one after the branch's first step.
-fn without_fouls(position: &Position, branch: Branch, attacker: Colour) -> Vec<Step> {
+fn without_fouls(position: &Position, branch: Subproof, attacker: Colour) -> Vec<ProofStep> {
     let mut steps = vec![branch.0[0]];
     for next in branch.next() {
         let position = match next.point().map(|point| (point, position.judge(point).unwrap())) {
@@ -97,7 +100,7 @@ fn without_fouls(position: &Position, branch: Branch, attacker: Colour) -> Vec<S
     steps
 }
 
-/// The zones' promise, put to the test: with the stone on the board, the verifier takes the same steps.
+/// What a zone claims: with the stone on the board, the verifier takes the same steps.
 #[test]
 fn a_win_holds_after_each_move_outside_its_zone() {
     let (mut rng, stop) = (Rng::with_seed(2), Stop::new());
@@ -110,7 +113,7 @@ fn a_win_holds_after_each_move_outside_its_zone() {
             position.occupied().iter().all(is_live).then(|| worker.threat_tree(&position, 500));
         let Some(Some(ThreatTree { steps, zone, .. })) = tree else { continue };
         with_passes += usize::from(steps.iter().any(|step| step.point.is_none()));
-        let start = Step { length: 1 + steps.len() as u32, ..Step::new(None) };
+        let start = ProofStep { length: 1 + steps.len() as u32, ..ProofStep::new(None) };
         let steps = [&[start], &steps[..]].concat();
         assert_eq!(check(&position, steps.clone()), Ok(()));
 
@@ -120,7 +123,7 @@ fn a_win_holds_after_each_move_outside_its_zone() {
         };
         for point in passed.empty_points().filter(is_idle) {
             let position = after(&passed, point);
-            let steps = without_fouls(&position, Branch(&steps), position.to_move());
+            let steps = without_fouls(&position, Subproof(&steps), position.to_move());
             assert_eq!(check(&position, steps), Ok(()), "with {point}");
             replayed += 1;
         }
@@ -140,7 +143,7 @@ fn a_quiet_win_is_proved_under_every_rule() {
             |_| {},
         );
         assert_eq!(by_threats.unwrap().answer, Answer::NoWin);
-        let (Verdict::Win { line, .. }, Some(win)) = solved(&position) else { panic!("{rule}") };
+        let (DeepAnswer::Win { line, .. }, Some(win)) = solved(&position) else { panic!("{rule}") };
         assert_eq!(line[0], win.first);
     }
 }

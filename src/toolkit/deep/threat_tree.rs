@@ -7,10 +7,10 @@ use crate::{
     engine::{
         patterns::Cell,
         prover::{Attempt, Status},
-        threats::Finding,
+        threats::VcfResult,
     },
     game::{Bitboards, Point, Position, Verdict},
-    proof::{Referee, Replies, Step, Zone},
+    proof::{ProofStep, Referee, Replies, Zone},
 };
 
 /// A win that takes more is better proved from a move that the search has chosen.
@@ -20,7 +20,7 @@ const FOURS_NODES: u64 = 100;
 
 pub struct ThreatTree {
     /// From the attacker's first move.
-    pub steps: Vec<Step>,
+    pub steps: Vec<ProofStep>,
     pub zone: Zone,
     /// The most moves of both sides up to the five.
     pub plies: u32,
@@ -33,7 +33,7 @@ impl ThreatTree {
         let mut referee = Referee::new(position);
         let (steps, proved) = Default::default();
         let mut writer = Writer { attempt, steps, proved, last_stone: 0 };
-        let zone = writer.attack(&mut referee, Means::Threats)?;
+        let zone = writer.attack(&mut referee, Continuation::Threats)?;
         let plies = 2 * (writer.last_stone - referee.attacking_stones()) - 1;
         Some(Self { steps: writer.steps, zone, plies })
     }
@@ -41,7 +41,7 @@ impl ThreatTree {
 
 /// How the attacker goes on.
 #[derive(Clone, Copy)]
-enum Means<'a> {
+enum Continuation<'a> {
     Threats,
     /// By these, or if there are none by others. The network is not kept up to date meanwhile.
     Fours(&'a [Cell]),
@@ -49,33 +49,37 @@ enum Means<'a> {
 
 struct Writer<'w, 'a, 'n> {
     attempt: &'w mut Attempt<'a, 'n>,
-    steps: Vec<Step>,
+    steps: Vec<ProofStep>,
     proved: AHashMap<Bitboards, Zone>,
     last_stone: u32,
 }
 
 impl Writer<'_, '_, '_> {
-    fn attack(&mut self, referee: &mut Referee, means: Means) -> Option<Zone> {
+    fn attack(&mut self, referee: &mut Referee, means: Continuation) -> Option<Zone> {
         if let Some(&zone) = self.proved.get(&referee.stones()) {
             self.steps.last_mut().expect("a defence led here").seen = true;
             return Some(zone);
         }
         let found;
         let (cell, means) = match means {
-            Means::Fours([four, rest @ ..]) => (*four, Means::Fours(rest)),
+            Continuation::Fours([four, rest @ ..]) => (*four, Continuation::Fours(rest)),
             _ => {
-                found = self.fours(if let Means::Threats = means { FOURS_NODES } else { u64::MAX });
+                found = self.fours(if let Continuation::Threats = means {
+                    FOURS_NODES
+                } else {
+                    u64::MAX
+                });
                 match (found.split_first(), means) {
-                    (Some((&four, rest)), _) => (four, Means::Fours(rest)),
-                    (None, Means::Threats) => (self.threat()?, means),
-                    (None, Means::Fours(_)) => return None,
+                    (Some((&four, rest)), _) => (four, Continuation::Fours(rest)),
+                    (None, Continuation::Threats) => (self.threat()?, means),
+                    (None, Continuation::Fours(_)) => return None,
                 }
             }
         };
         let (point, attacker) = (cell.point(), referee.attacker);
         let zone = if referee.judge(point, attacker)? == Verdict::Wins {
             self.last_stone = self.last_stone.max(referee.attacking_stones() + 1);
-            self.steps.push(Step::new(Some(point)));
+            self.steps.push(ProofStep::new(Some(point)));
             Zone::of_five(referee, point)
         } else {
             let defend = |writer: &mut Self| {
@@ -87,17 +91,17 @@ impl Writer<'_, '_, '_> {
         Some(zone)
     }
 
-    fn defend(&mut self, referee: &mut Referee, stone: Point, means: Means) -> Option<Zone> {
+    fn defend(&mut self, referee: &mut Referee, stone: Point, means: Continuation) -> Option<Zone> {
         let (defender, mut replies) = (!referee.attacker, Replies::new(referee, stone).ok()?);
         let last_stone = referee.attacking_stones() + u32::from(replies.faces_four);
         self.last_stone = self.last_stone.max(last_stone);
         if !replies.faces_four {
-            let fours = Means::Fours(&[]);
+            let fours = Continuation::Fours(&[]);
             replies.cover(&self.branch(None, fours, |writer| writer.attack(referee, fours))?);
         }
         // The fours that were planned follow the only block.
         let means = match means {
-            Means::Fours(_) if replies.open().count() > 1 => Means::Fours(&[]),
+            Continuation::Fours(_) if replies.open().count() > 1 => Continuation::Fours(&[]),
             means => means,
         };
         for point in replies.open().iter() {
@@ -115,20 +119,20 @@ impl Writer<'_, '_, '_> {
     fn branch(
         &mut self,
         point: Option<Point>,
-        means: Means,
+        means: Continuation,
         follow: impl FnOnce(&mut Self) -> Option<Zone>,
     ) -> Option<Zone> {
         let (at, Attempt { board, evaluator, .. }) = (self.steps.len(), &mut *self.attempt);
         if at >= MAX_STEPS {
             return None;
-        } else if let Means::Threats = means {
+        } else if let Continuation::Threats = means {
             evaluator.update(board);
         }
         match point {
             Some(point) => board.play(point.into()),
             None => board.pass(),
         }
-        self.steps.push(Step::new(point));
+        self.steps.push(ProofStep::new(point));
         let zone = follow(self);
         self.steps[at].length = (self.steps.len() - at) as u32;
         match point {
@@ -142,8 +146,8 @@ impl Writer<'_, '_, '_> {
     fn fours(&mut self, nodes: u64) -> Vec<Cell> {
         self.attempt.within(nodes, |Attempt { scratch, board, pause, .. }| {
             match scratch.fours.search(board, pause) {
-                Finding::Win(_) => scratch.fours.plan().to_vec(),
-                Finding::Nothing | Finding::Unsettled => Vec::new(),
+                VcfResult::Win(_) => scratch.fours.plan().to_vec(),
+                VcfResult::Nothing | VcfResult::Unsettled => Vec::new(),
             }
         })
     }

@@ -5,29 +5,32 @@ use std::mem;
 use ahash::AHashSet;
 use anyhow::Result;
 
-use super::{expansion::Expansion, threat_tree::ThreatTree};
+use super::{
+    expansion::{Expansion, ReplySolver},
+    threat_tree::ThreatTree,
+};
 use crate::{
     engine::{
         api::{Assessment, Engine, Limits, Report},
         nnue::{Evaluator, Loaded, Weights},
         patterns::{Board, Cell},
         prover::{Attempt, Prover, Scratch, Status},
-        search::Stop,
+        search::{Job, Stop},
         threats,
     },
     game::{CanonicalKey, Point, Position, Rows, Symmetry},
-    proof::{Points, Proof, Version},
+    proof::{Points, Proof, ProofVersion},
 };
 
 const ENGINE_BYTES: u64 = 48 << 20;
 const PROVER_BYTES: usize = 16 << 20;
 const DEAD_END_BYTES: usize = 256 << 10;
 /// The search's nodes for a first idea of how hard a reply is.
-const GLANCE_NODES: u64 = 700;
+const ESTIMATE_NODES: u64 = 700;
 /// Spelling a win out may take this many times the nodes that were allowed for finding it.
 const SPELLING_OUT: u64 = 10;
 
-pub enum Job {
+pub enum Assignment {
     /// Find the best attack that is not yet `tried`, with about `nodes`.
     Propose { position: Position, tried: Vec<Point>, nodes: u64 },
     /// `known` are the replies that have lemmas already.
@@ -38,11 +41,11 @@ pub enum Done {
     /// `None` if all other attacks lose.
     Proposed(Option<(Point, Assessment)>),
     /// `None` if a reply wins.
-    Expanded(Point, Option<Draft>),
+    Expanded(Point, Option<OpenLemma>),
 }
 
 /// A lemma that rests on others.
-pub struct Draft {
+pub struct OpenLemma {
     /// One of each set of mirror images, with how the attacker stands after it unless it is known.
     pub hard: Vec<(Point, Option<Assessment>)>,
     pub plies: u32,
@@ -70,14 +73,14 @@ impl<'a> Worker<'a> {
         Self { engine, weights, prover, scratch, proof, stop, nodes: 0 }
     }
 
-    pub fn run(&mut self, job: Job) -> Result<Done> {
+    pub fn run(&mut self, job: Assignment) -> Result<Done> {
         // So that a lemma does not depend on which jobs came before.
         self.scratch.clear();
         Ok(match job {
-            Job::Propose { position, tried, nodes } => {
+            Assignment::Propose { position, tried, nodes } => {
                 Done::Proposed(self.propose(&position, &tried, nodes)?)
             }
-            Job::Expand { position, first, known } => {
+            Assignment::Expand { position, first, known } => {
                 Done::Expanded(first, self.draft(&position, first, known)?)
             }
         })
@@ -101,7 +104,12 @@ impl<'a> Worker<'a> {
         Ok(best.map(|report| (report.best, report.assessment)))
     }
 
-    fn draft(&mut self, position: &Position, first: Point, known: Points) -> Result<Option<Draft>> {
+    fn draft(
+        &mut self,
+        position: &Position,
+        first: Point,
+        known: Points,
+    ) -> Result<Option<OpenLemma>> {
         let Some(Expansion { hard: replies, plies, steps }) =
             Expansion::of(self, position, first, known)
         else {
@@ -117,12 +125,12 @@ impl<'a> Worker<'a> {
                 hard.push((reply, None));
                 continue;
             }
-            let Some(glance) = self.search(&after, &[], GLANCE_NODES)? else { return Ok(None) };
-            hard.push((reply, Some(glance.assessment)));
+            let Some(estimate) = self.search(&after, &[], ESTIMATE_NODES)? else { return Ok(None) };
+            hard.push((reply, Some(estimate.assessment)));
         }
-        let write = |rows| Proof::new(Version::Lemmas, position, steps).turned(rows).to_sgf();
+        let write = |rows| Proof::new(ProofVersion::Lemmas, position, steps).turned(rows).to_sgf();
         let text = self.proof.map(write).transpose()?.unwrap_or_default();
-        Ok(Some(Draft { hard, plies, text }))
+        Ok(Some(OpenLemma { hard, plies, text }))
     }
 
     /// `None` if the board is full, or all moves but the `blocked` ones are proved to lose.
@@ -137,35 +145,11 @@ impl<'a> Worker<'a> {
             return Ok(None);
         }
         let limits = Limits { nodes: Some(nodes), depth: Some(room), ..Limits::default() };
-        let analysis = self.engine.examine(position, (1, blocked), &limits, self.stop, |_| {})?;
+        let (job, budget) = (Job::Analyse { lines: 1 }, limits.budget_for(position));
+        let analysis = self.engine.run(position, job, blocked, budget, self.stop, |_| {})?;
         let best = analysis.lines.into_iter().next();
         self.nodes += best.as_ref().map_or(0, |report| report.nodes);
         Ok(best.filter(|report| !matches!(report.assessment, Assessment::Loss(_))))
-    }
-
-    /// The mover's win by threats, if `nodes` find one.
-    pub fn threat_tree(&mut self, position: &Position, nodes: u64) -> Option<ThreatTree> {
-        self.prove(position, |attempt| match attempt.within(nodes, |it| it.settle()) {
-            (Status::Proved(_), _) => {
-                attempt.within(SPELLING_OUT * nodes, |it| ThreatTree::of(it, position))
-            }
-            _ => None,
-        })
-    }
-
-    /// Each of the mover's `points` with the network's score for it.
-    pub fn rate(
-        &mut self,
-        position: &Position,
-        points: impl Iterator<Item = Point>,
-    ) -> Vec<(Point, i32)> {
-        let (cells, mut rated) = (points.map(Cell::from).collect(), Vec::new());
-        self.prove(position, |Attempt { board, evaluator, .. }| {
-            let defending = threats::defences(board).is_some();
-            evaluator
-                .rate_moves(board, &cells, defending, |it, score| rated.push((it.point(), score)));
-        });
-        rated
     }
 
     fn prove<R>(&mut self, position: &Position, job: impl FnOnce(&mut Attempt) -> R) -> R {
@@ -177,5 +161,30 @@ impl<'a> Worker<'a> {
         let result = job(&mut Attempt { prover, scratch, board, evaluator, attacker, pause });
         self.nodes += board.nodes();
         result
+    }
+}
+
+impl ReplySolver for Worker<'_> {
+    fn threat_tree(&mut self, position: &Position, nodes: u64) -> Option<ThreatTree> {
+        self.prove(position, |attempt| match attempt.within(nodes, |it| it.settle()) {
+            (Status::Proved(_), _) => {
+                attempt.within(SPELLING_OUT * nodes, |it| ThreatTree::of(it, position))
+            }
+            _ => None,
+        })
+    }
+
+    fn rate(
+        &mut self,
+        position: &Position,
+        points: impl Iterator<Item = Point>,
+    ) -> Vec<(Point, i32)> {
+        let (cells, mut rated) = (points.map(Cell::from).collect(), Vec::new());
+        self.prove(position, |Attempt { board, evaluator, .. }| {
+            let defending = threats::defences(board).is_some();
+            evaluator
+                .rate_moves(board, &cells, defending, |it, score| rated.push((it.point(), score)));
+        });
+        rated
     }
 }

@@ -6,8 +6,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::{
     formats::{
-        ReadOptions, Record, properties,
-        properties::{letters, moves_of},
+        ReadOptions, Record,
+        properties::{self, letters, moves_of},
         tree::{GameTree, NodeId, TreeNode},
     },
     game::{Move, Point, Symmetry, parse_points},

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, io::Read, iter, path::Path};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use csv::StringRecord;
 
 use super::set_up;
@@ -150,7 +150,7 @@ fn puzzle(row: &BTreeMap<&str, &str>, line: u64) -> Result<Puzzle> {
     position.set_to_move(colour_named(side).ok_or_else(|| bad("black or white", side))?);
     let first: Option<Point> = cell("move").map(str::parse).transpose()?;
     if let Some(point) = first {
-        ensure!(position.judge(point).is_ok(), "{point} is occupied or off the board");
+        position.judge(point)?;
     }
     let id = cell("id").map_or_else(|| format!("line {line}"), str::to_owned);
     let kind = cell("kind").unwrap_or("all").to_lowercase();

@@ -103,7 +103,7 @@ mod tests {
             ("0,0, 1", "offsets come in pairs, but there are 3 numbers"),
             ("0,0, 8,0", "offset 8,0 is off a board of size 15"),
             ("0,x", "\"x\" is not an offset"),
-            ("h8h8", "move 2 (h8): point 7,7 is occupied"),
+            ("h8h8", "move 2 (h8): h8 is occupied"),
             ("h8h", "\"h\" is not a point such as h8"),
             ("f8a1g8o1h6a15h7o15h8", "move 9 (h8) is forbidden: double three"),
             ("a1h8a2h9a3h10a4h11a5", "move 9 (a5) ends the game"),

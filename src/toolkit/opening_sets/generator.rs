@@ -1,4 +1,4 @@
-//! Makes level and sharp openings: random ones are sifted by ever deeper searches, then by games.
+//! Makes level and sharp openings: random ones are filtered by ever deeper searches, then by games.
 
 use std::collections::HashSet;
 
@@ -16,14 +16,14 @@ use crate::{
 
 const MIN_STONES: usize = 3;
 /// Each search has this fraction of the nodes, and lets scores up to this wide through.
-const SIEVES: [(u64, u32); 3] = [(50, 100), (7, 70), (1, 50)];
+const FILTERS: [(u64, u32); 3] = [(50, 100), (7, 70), (1, 50)];
 const MAX_ATTEMPTS: usize = 20_000;
 /// After this many have failed in a row the nearest miss is taken, since on some boards all would.
 const MAX_TRIALS: usize = 16;
 /// A stone on one of this many outer lines is near the edge.
 const EDGE_LINES: u8 = 2;
 
-pub struct Maker {
+pub struct Generator {
     variant: Variant,
     nodes: u64,
     trial: Trial,
@@ -31,12 +31,12 @@ pub struct Maker {
     engine: Engine,
     /// Every opening drawn so far.
     seen: HashSet<CanonicalKey>,
-    pub sifted: Sifted,
+    pub counts: Counts,
 }
 
 /// How many openings have come how far, and at what cost.
 #[derive(Clone, Copy, Default)]
-pub struct Sifted {
+pub struct Counts {
     pub searched: u64,
     pub played: u64,
     /// Those that were handed out, with or without passing their trial.
@@ -46,28 +46,28 @@ pub struct Sifted {
     pub nodes: u64,
 }
 
-impl Maker {
+impl Generator {
     /// `nodes` are for the deepest search. A trial without games passes every opening.
     pub fn new(variant: Variant, nodes: u64, trial: Trial, seed: u64) -> Self {
         let (rng, engine) = (Rng::with_seed(seed), Engine::new());
-        Self { variant, nodes, trial, rng, engine, seen: HashSet::new(), sifted: Sifted::default() }
+        Self { variant, nodes, trial, rng, engine, seen: HashSet::new(), counts: Counts::default() }
     }
 
     /// At least every second one has a stone near the edge.
     pub fn next_opening(&mut self) -> Result<Vec<Point>> {
-        let near_edge = (self.sifted.passed + self.sifted.near_misses).is_multiple_of(2);
+        let near_edge = (self.counts.passed + self.counts.near_misses).is_multiple_of(2);
         let mut failed = Vec::new();
         while failed.len() < MAX_TRIALS
             && let Some(opening) = self.next_level(near_edge)?
         {
             let results =
                 self.trial.run(&mut self.engine, self.variant, &opening, &mut self.rng)?;
-            self.sifted.played += 1;
-            self.sifted.games += u64::from(results.games);
-            self.sifted.nodes += results.nodes;
+            self.counts.played += 1;
+            self.counts.games += u64::from(results.games);
+            self.counts.nodes += results.nodes;
             match self.trial.missing_wins(results) {
                 0 => {
-                    self.sifted.passed += 1;
+                    self.counts.passed += 1;
                     return Ok(opening);
                 }
                 missing => failed.push((missing, opening)),
@@ -76,7 +76,7 @@ impl Maker {
         let Some((_, nearest)) = failed.into_iter().min_by_key(|&(missing, _)| missing) else {
             bail!("found no further level opening in {MAX_ATTEMPTS} attempts")
         };
-        self.sifted.near_misses += 1;
+        self.counts.near_misses += 1;
         Ok(nearest)
     }
 
@@ -100,12 +100,12 @@ impl Maker {
     }
 
     fn is_level(&mut self, position: &Position) -> Result<bool> {
-        self.sifted.searched += 1;
-        for (fraction, widest) in SIEVES {
+        self.counts.searched += 1;
+        for (fraction, widest) in FILTERS {
             let nodes = self.nodes / fraction;
             let limits = Limits { nodes: Some(nodes), ..Limits::default() };
             let report = self.engine.search(position, &limits)?;
-            self.sifted.nodes += report.nodes;
+            self.counts.nodes += report.nodes;
             // A forced move is played unsearched, so its score says nothing.
             if report.nodes < nodes || imbalance(report.assessment, 0) > widest {
                 return Ok(false);
@@ -123,18 +123,18 @@ mod tests {
     #[test]
     fn every_second_opening_is_near_the_edge() {
         let variant = Variant { rule: Rule::Freestyle, size: 22 };
-        let mut maker = Maker::new(variant, 500, Trial { games: 0, nodes: 0 }, 1);
+        let mut generator = Generator::new(variant, 500, Trial { games: 0, nodes: 0 }, 1);
         let is_outer = |point: &Point| [point.x, point.y].iter().any(|at| !(2..20).contains(at));
         let near =
-            Vec::from_iter((0..20).map(|_| maker.next_opening().unwrap().iter().any(is_outer)));
+            Vec::from_iter((0..20).map(|_| generator.next_opening().unwrap().iter().any(is_outer)));
         assert!(near.iter().step_by(2).all(|&near| near) && near.contains(&false));
     }
 
     #[test]
     fn a_board_where_all_games_are_drawn_still_gets_openings() {
         let variant = Variant { rule: Rule::Freestyle, size: 5 };
-        let mut maker = Maker::new(variant, 500, Trial { games: 3, nodes: 200 }, 1);
-        assert!(maker.next_opening().unwrap().len() >= MIN_STONES);
-        assert_eq!([maker.sifted.passed, maker.sifted.near_misses], [0, 1]);
+        let mut generator = Generator::new(variant, 500, Trial { games: 3, nodes: 200 }, 1);
+        assert!(generator.next_opening().unwrap().len() >= MIN_STONES);
+        assert_eq!([generator.counts.passed, generator.counts.near_misses], [0, 1]);
     }
 }

@@ -7,6 +7,6 @@ mod random;
 mod trial;
 
 pub use built_in::built_in;
-pub use generator::{Maker, Sifted};
+pub use generator::{Counts, Generator};
 pub use random::scatter;
 pub use trial::Trial;

@@ -24,19 +24,24 @@ pub struct Hint {
     pub notes: Vec<String>,
 }
 
-pub struct Answer {
+pub struct EngineTurn {
     pub actions: Vec<Action>,
     /// Of a proved win. Only the top level makes one.
     pub announcement: Option<String>,
 }
 
 /// What the engine does at this level, for the seat whose turn it is.
-pub fn answer(engine: &mut Engine, game: &SeatedGame, level: u8, stop: &Stop) -> Result<Answer> {
+pub fn answer(
+    engine: &mut Engine,
+    game: &SeatedGame,
+    level: u8,
+    stop: &Stop,
+) -> Result<EngineTurn> {
     engine.set_level(level)?;
     engine.set_varied(true);
     if game.step() != Step::Move || game.is_over() {
         let actions = decide(game, engine, &within(OPENING_TIME * level.into()), stop, None)?;
-        return Ok(Answer { actions, announcement: None });
+        return Ok(EngineTurn { actions, announcement: None });
     }
     let report = engine.search_with(game.position(), &within(MOVE_TIME), stop, |_| {})?;
     let announcement = match report.assessment {
@@ -46,7 +51,7 @@ pub fn answer(engine: &mut Engine, game: &SeatedGame, level: u8, stop: &Stop) ->
         }
         _ => None,
     };
-    Ok(Answer { actions: vec![move_or_pass(game, &report)?], announcement })
+    Ok(EngineTurn { actions: vec![move_or_pass(game, &report)?], announcement })
 }
 
 /// It is of full strength at every level.

@@ -12,9 +12,9 @@ pub fn task(game: &SeatedGame) -> String {
         Some(count) => format!(", with {count} offers due"),
     };
     match game.step() {
-        Step::Place(zone) => {
+        Step::Place(area) => {
             let (number, colour) = (position.occupied().len() + 1, position.to_move());
-            format!("lay stone {number}, {colour}'s, {zone}{offers}")
+            format!("lay stone {number}, {colour}'s, {area}{offers}")
         }
         Step::Announce => format!("announce how many fifth moves are due, 1 to {most}"),
         Step::Choose => format!("swap or stay{offers}"),

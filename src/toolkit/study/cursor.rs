@@ -2,16 +2,15 @@
 
 use std::iter;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::{
-    formats,
     formats::{
-        ReadOptions, Record, properties,
-        properties::MAX_MOVES,
+        self, ReadOptions, Record,
+        properties::{self, MAX_MOVES},
         tree::{GameTree, NodeId, TreeNode},
     },
-    game::{Colour, Error, Move, Point, Position, Rows, Rule, Variant},
+    game::{Colour, Move, Point, Position, Rows, Rule, Variant},
     toolkit::files::{
         Output,
         browse::{children, games, main_line},
@@ -169,10 +168,7 @@ impl Study {
         }
         ensure!(self.record.game()?.outcome().is_none(), "the game is over");
         ensure!(self.record.moves.len() < MAX_MOVES, "a line has at most {MAX_MOVES} moves");
-        match point.map(|point| position.judge(point)) {
-            Some(Err(Error::Occupied(point))) => bail!("{point} is occupied"),
-            verdict => verdict.transpose()?,
-        };
+        point.map(|point| position.require_empty(point)).transpose()?;
         let node = GameTree::of_move(Move { colour: position.to_move(), point });
         let id = parent + self.tree.node(parent).subtree_length;
         self.tree.paste(&self.line[..=self.depth], id, &node)?;
@@ -288,8 +284,7 @@ impl Study {
     fn read(&self, path: &[NodeId]) -> Result<Record> {
         // Some programs give the size and the rule after the root.
         let main = iter::successors(Some(path[0]), |&id| children(&self.tree, id).next());
-        let Variant { rule, size } =
-            properties::read_header(&self.nodes(main), self.given)?.variant;
+        let Variant { rule, size } = Record::from_header(&self.nodes(main), self.given)?.variant;
         let options = ReadOptions { rule: Some(rule), size: Some(size), ..self.given };
         let record = Record::from_nodes(&self.nodes(path.iter().copied()), options)?;
         record.game().map(|_| record)

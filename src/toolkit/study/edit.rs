@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use crate::{
     formats::{
         builder::NO_MEMORY,
-        tree::{END, GameTree, NodeId, Slot},
+        tree::{END, GameTree, NodeId, PackedNode},
     },
     game::Move,
 };
@@ -15,7 +15,7 @@ use crate::{
 impl GameTree {
     /// A tree of one node.
     pub fn of_move(played: Move) -> Self {
-        let slot = Slot { played: Some(played), end: 1, text: 0, line: 0 };
+        let slot = PackedNode { played: Some(played), end: 1, text: 0, line: 0 };
         Self { slots: vec![slot], ..Self::default() }
     }
 
@@ -24,7 +24,8 @@ impl GameTree {
         let end = self.slots[child as usize].end;
         let (from, to) = (self.text_start(child), self.text_start(end));
         let text = String::from_iter(self.text.drain(from as usize..to as usize));
-        let rebased = |slot: Slot| Slot { end: slot.end - child, text: slot.text - from, ..slot };
+        let rebased =
+            |slot: PackedNode| PackedNode { end: slot.end - child, text: slot.text - from, ..slot };
         let slots = self.slots.drain(child as usize..end as usize).map(rebased).collect();
         self.shift(path, child, child.wrapping_sub(end), from.wrapping_sub(to));
         self.among[0] -= usize::from(path.is_empty());
@@ -38,7 +39,8 @@ impl GameTree {
         self.text.try_reserve(branch.text.len()).context(NO_MEMORY)?;
         let start = self.text_start(at);
         self.shift(path, at, branch.ids().end, branch.text.len().try_into()?);
-        let rebased = |slot: &Slot| Slot { end: slot.end + at, text: slot.text + start, ..*slot };
+        let rebased =
+            |slot: &PackedNode| PackedNode { end: slot.end + at, text: slot.text + start, ..*slot };
         self.slots.splice(at as usize..at as usize, branch.slots.iter().map(rebased));
         self.text.insert_str(start as usize, &branch.text);
         self.among[0] += usize::from(path.is_empty());

@@ -9,8 +9,7 @@ use crate::{
         api::{Answer, Question, Solver},
         search::Stop,
     },
-    formats,
-    formats::{Format, ReadOptions, Record},
+    formats::{self, Format, ReadOptions, Record},
     game::{CanonicalKey, Colour, Point, Rule, Variant, parse_points},
     proof,
     toolkit::{

@@ -9,7 +9,7 @@ use std::{
 use anyhow::Result;
 use shisan::{
     Colour, Point,
-    internals::{Board, Outlook, outlook, vcf},
+    internals::{Board, StaticTactics, static_tactics, vcf},
 };
 
 use crate::games::store;
@@ -36,9 +36,9 @@ pub fn run(options: &Options) -> Result<()> {
         for turn in &game.turns {
             let mut board = Board::new(&position);
             if board.key().is_multiple_of(options.every) {
-                let (kind, claim) = match outlook(&board) {
-                    Outlook::Win(win) => ("static claim", Some(win)),
-                    Outlook::Open => ("leaf claim", vcf(&mut board, LEAF_NODES)),
+                let (kind, claim) = match static_tactics(&board) {
+                    StaticTactics::Win(win) => ("static claim", Some(win)),
+                    StaticTactics::Open => ("leaf claim", vcf(&mut board, LEAF_NODES)),
                     _ => ("", None),
                 };
                 let (kind, first) = claim

@@ -11,8 +11,8 @@ use anyhow::{Context, Result};
 use shisan::{
     Colour, Rule,
     internals::{
-        Weights, features,
-        features::{MODEL_ROWS, ROWS},
+        Weights,
+        features::{self, MODEL_ROWS, ROWS},
     },
     toolkit::arena::{Pentanomial, Shard},
 };

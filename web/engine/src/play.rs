@@ -8,7 +8,7 @@ use shisan::{
         Action, OpeningRule, Seat, SeatedGame, StandardOpening, Step, Variant, casual,
         formats::Record,
     },
-    toolkit::play::{Sitting, describe, new_game},
+    toolkit::play::{HumanGame, describe, new_game},
 };
 use tsify::Tsify;
 
@@ -31,14 +31,14 @@ pub struct Played {
 }
 
 impl Played {
-    fn of(Sitting { game, person, two_players, resigned }: &Sitting) -> Self {
+    fn of(HumanGame { game, person, two_players, resigned }: &HumanGame) -> Self {
         let Variant { rule, size } = Variant::of(game.position());
         let actions = game.history().map(|(_, action)| action.to_string()).collect();
         let person = (!two_players).then_some(*person);
         Self { rule, size, opening: game.opening(), person, actions, resigned: *resigned }
     }
 
-    pub fn replay(&self) -> Result<Sitting> {
+    pub fn replay(&self) -> Result<HumanGame> {
         let mut game = new_game(Variant { rule: self.rule, size: self.size }, self.opening)?;
         for (number, action) in (1..).zip(&self.actions) {
             let taken =
@@ -46,7 +46,7 @@ impl Played {
             taken.with_context(|| format!("step {number}"))?;
         }
         let (person, two_players) = (self.person.unwrap_or(Seat::Opener), self.person.is_none());
-        Ok(Sitting { game, person, two_players, resigned: self.resigned })
+        Ok(HumanGame { game, person, two_players, resigned: self.resigned })
     }
 }
 
@@ -89,23 +89,25 @@ pub struct PlayView {
 }
 
 pub fn apply(played: &Played, command: PlayCommand) -> Result<PlayView> {
-    let (mut sitting, mut account) = (played.replay()?, None);
+    let (mut human_game, mut account) = (played.replay()?, None);
     match command {
         PlayCommand::Show => {}
         PlayCommand::Act { action } => {
-            sitting.require_persons_turn()?;
-            casual::act(&mut sitting.game, action.parse()?)?;
+            human_game.require_persons_turn()?;
+            casual::act(&mut human_game.game, action.parse()?)?;
         }
         PlayCommand::Answer { actions } => {
             let actions = actions.iter().map(|it| it.parse()).collect::<Result<Vec<_>, _>>()?;
-            account = Some(format!("Shisan {}.", describe(&sitting.game, &actions)));
-            actions.into_iter().try_for_each(|action| casual::act(&mut sitting.game, action))?;
+            account = Some(format!("Shisan {}.", describe(&human_game.game, &actions)));
+            actions.into_iter().try_for_each(|action| casual::act(&mut human_game.game, action))?;
         }
-        PlayCommand::Undo if sitting.resigned.is_some() => sitting.resigned = None,
-        PlayCommand::Undo => sitting.game = sitting.before_last_decision().unwrap_or(sitting.game),
-        PlayCommand::Resign => sitting.resign()?,
+        PlayCommand::Undo if human_game.resigned.is_some() => human_game.resigned = None,
+        PlayCommand::Undo => {
+            human_game.game = human_game.before_last_decision().unwrap_or(human_game.game)
+        }
+        PlayCommand::Resign => human_game.resign()?,
     }
-    view(&sitting, account)
+    view(&human_game, account)
 }
 
 pub fn record(game: &SeatedGame) -> Record {
@@ -114,8 +116,8 @@ pub fn record(game: &SeatedGame) -> Record {
     record
 }
 
-fn view(sitting: &Sitting, account: Option<String>) -> Result<PlayView> {
-    let (game, is_persons_turn) = (&sitting.game, sitting.require_persons_turn().is_ok());
+fn view(human_game: &HumanGame, account: Option<String>) -> Result<PlayView> {
+    let (game, is_persons_turn) = (&human_game.game, human_game.require_persons_turn().is_ok());
     let (position, step) = (game.position(), game.step());
     let centre = Variant::of(position).centre();
     let mut zone = match step {
@@ -127,15 +129,15 @@ fn view(sitting: &Sitting, account: Option<String>) -> Result<PlayView> {
     }
     let standard = StandardOpening::of(game.game()).filter(|_| position.rule() == Rule::Renju);
     Ok(PlayView {
-        played: Played::of(sitting),
+        played: Played::of(human_game),
         board: BoardView::of(&record(game))?,
-        status: sitting.status(),
+        status: human_game.status(),
         account,
         opening_name: standard.map(|it| format!("{} {}", it.number(), it.name())),
         black: game.seat_of(Colour::Black),
-        turn: (!sitting.is_over()).then(|| game.colour_of(game.seat())),
-        is_engines_turn: sitting.is_engines_turn(),
-        can_undo: sitting.resigned.is_some() || sitting.before_last_decision().is_some(),
+        turn: (!human_game.is_over()).then(|| game.colour_of(game.seat())),
+        is_engines_turn: human_game.is_engines_turn(),
+        can_undo: human_game.resigned.is_some() || human_game.before_last_decision().is_some(),
         zone,
         offers: if matches!(step, Step::Offer | Step::Keep) {
             game.offers().into()

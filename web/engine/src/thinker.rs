@@ -13,7 +13,7 @@ use shisan::{
             solution,
         },
         play,
-        study::{puzzles, puzzles::Reply},
+        study::puzzles::{self, Reply},
     },
 };
 use wasm_bindgen::prelude::*;
@@ -64,7 +64,7 @@ impl Thinker {
         self.engine.set_memory_limit(Some(ENGINE_BYTES));
         Ok(match job {
             Job::Decide { played, level } => {
-                let play::Answer { actions, announcement } =
+                let play::EngineTurn { actions, announcement } =
                     play::answer(&mut self.engine, &played.replay()?.game, level, stop)?;
                 let actions = actions.iter().map(Action::to_string).collect();
                 Done::Decide(Decision { actions, announcement })

@@ -9,19 +9,20 @@ use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use shisan::{
     Stop,
-    internals::{Variant, plain},
+    internals::{Variant, sanitise},
     toolkit::analysis::{Players, Review, annotated_sgf, players_json, review_json},
 };
 
 use super::{
     Options,
-    games::{Game, Games},
+    games::{Games, NamedGame},
     review::Reviewer,
     text,
 };
 use crate::{
-    source::{direction, mention_assumed_rule, mention_notes},
-    tell::tell,
+    print_error::print_error,
+    rows::direction,
+    source::{mention_assumed_rule, mention_notes},
 };
 
 /// What the first look at the games has found.
@@ -36,18 +37,18 @@ pub fn run(games: &Games, options: &Options, stop: &Stop) -> Result<()> {
     let inputs = Vec::from_iter(games.paths());
     let target = options.sgf_target(&inputs)?;
     let survey = survey(games, options)?;
-    tell(direction(options.source.options().rows));
+    print_error(direction(options.source.options().rows));
     let reviewer = Reviewer::new(options, survey.moves)?;
     let (mut players, mut sgf, mut all) = (Players::default(), String::new(), Vec::new());
     let mut printed = Ok(());
     let chosen =
         games.under(options.opening_rule).flatten().filter(|game| is_chosen(game, options));
-    for (count, Game { path, number, record }) in (1..).zip(chosen) {
+    for (count, NamedGame { path, number, record }) in (1..).zip(chosen) {
         // The file is written even if nobody reads the output to its end.
         if stop.is_set() || (printed.is_err() && target.is_none()) {
             break;
         }
-        reviewer.bar.set_prefix(format!("Game {count}/{} ", survey.games));
+        reviewer.bar.set_prefix(format!("NamedGame {count}/{} ", survey.games));
         let review = reviewer.review(record, stop)?;
         players.add(&review);
         sgf.extend(target.as_ref().map(|_| annotated_sgf(&review)).transpose()?);
@@ -92,7 +93,7 @@ fn survey(games: &Games, options: &Options) -> Result<Survey> {
             }
             Ok(_) => {}
             Err(error) => {
-                tell(format_args!("warning: {error:#}"));
+                print_error(format_args!("warning: {error:#}"));
                 survey.damaged += 1;
             }
         }
@@ -101,14 +102,14 @@ fn survey(games: &Games, options: &Options) -> Result<Survey> {
         mention_assumed_rule(first, Variant::DEFAULT.rule);
     }
     if !assumed.is_empty() {
-        tell(format_args!("Further files that name no rule: {}.", assumed.len()));
+        print_error(format_args!("Further files that name no rule: {}.", assumed.len()));
     }
     let whose = options.player.as_ref().map_or(String::new(), |name| format!(" of {name}"));
     ensure!(survey.games > 0, "there is no game{whose} to review");
     Ok(survey)
 }
 
-fn is_chosen(game: &Game, options: &Options) -> bool {
+fn is_chosen(game: &NamedGame, options: &Options) -> bool {
     options.player.as_ref().is_none_or(|wanted| {
         let mut names = ["PB", "PW"].into_iter().filter_map(|key| game.record.fact(key));
         names.any(|name| name.to_lowercase().contains(&wanted.to_lowercase()))
@@ -117,7 +118,7 @@ fn is_chosen(game: &Game, options: &Options) -> bool {
 
 fn told(name: &str, review: &Review) -> String {
     let remarks = String::from_iter(review.remarks().iter().map(|remark| format!("  {remark}\n")));
-    format!("{}: {}\n{remarks}\n", plain(name), text::title(review))
+    format!("{}: {}\n{remarks}\n", sanitise(name), text::title(review))
 }
 
 fn summary_json(games: Vec<Value>, players: &Players, options: &Options) -> Value {

@@ -15,12 +15,12 @@ use shisan::{
     },
 };
 
-use crate::{arguments::FileOptions, source::mention_notes, tell::tell};
+use crate::{arguments::FileOptions, print_error::print_error, source::mention_notes};
 
 /// What is tried in a folder. A library is left out, since its first line is nobody's game.
 const ENDINGS: [&str; 9] = ["sgf", "psq", "rec", "rif", "sav", "pos", "pgn", "txt", "json"];
 
-pub struct Game<'a> {
+pub struct NamedGame<'a> {
     /// Its file or match folder, and its number there.
     pub path: &'a Path,
     pub number: u64,
@@ -30,12 +30,12 @@ pub struct Game<'a> {
 /// What was opened, in the order in which it was named.
 #[derive(Default)]
 pub struct Games {
-    shelves: Vec<(PathBuf, Shelf)>,
+    shelves: Vec<(PathBuf, Opened)>,
     /// The files that could not be opened. Each has been named to the user.
     pub unread: Vec<PathBuf>,
 }
 
-enum Shelf {
+enum Opened {
     File(Collection),
     /// Each with its number.
     Lines(Vec<(u64, Record)>),
@@ -44,7 +44,7 @@ enum Shelf {
 impl Games {
     pub fn of_collection(path: &Path, collection: Collection) -> Self {
         mention_notes(&collection.tree().notes, Some(path));
-        Self { shelves: vec![(path.to_owned(), Shelf::File(collection))], unread: Vec::new() }
+        Self { shelves: vec![(path.to_owned(), Opened::File(collection))], unread: Vec::new() }
     }
 
     /// A name that is wrong is an error. A file that is damaged does not keep the others shut.
@@ -70,21 +70,24 @@ impl Games {
     }
 
     /// Each error names its game.
-    pub fn under(&self, opening: Option<OpeningRule>) -> impl Iterator<Item = Result<Game<'_>>> {
+    pub fn under(
+        &self,
+        opening: Option<OpeningRule>,
+    ) -> impl Iterator<Item = Result<NamedGame<'_>>> {
         self.shelves.iter().flat_map(move |(path, shelf)| {
             shelf.games().map(move |(number, read)| {
                 let read = read.map(|record| record.under(opening));
-                let game =
-                    read.and_then(|record| record.game().map(|_| Game { path, number, record }));
+                let game = read
+                    .and_then(|record| record.game().map(|_| NamedGame { path, number, record }));
                 game.with_context(|| format!("cannot read game {number} of {}", path.display()))
             })
         })
     }
 
-    fn add(&mut self, path: &Path, shelf: Result<Shelf>) {
+    fn add(&mut self, path: &Path, shelf: Result<Opened>) {
         match shelf {
             Ok(shelf) => {
-                if let Shelf::File(collection) = &shelf
+                if let Opened::File(collection) = &shelf
                     && collection.has_several()
                 {
                     mention_notes(&collection.tree().notes, Some(path));
@@ -92,7 +95,7 @@ impl Games {
                 self.shelves.push((path.to_owned(), shelf));
             }
             Err(error) => {
-                tell(format_args!("warning: {error:#}"));
+                print_error(format_args!("warning: {error:#}"));
                 self.unread.push(path.to_owned());
             }
         }
@@ -109,13 +112,13 @@ impl Games {
             let shelf = is_game_file(&path).then(|| open_file(&path, reading));
             match shelf {
                 // The review of a folder may be kept in it, and its games must not count twice.
-                Some(Ok(Shelf::File(games))) if is_annotation(games.tree()) => left_out += 1,
+                Some(Ok(Opened::File(games))) if is_annotation(games.tree()) => left_out += 1,
                 Some(shelf) => self.add(&path, shelf),
                 None => left_out += 1,
             }
         }
         if left_out > 0 {
-            tell(format_args!(
+            print_error(format_args!(
                 "Left out of {}, as folders, libraries, reviews or other files: {left_out}.",
                 folder.display()
             ));
@@ -124,7 +127,7 @@ impl Games {
     }
 }
 
-impl Shelf {
+impl Opened {
     fn games(&self) -> Box<dyn Iterator<Item = (u64, Result<Record>)> + '_> {
         match self {
             Self::File(collection) => Box::new(collection.games()),
@@ -141,16 +144,20 @@ fn is_game_file(path: &Path) -> bool {
     path.is_file() && !is_hidden && ENDINGS.iter().any(|it| ending.eq_ignore_ascii_case(it))
 }
 
-fn open_file(path: &Path, reading: &FileOptions) -> Result<Shelf> {
+fn open_file(path: &Path, reading: &FileOptions) -> Result<Opened> {
     let options = reading.options();
     if reading.through.is_none() {
-        return Ok(Shelf::File(Collection::read(path, options)?));
+        return Ok(Opened::File(Collection::read(path, options)?));
     }
     let line = reading.read(path).with_context(|| path.display().to_string())?;
-    Ok(Shelf::Lines(vec![(options.game.unwrap_or(1).into(), line)]))
+    Ok(Opened::Lines(vec![(options.game.unwrap_or(1).into(), line)]))
 }
 
-fn open_match(folder: &Path, Header { plan, .. }: &Header, reading: &FileOptions) -> Result<Shelf> {
+fn open_match(
+    folder: &Path,
+    Header { plan, .. }: &Header,
+    reading: &FileOptions,
+) -> Result<Opened> {
     let options = reading.options();
     let is_one_line = options.variation.is_some() || reading.through.is_some();
     ensure!(!is_one_line, "{} is a match, whose games have no variations", folder.display());
@@ -176,5 +183,5 @@ fn open_match(folder: &Path, Header { plan, .. }: &Header, reading: &FileOptions
     })?;
     let mut lines = Result::<Vec<_>>::from_iter(lines)?;
     lines.sort_by_key(|&(number, _)| number);
-    Ok(Shelf::Lines(lines))
+    Ok(Opened::Lines(lines))
 }

@@ -26,11 +26,13 @@ use crate::{arguments::ForceOption, book::BookOption, limits::LimitOptions, sour
 const OF_A_POSITION: [&str; 6] = ["after", "to_move", "lines", "start", "offers", "moves"];
 
 #[derive(clap::Args)]
-#[command(after_help = "Game files, folders and match folders are reviewed, unless --after picks \
+#[command(
+    after_help = "NamedGame files, folders and match folders are reviewed, unless --after picks \
     one position of a file.\n\n\
     Examples:\n  shisan analyze h8i9i8 --lines 3\n  shisan analyze --start kagetsu g10 --offers 8 --rows bottom\n  \
     shisan analyze game.psq --html review.html\n  \
-    shisan analyze games/ --sgf reviewed.sgf")]
+    shisan analyze games/ --sgf reviewed.sgf"
+)]
 #[command(mut_arg("rule", opening::implying_renju))]
 pub struct Options {
     /// How many moves of a position to show [default: 3]

@@ -5,7 +5,11 @@ use clap::{Arg, builder::ArgPredicate};
 use serde_json::{Value, json};
 use shisan::{
     Engine, Limits, Position, Report, Stop,
-    internals::{MAX_OFFERS, StandardOpening, Variant, formats, formats::Record, written},
+    internals::{
+        MAX_OFFERS, StandardOpening, Variant,
+        formats::{self, Record},
+        written,
+    },
     parse_points,
     toolkit::analysis::{analyse_moves, analyse_offers, standing},
 };

@@ -2,7 +2,7 @@
 
 use shisan::{
     Colour,
-    internals::{formats::RecordedMove, plain},
+    internals::{formats::RecordedMove, sanitise},
     toolkit::analysis::{Player, Players, Remark, Review, standing},
 };
 
@@ -10,7 +10,7 @@ use crate::table::table;
 
 pub fn title(review: &Review) -> String {
     let [black, white] = [Colour::Black, Colour::White].map(|colour| match review.player(colour) {
-        Some(player) => format!("{} ({colour})", plain(player)),
+        Some(player) => format!("{} ({colour})", sanitise(player)),
         None => colour.to_string(),
     });
     let variant = review.record.variant;
@@ -47,7 +47,7 @@ fn row(player: &Player) -> Vec<String> {
         [format!("{:.0}%", 100.0 * share), format!("{:.1}", 100.0 * cost)]
     });
     let remarks = Remark::ALL.map(|remark| player.count(remark).to_string());
-    [plain(name), games.to_string(), moves.to_string(), best, cost]
+    [sanitise(name), games.to_string(), moves.to_string(), best, cost]
         .into_iter()
         .chain(remarks)
         .collect()

@@ -14,7 +14,7 @@ use shisan::{
     toolkit::arena::{Arena, Event, Header, PlayedGame, Summary},
 };
 
-use crate::{interrupt::interruptible, tell};
+use crate::{interrupt::interruptible, print_error};
 
 /// Of a brain's standard error. The game's record has more.
 const SHOWN_LINES: usize = 12;
@@ -34,7 +34,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         bar.finish_and_clear();
         let tally = tally?;
         if stop.is_set() && options.out.is_some() {
-            tell("Interrupted. Run the same command to go on.");
+            print_error("Interrupted. Run the same command to go on.");
         }
         tables::print(&Summary::new(&tally, planned), options.json)
     })
@@ -48,7 +48,7 @@ fn show(event: Event, rows: Rows, bar: &ProgressBar) {
             bar.reset_eta();
         }
         Event::OpeningsMayRepeat(game) => bar.suspend(|| {
-            tell(format_args!(
+            print_error(format_args!(
                 "warning: from game {game} on, openings may repeat. If the brains then repeat \
                 their games, the result looks surer than it is"
             ));
@@ -64,9 +64,9 @@ fn show(event: Event, rows: Rows, bar: &ProgressBar) {
 }
 
 fn show_forfeit(played: &PlayedGame) {
-    tell(format_args!("game {}: {}", played.game, played.detail));
+    print_error(format_args!("game {}: {}", played.game, played.detail));
     let lines = Vec::from_iter(played.stderr.iter().flat_map(|text| text.lines()));
     for line in &lines[lines.len().saturating_sub(SHOWN_LINES)..] {
-        tell(format_args!("  | {line}"));
+        print_error(format_args!("  | {line}"));
     }
 }

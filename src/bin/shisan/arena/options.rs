@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::value_parser;
 use shisan::{
     Rule,
-    internals::{OpeningRule, SeatedGame, Variant, openings, written},
+    internals::{OpeningRule, SeatedGame, Variant, written},
     toolkit::{
         arena::{CommandLine, DeadDraw, Entrant, Header, Plan, Shard, Sprt},
         opening_sets,

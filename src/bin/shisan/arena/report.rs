@@ -9,7 +9,7 @@ use shisan::toolkit::{
 };
 
 use super::tables;
-use crate::{rows::RowsOption, tell};
+use crate::{print_error, rows::RowsOption};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -55,7 +55,7 @@ fn common_plan(folders: &[PathBuf]) -> Result<Plan> {
         let same = plan.require_same(&header.plan);
         same.with_context(|| format!("{other} is not the match in {first}"))?;
         if header.programs != programs {
-            tell(format_args!("warning: {other} was played with other builds than {first}"));
+            print_error(format_args!("warning: {other} was played with other builds than {first}"));
         }
         plan.games = plan.games.max(header.plan.games);
     }

@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::Result;
 use shisan::{
-    internals::plain,
+    internals::sanitise,
     toolkit::arena::{
         BrainSummary, Colours, Hypothesis, Meeting, Seats, Sprt, SprtSummary, Standing, Summary,
         Tally,
@@ -16,7 +16,7 @@ use shisan::{
 
 pub fn print(summary: &Summary, json: bool) -> Result<()> {
     // The names come from a file, which anyone may have written.
-    let text = String::from_iter(text(summary)?.lines().map(|line| plain(line) + "\n"));
+    let text = String::from_iter(text(summary)?.lines().map(|line| sanitise(line) + "\n"));
     if json {
         _ = write!(io::stderr(), "{text}");
         writeln!(io::stdout(), "{}", serde_json::to_string(summary)?)?;

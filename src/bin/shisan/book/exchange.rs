@@ -13,8 +13,8 @@ use shisan::{
 use super::{BookFile, open, open_or_create, show::mention_other_variants};
 use crate::{
     arguments::{EncodingOption, ForceOption, rule_parser, within},
+    print_error::print_error,
     source::{Source, mention_notes},
-    tell::tell,
 };
 
 #[derive(clap::Args)]
@@ -74,7 +74,10 @@ impl Import {
             let notes = book.import(&tree, options, || bar.inc(1));
             drop(bar);
             mention_notes(&notes.with_context(|| format!("{name} was not imported"))?, Some(file));
-            tell(format_args!("{name} is imported. Positions: {}.", HumanCount(book.count()?)));
+            print_error(format_args!(
+                "{name} is imported. Positions: {}.",
+                HumanCount(book.count()?)
+            ));
         }
         Ok(())
     }
@@ -96,9 +99,9 @@ impl Export {
         drop(bar);
         let (bytes, notes) = format.write_tree(&tree, ReadOptions::default(), *lib_encoding)?;
         target.write(bytes)?;
-        notes.iter().for_each(tell);
+        notes.iter().for_each(print_error);
         let (count, all) = (HumanCount(count), HumanCount(book.count()?));
-        tell(format_args!("Positions written: {count} of the book's {all}."));
+        print_error(format_args!("Positions written: {count} of the book's {all}."));
         Ok(())
     }
 }
@@ -111,7 +114,10 @@ impl Merge {
             let merged = book.merge(&other, self.trust, || bar.inc(1));
             drop(bar);
             merged.with_context(|| format!("{name} was not merged"))?;
-            tell(format_args!("{name} is merged. Positions: {}.", HumanCount(book.count()?)));
+            print_error(format_args!(
+                "{name} is merged. Positions: {}.",
+                HumanCount(book.count()?)
+            ));
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use shisan::{
 };
 
 use super::{BookFile, open_or_create};
-use crate::{limits::LimitOptions, source::Source, tell::tell};
+use crate::{limits::LimitOptions, print_error::print_error, source::Source};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -48,7 +48,7 @@ pub fn run(options: &Options, stop: &Stop) -> Result<()> {
         Ok(writeln!(io::stdout(), "{count}{total}\t{moves}\t{best}\t{standing}\tdepth {depth}")?)
     };
     if !book.grow(&start, &growth, &mut limits.engine(limits.memory()), stop, progress)? {
-        tell("No line is left that is undecided.");
+        print_error("No line is left that is undecided.");
     }
     Ok(())
 }

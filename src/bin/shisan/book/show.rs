@@ -6,12 +6,12 @@ use anyhow::Result;
 use serde_json::{Value as Json, json};
 use shisan::{
     Point, Position,
-    internals::{Variant, plain},
+    internals::{Variant, sanitise},
     toolkit::book::{Book, Entry, KnownMove, Value},
 };
 
 use super::{BookFile, open};
-use crate::{diagram::diagram, source::Source, table::table, tell::tell};
+use crate::{diagram::diagram, print_error::print_error, source::Source, table::table};
 
 const SHOWN_COMMENT: usize = 40;
 
@@ -47,7 +47,7 @@ pub fn mention_other_variants(book: &Book, position: &Position) -> Result<()> {
     if !variants.is_empty() && !variants.contains(&Variant::of(position)) {
         let name = |Variant { rule, size }| format!("{rule} {size}x{size}");
         let names = Vec::from_iter(variants.into_iter().map(name)).join(", ");
-        tell(format_args!("The book has only {names}; --rule and --size choose."));
+        print_error(format_args!("The book has only {names}; --rule and --size choose."));
     }
     Ok(())
 }
@@ -75,7 +75,7 @@ impl Known {
             let comment = String::from_iter(entry.comment.trim().chars().take(SHOWN_COMMENT));
             row(name(*point), &entry, true, [label.as_deref().unwrap_or_default(), &comment])
         });
-        let comment = entry.comment.lines().map(|line| plain(line) + "\n");
+        let comment = entry.comment.lines().map(|line| sanitise(line) + "\n");
         format!("{}\n{}", table([head, here].into_iter().chain(moves)), String::from_iter(comment))
     }
 
@@ -110,7 +110,7 @@ fn row(
         [value.to_string(), if value.is_decided() { "proved".into() } else { depth.to_string() }]
     });
     let claimed = claimed.map_or(String::new(), |value| value.to_string());
-    [name, found, depth, claimed, plain(label), plain(comment)]
+    [name, found, depth, claimed, sanitise(label), sanitise(comment)]
 }
 
 fn entry_json(entry: &Entry, is_after_move: bool) -> Json {

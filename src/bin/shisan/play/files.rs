@@ -6,14 +6,14 @@ use anyhow::{Context, Result, ensure};
 use shisan::{
     Colour, Format, ReadOptions,
     internals::{
-        SeatedGame, Step, formats,
-        formats::{Record, SavedGame, opening_rule_named},
+        SeatedGame, Step,
+        formats::{self, Record, SavedGame, opening_rule_named},
     },
     toolkit::files::{Output, SAVED_GAME, Target},
 };
 
 use super::session::PlaySession;
-use crate::{preferences::check_level, source::direction};
+use crate::{preferences::check_level, rows::direction};
 
 impl PlaySession {
     /// A file that names no rule is played under the present one, from the side that is to move.
@@ -32,20 +32,20 @@ impl PlaySession {
         let game = match SavedGame::load(path) {
             Ok((saved, game)) => {
                 check_level(saved.level)?;
-                (self.level, self.sitting.two_players) = (saved.level, saved.two_players);
-                self.sitting.person = game.seat_of(saved.person);
+                (self.level, self.human_game.two_players) = (saved.level, saved.two_players);
+                self.human_game.person = game.seat_of(saved.person);
                 game.turned(self.rows)
             }
             Err(_) => {
                 let opening = record
                     .rule_name
                     .as_deref()
-                    .map_or(self.sitting.game.opening(), opening_rule_named);
+                    .map_or(self.human_game.game.opening(), opening_rule_named);
                 let game = SeatedGame::resumed(record.game()?, opening);
                 if opening.is_some_and(|rule| record.moves.len() < rule.opening_moves()) {
                     notes.push("It holds no swaps or offers, so play goes on without them.".into());
                 }
-                self.sitting.person = game.seat();
+                self.human_game.person = game.seat();
                 game
             }
         };
@@ -58,7 +58,7 @@ impl PlaySession {
 
     /// In the format of the name's ending, or else as a saved game.
     pub(super) fn save(&mut self, path: &Path, force: bool) -> Result<()> {
-        ensure!(!self.sitting.game.game().moves().is_empty(), "There is nothing to save yet.");
+        ensure!(!self.human_game.game.game().moves().is_empty(), "There is nothing to save yet.");
         let place = if path.exists() { "over" } else { "as" };
         let notes = self.write(path, force).context("Not saved")?;
         self.notes.push(format!("Saved {place} {}.", path.display()));
@@ -73,11 +73,11 @@ impl PlaySession {
             let is_read_only = ["pos", "rec", "rif", "sav"].iter().any(|it| ending == *it);
             ensure!(!is_read_only, "the endings are .sgf, .lib, .psq, .txt and .json");
             let saved = SavedGame::new(
-                &self.sitting.game,
+                &self.human_game.game,
                 self.rows,
                 self.level,
-                self.sitting.game.colour_of(self.sitting.person),
-                self.sitting.two_players,
+                self.human_game.game.colour_of(self.human_game.person),
+                self.human_game.two_players,
             )?;
             Target::new(path, SAVED_GAME, force)?.write(saved.to_text()?)?;
             return Ok(Vec::new());
@@ -85,7 +85,7 @@ impl PlaySession {
         let (bytes, mut notes) = format.write(&record, None)?;
         Target::new(path, format.kind(), force)?.write(bytes)?;
         notes.extend((format == Output::Game(Format::Text)).then(|| direction(self.rows)));
-        let is_opening = self.sitting.game.step() != Step::Move;
+        let is_opening = self.human_game.game.step() != Step::Move;
         notes.extend(
             is_opening.then(|| "Only a saved game (.json) can go on with the opening.".into()),
         );
@@ -94,8 +94,8 @@ impl PlaySession {
 
     /// The game, with what its file said of it and of the moves that still stand.
     pub(super) fn record(&self) -> Record {
-        let mut record = Record::of_game(self.sitting.game.game(), self.rows);
-        record.note_opening(&self.sitting.game);
+        let mut record = Record::of_game(self.human_game.game.game(), self.rows);
+        record.note_opening(&self.human_game.game);
         if let Some(loaded) = &self.loaded {
             let pairs = record.moves.iter_mut().zip(&loaded.moves);
             let same = pairs.take_while(|(new, old)| new.played == old.played);
@@ -108,9 +108,9 @@ impl PlaySession {
             record.rule_name = loaded.rule_name.clone().or(record.rule_name);
         }
         let won = |winner| if winner == Colour::Black { "B+" } else { "W+" };
-        let result = match (self.sitting.resigned, self.sitting.game.outcome()) {
+        let result = match (self.human_game.resigned, self.human_game.game.outcome()) {
             (Some(loser), _) => Some(format!("{}R", won(!loser))),
-            (None, _) if self.sitting.game.is_drawn_by_passes() => Some("0".into()),
+            (None, _) if self.human_game.game.is_drawn_by_passes() => Some("0".into()),
             (None, outcome) => outcome.map(|it| it.winner().map_or("0", won).to_owned()),
         };
         if let Some(result) = result {

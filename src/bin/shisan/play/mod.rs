@@ -4,9 +4,9 @@ mod files;
 mod input;
 mod plain;
 mod screen;
+mod search_worker;
 mod session;
 mod terminal;
-mod thinker;
 
 use std::io::{self, IsTerminal};
 
@@ -60,8 +60,8 @@ pub fn run(options: &Options) -> Result<()> {
     let mut session =
         PlaySession::new(game, options.level.unwrap_or(settings.values.level), settings);
     session.rows = rows;
-    session.sitting.person = session.sitting.game.seat_of(options.colour);
-    session.sitting.two_players = options.two_players;
+    session.human_game.person = session.human_game.game.seat_of(options.colour);
+    session.human_game.two_players = options.two_players;
     session.crosses = !options.no_crosses;
     session.notes.extend(warning);
     session.remember();

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Write};
 
 use anyhow::Result;
-use shisan::internals::{plain, read_line};
+use shisan::internals::{read_line, sanitise};
 
 use super::{
     screen::{self, Look},
@@ -33,7 +33,7 @@ pub fn run(session: &mut PlaySession) -> Result<()> {
             shown = lines.join("\n");
             writeln!(output, "\n{shown}")?;
         }
-        session.notes.iter().try_for_each(|note| writeln!(output, "{}", plain(note)))?;
+        session.notes.iter().try_for_each(|note| writeln!(output, "{}", sanitise(note)))?;
         writeln!(output, "{}", session.status())?;
         match next_line(&mut input)? {
             Some(line) => session.enter(&line),

@@ -40,7 +40,7 @@ pub fn point_at(session: &PlaySession, column: u16, row: u16) -> Option<Point> {
 }
 
 pub fn title(session: &PlaySession) -> String {
-    let against = if session.sitting.two_players {
+    let against = if session.human_game.two_players {
         "two players".into()
     } else {
         format!("level {}", session.level)
@@ -49,11 +49,11 @@ pub fn title(session: &PlaySession) -> String {
 }
 
 pub fn opening_rule(session: &PlaySession) -> Option<String> {
-    session.sitting.game.opening().map(|rule| rule.to_string())
+    session.human_game.game.opening().map(|rule| rule.to_string())
 }
 
 pub fn opening_name(session: &PlaySession) -> Option<String> {
-    let opening = StandardOpening::of(session.sitting.game.game())?;
+    let opening = StandardOpening::of(session.human_game.game.game())?;
     (session.variant().rule == Rule::Renju).then(|| opening.to_string())
 }
 
@@ -78,7 +78,7 @@ pub fn board(session: &PlaySession, look: Look) -> Vec<ScreenRow> {
 fn gap(session: &PlaySession, look: Look, x: u8, y: u8) -> StyledContent<String> {
     let marks = [
         (look.cursor.filter(|_| !look.colour), ["[", "]"]),
-        (session.sitting.game.game().moves().last().and_then(|last| last.point), ["(", ")"]),
+        (session.human_game.game.game().moves().last().and_then(|last| last.point), ["(", ")"]),
     ];
     let bracket = marks.into_iter().find_map(|(point, brackets)| {
         let point = point.filter(|point| point.y == y)?;
@@ -93,7 +93,7 @@ fn gap(session: &PlaySession, look: Look, x: u8, y: u8) -> StyledContent<String>
 }
 
 fn point(session: &PlaySession, look: Look, point: Point) -> StyledContent<String> {
-    let (game, size) = (&session.sitting.game, session.variant().size);
+    let (game, size) = (&session.human_game.game, session.variant().size);
     let winning = game.game().winning_stones().contains(&point);
     let is_forbidden =
         || matches!(game.position().judge(point), Ok(Verdict::Forbidden(_))) && !game.is_over();

@@ -7,17 +7,17 @@ use shisan::{
         Action, LEVELS, OpeningRule, RULES, Rows, SeatedGame, Step, Variant, casual,
         formats::Record,
     },
-    toolkit::play::{Answer, Sitting, describe, new_game},
+    toolkit::play::{EngineTurn, HumanGame, describe, new_game},
 };
 
 use super::{
     input::{HELP, Input},
-    thinker::{Errand, Thinker, Thought},
+    search_worker::{Request, Response, SearchWorker},
 };
 use crate::preferences::PreferencesFile;
 
 pub struct PlaySession {
-    pub sitting: Sitting,
+    pub human_game: HumanGame,
     pub level: u8,
     pub crosses: bool,
     pub rows: Rows,
@@ -32,14 +32,14 @@ pub struct PlaySession {
     pub over: bool,
     /// The game before this one, so that a stray click on "new" can be undone.
     previous: Option<SeatedGame>,
-    thinker: Thinker,
+    search_worker: SearchWorker,
     settings: PreferencesFile,
 }
 
 impl PlaySession {
     pub fn new(game: SeatedGame, level: u8, settings: PreferencesFile) -> Self {
         Self {
-            sitting: Sitting::new(game),
+            human_game: HumanGame::new(game),
             level,
             crosses: true,
             rows: Rows::Top,
@@ -49,7 +49,7 @@ impl PlaySession {
             notes: Vec::new(),
             over: false,
             previous: None,
-            thinker: Thinker::default(),
+            search_worker: SearchWorker::default(),
             settings,
         }
     }
@@ -64,29 +64,29 @@ impl PlaySession {
 
     /// Lets the engine work, and says whether it has answered. Only with `wait` does this block.
     pub fn think(&mut self, wait: bool) -> Result<bool> {
-        if self.sitting.is_engines_turn() && !self.thinker.is_busy() {
-            self.thinker.ask(Errand::Move { level: self.level }, &self.sitting.game);
+        if self.human_game.is_engines_turn() && !self.search_worker.is_busy() {
+            self.search_worker.ask(Request::Move { level: self.level }, &self.human_game.game);
         }
-        match self.thinker.answer(wait).transpose()? {
+        match self.search_worker.answer(wait).transpose()? {
             None => return Ok(false),
-            Some(Thought::Move(Answer { actions, announcement })) => {
-                self.notes.push(format!("Shisan {}.", describe(&self.sitting.game, &actions)));
+            Some(Response::Move(EngineTurn { actions, announcement })) => {
+                self.notes.push(format!("Shisan {}.", describe(&self.human_game.game, &actions)));
                 self.notes.extend(announcement);
                 actions.into_iter().try_for_each(|action| self.act(action))?;
             }
-            Some(Thought::Hint(point, notes)) => (self.hinted, self.notes) = (point, notes),
-            Some(Thought::Review(notes)) => self.notes = notes,
+            Some(Response::Hint(point, notes)) => (self.hinted, self.notes) = (point, notes),
+            Some(Response::Review(notes)) => self.notes = notes,
         }
         Ok(true)
     }
 
     pub fn variant(&self) -> Variant {
-        Variant::of(self.sitting.game.position())
+        Variant::of(self.human_game.game.position())
     }
 
     pub fn status(&self) -> String {
-        let is_thinking = self.sitting.is_engines_turn() || self.thinker.is_busy();
-        if is_thinking { "Shisan is thinking...".into() } else { self.sitting.status() }
+        let is_thinking = self.human_game.is_engines_turn() || self.search_worker.is_busy();
+        if is_thinking { "Shisan is thinking...".into() } else { self.human_game.status() }
     }
 
     /// Stores the rule and the level. Failing to is worth a note, but no more.
@@ -98,23 +98,23 @@ impl PlaySession {
     }
 
     fn apply(&mut self, command: Input) -> Result<()> {
-        let (variant, opening) = (self.variant(), self.sitting.game.opening());
-        let is_choice = self.sitting.game.step().is_choice();
+        let (variant, opening) = (self.variant(), self.human_game.game.opening());
+        let is_choice = self.human_game.game.step().is_choice();
         match command {
             Input::Act(action) => self.act_for_person(action)?,
-            Input::Swap if is_choice && !self.sitting.is_engines_turn() => {
+            Input::Swap if is_choice && !self.human_game.is_engines_turn() => {
                 self.act_for_person(Action::Swap)?
             }
             Input::Offer => {
                 ensure!(
-                    self.sitting.game.step() == Step::ChooseOrOffer,
+                    self.human_game.game.step() == Step::ChooseOrOffer,
                     "offer is not possible now."
                 );
                 self.act_for_person(Action::Announce(opening.map_or(0, OpeningRule::most_offers)))?;
             }
             Input::Undo => self.undo()?,
             Input::Redo => self.redo()?,
-            Input::Resign => self.sitting.resign()?,
+            Input::Resign => self.human_game.resign()?,
             Input::New => self.begin(new_game(variant, opening)?),
             Input::Size(size) => self.begin(new_game(Variant { size, ..variant }, opening)?),
             Input::Opening(opening) => self.switch_opening(opening)?,
@@ -128,17 +128,20 @@ impl PlaySession {
                 self.notes.push(format!("Level {}.", self.level));
             }
             Input::Swap => {
-                ensure!(!self.sitting.two_players, "There are no sides to swap with two players.");
-                self.sitting.person = !self.sitting.person;
+                ensure!(
+                    !self.human_game.two_players,
+                    "There are no sides to swap with two players."
+                );
+                self.human_game.person = !self.human_game.person;
                 self.notes.push(format!(
                     "You play {}.",
-                    self.sitting.game.colour_of(self.sitting.person)
+                    self.human_game.game.colour_of(self.human_game.person)
                 ));
             }
             Input::TwoPlayers => {
-                self.sitting.two_players = !self.sitting.two_players;
+                self.human_game.two_players = !self.human_game.two_players;
                 self.notes.push(
-                    if self.sitting.two_players {
+                    if self.human_game.two_players {
                         "Two players."
                     } else {
                         "You play against Shisan."
@@ -162,26 +165,26 @@ impl PlaySession {
             Input::Help => return self.tell(HELP.into()),
         }
         // What the engine is working on, or has suggested, is for a game that is no more.
-        self.thinker.cancel();
+        self.search_worker.cancel();
         self.hinted = None;
         self.remember();
         Ok(())
     }
 
     fn act_for_person(&mut self, action: Action) -> Result<()> {
-        self.sitting.require_persons_turn()?;
+        self.human_game.require_persons_turn()?;
         self.act(action)
     }
 
     fn act(&mut self, action: Action) -> Result<()> {
-        casual::act(&mut self.sitting.game, action)?;
+        casual::act(&mut self.human_game.game, action)?;
         self.undone.clear();
         Ok(())
     }
 
     pub(super) fn begin(&mut self, game: SeatedGame) {
-        (self.sitting.resigned, self.loaded, self.undone) = Default::default();
-        let left = std::mem::replace(&mut self.sitting.game, game);
+        (self.human_game.resigned, self.loaded, self.undone) = Default::default();
+        let left = std::mem::replace(&mut self.human_game.game, game);
         if left.game().moves().len() > 1 {
             self.previous = Some(left);
         }
@@ -193,35 +196,35 @@ impl PlaySession {
     }
 
     fn hint(&mut self) -> Result<()> {
-        self.sitting.require_persons_turn()?;
-        self.thinker.ask(Errand::Hint, &self.sitting.game);
+        self.human_game.require_persons_turn()?;
+        self.search_worker.ask(Request::Hint, &self.human_game.game);
         Ok(())
     }
 
     fn review(&mut self) -> Result<()> {
-        ensure!(!self.sitting.game.game().moves().is_empty(), "There is nothing to review yet.");
-        self.thinker.ask(Errand::Review(self.record()), &self.sitting.game);
+        ensure!(!self.human_game.game.game().moves().is_empty(), "There is nothing to review yet.");
+        self.search_worker.ask(Request::Review(self.record()), &self.human_game.game);
         Ok(())
     }
 
     /// Against the engine, goes back to just before the person's last decision.
     fn undo(&mut self) -> Result<()> {
-        if self.sitting.resigned.take().is_some() {
+        if self.human_game.resigned.take().is_some() {
             return self.tell("The resignation is taken back.".into());
         }
-        if let Some(earlier) = self.sitting.before_last_decision() {
-            self.undone.push(std::mem::replace(&mut self.sitting.game, earlier));
+        if let Some(earlier) = self.human_game.before_last_decision() {
+            self.undone.push(std::mem::replace(&mut self.human_game.game, earlier));
             return Ok(());
         }
-        self.sitting.game =
+        self.human_game.game =
             self.previous.take().context("There is no move of yours to take back.")?;
         (self.loaded, self.undone) = Default::default();
         self.tell("Back to the game before.".into())
     }
 
     fn redo(&mut self) -> Result<()> {
-        self.sitting.require_going_on()?;
-        self.sitting.game = self.undone.pop().context("There is nothing to redo.")?;
+        self.human_game.require_going_on()?;
+        self.human_game.game = self.undone.pop().context("There is nothing to redo.")?;
         Ok(())
     }
 
@@ -230,7 +233,7 @@ impl PlaySession {
         let mut rules = RULES.iter().cycle().skip_while(|&&rule| rule != current.rule);
         let rule = rule.or(rules.nth(1).copied()).unwrap_or(current.rule);
         ensure!(rule != current.rule, "The rule is {rule} already.");
-        self.begin(new_game(Variant { rule, ..current }, self.sitting.game.opening())?);
+        self.begin(new_game(Variant { rule, ..current }, self.human_game.game.opening())?);
         self.tell(format!("A new game of {rule}."))
     }
 

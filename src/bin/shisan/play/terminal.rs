@@ -55,9 +55,9 @@ struct Terminal<'a> {
 }
 
 /// Gives the terminal back when it is dropped.
-struct Takeover;
+struct RawMode;
 
-impl Takeover {
+impl RawMode {
     fn begin() -> io::Result<Self> {
         // A panic's message must land on the ordinary screen.
         let report = std::panic::take_hook();
@@ -75,7 +75,7 @@ impl Takeover {
     }
 }
 
-impl Drop for Takeover {
+impl Drop for RawMode {
     fn drop(&mut self) {
         // If the terminal is gone, there is nothing to restore.
         let _ = execute!(
@@ -95,10 +95,10 @@ pub fn run(session: &mut PlaySession) -> Result<()> {
         flag.store(true, Relaxed);
         // Once the terminal has been closed, polling it never returns, and the flag goes unseen.
         std::thread::sleep(Duration::from_secs(1));
-        drop(Takeover);
+        drop(RawMode);
         std::process::exit(1);
     })?;
-    let _takeover = Takeover::begin()?;
+    let _takeover = RawMode::begin()?;
     let colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let mut terminal =
         Terminal { cursor: session.variant().centre(), session, colour, typed: String::new() };
@@ -176,12 +176,12 @@ impl Terminal<'_> {
 
     /// The rows of commands, and then those of the answers that the opening rule allows now.
     fn menu(&self) -> Vec<Vec<String>> {
-        let (game, owned) = (&self.session.sitting.game, |words: &[&str]| {
+        let (game, owned) = (&self.session.human_game.game, |words: &[&str]| {
             Vec::from_iter(words.iter().map(|&it| it.to_owned()))
         });
         let most = game.opening().map_or(0, OpeningRule::most_offers).min(MAX_NUMBERS_SHOWN);
         let answers = match game.step() {
-            _ if self.session.sitting.is_engines_turn() || game.is_over() => Vec::new(),
+            _ if self.session.human_game.is_engines_turn() || game.is_over() => Vec::new(),
             Step::Choose => owned(&["swap", "stay"]),
             Step::ChooseOrAdd => owned(&["swap", "stay", "add"]),
             Step::ChooseOrOffer => owned(&["swap", "stay", "offer"]),
@@ -260,7 +260,7 @@ impl Terminal<'_> {
         };
         let mut lines = vec![
             screen::title(session),
-            format!("Move {}", session.sitting.game.game().moves().len())
+            format!("Move {}", session.human_game.game.game().moves().len())
                 + &screen::opening_rule(session).map_or(String::new(), |rule| format!(", {rule}")),
             screen::opening_name(session).unwrap_or_default(),
         ];

@@ -9,14 +9,13 @@ use shisan::{
     Point, Position, Stop,
     internals::{Rows, written},
     toolkit::{
-        deep,
-        deep::{Outcome, Progress, Task, Verdict},
+        deep::{self, DeepAnswer, DeepQuestion, DeepSolution, Progress},
         files::Target,
     },
 };
 
 use super::{Options, spinner};
-use crate::{diagram::diagram, tell::tell, verify};
+use crate::{diagram::diagram, print_error::print_error, verify};
 
 pub fn run(
     options: &Options,
@@ -27,7 +26,7 @@ pub fn run(
     let (limits, rows) = (&options.limits, options.source.options().rows);
     let (book, mut question) = (options.book.open(rows)?, limits.question(false));
     question.first = options.first;
-    let task = Task {
+    let task = DeepQuestion {
         position,
         question: &question,
         threads: limits.threads,
@@ -49,7 +48,7 @@ pub fn run(
     match (&target, &outcome.proof) {
         (Some(target), Some(proof)) => target.write_with(|file| proof.write_to(file))?,
         (Some(target), None) => {
-            tell(format_args!(
+            print_error(format_args!(
                 "{} was not written, since no win was found.",
                 target.path().display()
             ));
@@ -60,7 +59,7 @@ pub fn run(
     printed?;
     if let Some(target) = target.filter(|_| options.verify) {
         let verdict = verify::check(target.path(), None, rows, stop)?;
-        if options.json { tell(verdict) } else { writeln!(io::stdout(), "{verdict}")? }
+        if options.json { print_error(verdict) } else { writeln!(io::stdout(), "{verdict}")? }
     }
     Ok(())
 }
@@ -70,17 +69,17 @@ fn counts(Progress { proved, open, nodes, .. }: Progress) -> String {
     format!("Lemmas: {proved} proved, {open} open; {nodes} positions")
 }
 
-fn text(position: &Position, first: Option<Point>, outcome: &Outcome, rows: Rows) -> String {
+fn text(position: &Position, first: Option<Point>, outcome: &DeepSolution, rows: Rows) -> String {
     let (us, rule, size) = (position.to_move(), position.rule(), position.size());
     let (line, verdict) = match (&outcome.verdict, first) {
-        (Verdict::Win { line, plies }, _) => {
+        (DeepAnswer::Win { line, plies }, _) => {
             let within = plies.map_or(String::new(), |plies| format!(" within {plies} plies"));
             (&line[..], format!("{us} wins{within}: {}", written(line)))
         }
-        (Verdict::ShareWon, _) => (&[][..], "All replies of this share lose.".into()),
-        (Verdict::NoWin, Some(first)) => (&[][..], format!("{first} does not win.")),
-        (Verdict::NoWin, None) => (&[][..], format!("{us} has no win.")),
-        (Verdict::Unknown, _) => (&[][..], "No answer within the limits.".into()),
+        (DeepAnswer::ShareWon, _) => (&[][..], "All replies of this share lose.".into()),
+        (DeepAnswer::NoWin, Some(first)) => (&[][..], format!("{first} does not win.")),
+        (DeepAnswer::NoWin, None) => (&[][..], format!("{us} has no win.")),
+        (DeepAnswer::Unknown, _) => (&[][..], "No answer within the limits.".into()),
     };
     let (board, counts) = (diagram(position, line, rows), counts(outcome.progress));
     let seconds = outcome.progress.elapsed.as_secs_f64();
@@ -89,12 +88,12 @@ fn text(position: &Position, first: Option<Point>, outcome: &Outcome, rows: Rows
     )
 }
 
-fn json(position: &Position, first: Option<Point>, outcome: &Outcome, rows: Rows) -> Value {
+fn json(position: &Position, first: Option<Point>, outcome: &DeepSolution, rows: Rows) -> Value {
     let (result, line, plies) = match &outcome.verdict {
-        Verdict::Win { line, plies } => ("win", &line[..], *plies),
-        Verdict::ShareWon => ("share", &[][..], None),
-        Verdict::NoWin => ("none", &[][..], None),
-        Verdict::Unknown => ("unknown", &[][..], None),
+        DeepAnswer::Win { line, plies } => ("win", &line[..], *plies),
+        DeepAnswer::ShareWon => ("share", &[][..], None),
+        DeepAnswer::NoWin => ("none", &[][..], None),
+        DeepAnswer::Unknown => ("unknown", &[][..], None),
     };
     let Progress { proved, open, nodes, elapsed } = outcome.progress;
     json!({

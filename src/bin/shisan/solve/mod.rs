@@ -1,8 +1,8 @@
 //! `shisan solve`: is there a forcing win? See `docs/proofs.md`.
 
-mod account;
 mod deep;
 mod suite;
+mod view;
 
 use std::{
     io::{self, Write},
@@ -20,9 +20,10 @@ use shisan::{
     },
 };
 
-use self::account::Account;
+use self::view::SolutionView;
 use crate::{
-    arguments::ForceOption, book::BookOption, limits::LimitOptions, source::Source, tell::tell,
+    arguments::ForceOption, book::BookOption, limits::LimitOptions, print_error::print_error,
+    source::Source,
 };
 
 #[derive(clap::Args)]
@@ -75,7 +76,7 @@ pub fn run(options: &Options, stop: &Stop) -> Result<()> {
     let target = target.transpose()?;
     let position = if options.deep { source.position_or_empty() } else { source.position() }?;
     if let Some(point) = options.first {
-        ensure!(position.judge(point).is_ok(), "{point} is occupied or off the board");
+        position.judge(point)?;
     }
     if options.deep {
         return deep::run(options, &position, target, stop);
@@ -89,28 +90,29 @@ pub fn run(options: &Options, stop: &Stop) -> Result<()> {
         |nodes| bar.set_message(format!("{} positions; Ctrl-C stops", HumanCount(nodes)));
     let (first, rows) = (options.first, source.options().rows);
     let book = options.book.open(rows)?;
-    let recalled = recall(book.as_ref().filter(|_| target.is_none()), &position, first)?;
-    let is_recalled = recalled.is_some();
+    let from_book = recall(book.as_ref().filter(|_| target.is_none()), &position, first)?;
+    let is_from_book = from_book.is_some();
     let solution =
-        recalled.map_or_else(|| solver.solve(&position, &question, stop, progress), Ok)?;
+        from_book.map_or_else(|| solver.solve(&position, &question, stop, progress), Ok)?;
     bar.finish_and_clear();
     // The answer is shown even if the book cannot take it.
-    let kept = book.filter(|_| !is_recalled).map(|it| it.add_solution(&position, first, &solution));
+    let kept =
+        book.filter(|_| !is_from_book).map(|it| it.add_solution(&position, first, &solution));
 
-    let account = Account { position: &position, first, solution: &solution, rows, is_recalled };
+    let view = SolutionView { position: &position, first, solution: &solution, rows, is_from_book };
     // The proof is written even if nobody reads the output to its end.
     let printed = match options.json {
-        true => writeln!(io::stdout(), "{}", account.json()),
-        false => write!(io::stdout(), "{}", account.text()),
+        true => writeln!(io::stdout(), "{}", view.json()),
+        false => write!(io::stdout(), "{}", view.text()),
     };
     if let Some(target) = target {
         let path = target.path().display();
-        if account.kind().is_some() {
+        if view.kind().is_some() {
             let proof = export(solver, &position, &solution, budget, stop);
             let text = proof.and_then(|proof| proof.turned(rows).to_sgf());
             target.write(text.with_context(|| format!("{path} was not written"))?)?;
         } else {
-            tell(format_args!("{path} was not written, since no win was found."));
+            print_error(format_args!("{path} was not written, since no win was found."));
         }
     }
     kept.transpose()?;

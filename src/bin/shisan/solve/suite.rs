@@ -10,15 +10,18 @@ use std::{
 use anyhow::{Result, ensure};
 use shisan::{
     Point, Stop,
-    internals::{plain, proof, proof::Proof},
+    internals::{
+        proof::{self, Proof},
+        sanitise,
+    },
     toolkit::{
         analysis::proof::{ProofBudget, export},
         files::suite::{Puzzle, Suite},
     },
 };
 
-use super::{Account, Options, recall};
-use crate::tell::tell;
+use super::{Options, SolutionView, recall};
+use crate::print_error::print_error;
 
 #[derive(Default)]
 struct Total {
@@ -29,10 +32,10 @@ struct Total {
 
 pub fn run(path: &Path, options: &Options, stop: &Stop) -> Result<()> {
     let (suite, name) = (Suite::read(path, options.source.options().encoding)?, path.display());
-    suite.notes.iter().for_each(|note| tell(format_args!("{name}, {note}.")));
+    suite.notes.iter().for_each(|note| print_error(format_args!("{name}, {note}.")));
     ensure!(suite.puzzles().next().is_some(), "{name} has no rows below its first line");
     if suite.without_rule > 0 {
-        tell(format_args!(
+        print_error(format_args!(
             "{name}: Freestyle is assumed where a row names no rule; a column \"rule\" sets it."
         ));
     }
@@ -48,12 +51,13 @@ pub fn run(path: &Path, options: &Options, stop: &Stop) -> Result<()> {
         let (mut solver, mut question) =
             (options.limits.solver(memory)?, options.limits.question(true));
         question.first = *first;
-        let recalled = recall(book.as_ref().filter(|_| !options.verify), position, *first)?;
-        let is_recalled = recalled.is_some();
+        let from_book = recall(book.as_ref().filter(|_| !options.verify), position, *first)?;
+        let is_from_book = from_book.is_some();
         let solution =
-            recalled.map_or_else(|| solver.solve(position, &question, stop, |_| {}), Ok)?;
-        let account = Account { position, first: *first, solution: &solution, rows, is_recalled };
-        let won = account.kind().is_some();
+            from_book.map_or_else(|| solver.solve(position, &question, stop, |_| {}), Ok)?;
+        let view =
+            SolutionView { position, first: *first, solution: &solution, rows, is_from_book };
+        let won = view.kind().is_some();
         // By way of the text, so that what is checked is what a file would hold.
         let checked = (options.verify && won).then(|| {
             let text = export(solver, position, &solution, budget, stop)?.to_sgf()?;
@@ -62,22 +66,22 @@ pub fn run(path: &Path, options: &Options, stop: &Stop) -> Result<()> {
         if stop.is_set() {
             break;
         } else if let Some(Err(error)) = &checked {
-            tell(format_args!("{id}: {error:#}"));
+            print_error(format_args!("{id}: {error:#}"));
             bad_proofs += 1;
         }
         if let Some(book) =
-            book.as_ref().filter(|_| !is_recalled && !matches!(checked, Some(Err(_))))
+            book.as_ref().filter(|_| !is_from_book && !matches!(checked, Some(Err(_))))
         {
             book.add_solution(position, *first, &solution)?;
         }
 
-        let mut json = account.json();
+        let mut json = view.json();
         (json["id"], json["verified"]) = (id.as_str().into(), checked.map(|it| it.is_ok()).into());
         if options.json {
             writeln!(io::stdout(), "{json}")?;
         } else {
             let first = solution.line.first().filter(|_| won).map_or("-".into(), Point::to_string);
-            let (id, result, found) = (plain(id), account.result(), account.kind().unwrap_or("-"));
+            let (id, result, found) = (sanitise(id), view.result(), view.kind().unwrap_or("-"));
             writeln!(io::stdout(), "{id}\t{result}\t{found}\t{first}\t{} ms", json["time_ms"])?;
         }
         let total = totals.entry(kind.clone()).or_default();
@@ -85,7 +89,7 @@ pub fn run(path: &Path, options: &Options, stop: &Stop) -> Result<()> {
         total.time += solution.elapsed;
     }
     for (kind, Total { puzzles, wins, time }) in totals {
-        tell(format_args!("{kind}: {wins} of {puzzles} won in {:.1} s", time.as_secs_f64()));
+        print_error(format_args!("{kind}: {wins} of {puzzles} won in {:.1} s", time.as_secs_f64()));
     }
     ensure!(bad_proofs == 0, "{bad_proofs} proofs failed");
     Ok(())

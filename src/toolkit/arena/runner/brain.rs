@@ -9,14 +9,14 @@ use anyhow::{Context, Result, bail};
 
 use super::{
     Arena,
-    clock::Clock,
-    dialogue::{Dialogue, Scribe},
+    clock::MatchClock,
+    dialogue::{Dialogue, DialogueWriter},
     messages::Messages,
-    process::{Heard, Process},
-    requests::{Answer, Said},
+    process::{Process, Received},
+    reply::{BrainReply, ReplyPart},
 };
 use crate::{
-    platform::text::plain,
+    platform::text::sanitise,
     toolkit::arena::{Ending, Entrant},
 };
 
@@ -27,7 +27,7 @@ const SECOND_CHANCE: Duration = Duration::from_secs(2);
 /// From `END` to the kill, as under the judge.
 const END_TIME: Duration = Duration::from_millis(500);
 /// How often a wait looks out for a halt, an exit and runaway memory.
-const GLANCE: Duration = Duration::from_millis(100);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 /// If we did not run for this long, as after Ctrl-Z, our clocks say nothing about the brain.
 const SUSPENDED: Duration = Duration::from_millis(700);
 /// More output than this before one reply is a flood.
@@ -49,7 +49,7 @@ pub struct Brain<'a> {
     arena: &'a Arena<'a>,
     pub entrant: &'a Entrant,
     process: Process,
-    clock: Clock,
+    clock: MatchClock,
     /// Since the last request.
     messages: Messages,
     /// Whether it knows the position up to the opponent's last move.
@@ -95,13 +95,13 @@ pub fn finish<const N: usize>(mut brains: [&mut Brain; N]) {
 impl<'a> Brain<'a> {
     pub fn launch(arena: &'a Arena<'a>, index: usize, dialogue: Option<Dialogue>) -> Result<Self> {
         let entrant = &arena.plan().brains[index];
-        let scribe = Scribe { dialogue, name: entrant.name.clone() };
-        let process = Process::spawn(arena.commands[index].command(), scribe);
+        let dialogue_writer = DialogueWriter { dialogue, name: entrant.name.clone() };
+        let process = Process::spawn(arena.commands[index].command(), dialogue_writer);
         Ok(Self {
             arena,
             entrant,
             process: process.with_context(|| format!("cannot start {:?}", entrant.command))?,
-            clock: Clock::new(arena.plan(), entrant.time_odds),
+            clock: MatchClock::new(arena.plan(), entrant.time_odds),
             messages: Messages::default(),
             has_board: false,
             last_reply: Instant::now(),
@@ -146,7 +146,7 @@ impl<'a> Brain<'a> {
         let own = self.entrant.info.iter().map(|(key, value)| (key.as_str(), value.clone()));
         let common = (numbers.into_iter())
             .filter_map(|(key, number)| Some((key, number?.to_string())))
-            .chain([("folder", plain(&folder.to_string_lossy()))])
+            .chain([("folder", sanitise(&folder.to_string_lossy()))])
             .filter(|(key, _)| own.clone().all(|(other, _)| !other.eq_ignore_ascii_case(key)));
         let lines = common.chain(own.clone()).map(|(key, value)| format!("INFO {key} {value}\r\n"));
         self.process.send(&String::from_iter(lines));
@@ -156,16 +156,16 @@ impl<'a> Brain<'a> {
     pub fn ask_on_the_clock(
         &mut self,
         request: &str,
-        read: impl FnMut(&str) -> Option<Vec<Said>>,
-    ) -> Result<Answer, Failure> {
+        read: impl FnMut(&str) -> Option<Vec<ReplyPart>>,
+    ) -> Result<BrainReply, Failure> {
         std::thread::sleep(self.arena.rest.saturating_sub(self.last_reply.elapsed()));
         let request = format!("INFO time_left {}\r\n{request}", self.clock.left_ms());
-        let (said, time) = self.ask(&request, self.clock.allowed(), read)?;
+        let (parts, time) = self.ask(&request, self.clock.allowed(), read)?;
         self.last_reply = Instant::now();
         self.clock.charge(time);
         self.slowest = self.slowest.max(time);
         self.check_memory()?;
-        Ok(Answer { said, time, messages: std::mem::take(&mut self.messages) })
+        Ok(BrainReply { parts, time, messages: std::mem::take(&mut self.messages) })
     }
 
     /// Sends `request` and waits for a line that `read` accepts. Other lines are skipped.
@@ -182,9 +182,9 @@ impl<'a> Brain<'a> {
         let (mut lines, mut bytes, mut stray, mut awake) = (0, 0, None, asked);
         while !self.arena.halted() {
             let wait = allowed.saturating_sub(asked.elapsed());
-            match self.process.listen(wait.min(GLANCE)) {
+            match self.process.listen(wait.min(POLL_INTERVAL)) {
                 _ if std::mem::replace(&mut awake, Instant::now()).elapsed() > SUSPENDED => break,
-                Heard::Line(line) if line.arrived <= asked + allowed => {
+                Received::Line(line) if line.arrived <= asked + allowed => {
                     (lines, bytes) = (lines + 1, bytes + line.text.len());
                     let text = line.text.trim();
                     if let Some(reply) = read(text).filter(|_| line.whole) {
@@ -200,8 +200,8 @@ impl<'a> Brain<'a> {
                         self.messages.hear(text);
                     }
                 }
-                Heard::Nothing if !wait.is_zero() => self.check_memory()?,
-                Heard::Line(_) | Heard::Nothing => {
+                Received::Nothing if !wait.is_zero() => self.check_memory()?,
+                Received::Line(_) | Received::Nothing => {
                     let late = format!("gave no reply in {} ms", allowed.as_millis());
                     return match stray {
                         Some(line) => forfeit(Ending::Nonsense, format!("{late}, only {line}")),
@@ -209,7 +209,7 @@ impl<'a> Brain<'a> {
                     };
                 }
                 // A signal for the whole match may have reached the brain first.
-                Heard::End => match self.process.wait_for_exit(GLANCE) {
+                Received::End => match self.process.wait_for_exit(POLL_INTERVAL) {
                     _ if self.arena.halted() => {}
                     Some(status) => return forfeit(Ending::Crash, format!("ended ({status})")),
                     None => return forfeit(Ending::Crash, "closed its output".into()),

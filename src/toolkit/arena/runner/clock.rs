@@ -7,7 +7,7 @@ use crate::toolkit::arena::Plan;
 /// The `time_left` that stands for no limit.
 const ENDLESS_MS: u128 = i32::MAX as u128;
 
-pub struct Clock {
+pub struct MatchClock {
     pub turn: Duration,
     pub left: Option<Duration>,
     pub increment: Duration,
@@ -15,7 +15,7 @@ pub struct Clock {
     tolerance: Duration,
 }
 
-impl Clock {
+impl MatchClock {
     pub fn new(plan: &Plan, time_odds: f64) -> Self {
         let with_odds = |ms| Duration::from_millis(ms).mul_f64(time_odds);
         Self {
@@ -51,8 +51,12 @@ mod tests {
     #[test]
     fn the_increment_follows_each_move_and_does_not_restore_the_tolerance() {
         let ms = Duration::from_millis;
-        let mut clock =
-            Clock { turn: ms(900), left: Some(ms(1000)), increment: ms(50), tolerance: ms(100) };
+        let mut clock = MatchClock {
+            turn: ms(900),
+            left: Some(ms(1000)),
+            increment: ms(50),
+            tolerance: ms(100),
+        };
         let after = [0, 700, 430].map(|time| {
             clock.charge(ms(time));
             (clock.left_ms(), clock.allowed().as_millis())

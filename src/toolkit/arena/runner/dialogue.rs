@@ -7,7 +7,7 @@ use std::{
     time::Instant,
 };
 
-use crate::platform::text::plain;
+use crate::platform::text::sanitise;
 
 /// A longer dialogue loses its middle.
 const MAX_DIALOGUE_BYTES: usize = 1 << 20;
@@ -33,7 +33,7 @@ impl Excerpt {
     }
 
     pub fn add(&self, line: &str) {
-        let (kept, line) = (&mut *self.kept(), plain(line.trim_end()) + "\n");
+        let (kept, line) = (&mut *self.kept(), sanitise(line.trim_end()) + "\n");
         if kept.tail.is_empty() && kept.head.len() + line.len() <= kept.head_room {
             return kept.head.push_str(&line);
         }
@@ -79,7 +79,7 @@ pub enum Stream {
 
 /// Writes one brain's part of a dialogue, if one is kept.
 #[derive(Clone)]
-pub struct Scribe {
+pub struct DialogueWriter {
     pub dialogue: Option<Dialogue>,
     pub name: String,
 }
@@ -91,7 +91,7 @@ impl Dialogue {
     }
 }
 
-impl Scribe {
+impl DialogueWriter {
     pub fn note(&self, stream: Stream, text: &str) {
         let Some(Dialogue { started, lines }) = &self.dialogue else { return };
         let sign = match stream {

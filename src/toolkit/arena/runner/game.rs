@@ -8,8 +8,9 @@ use super::{
     Arena,
     brain::{self, Brain, Failure},
     dialogue::Dialogue,
-    messages::{Frame, Messages},
-    requests::{self, Answer, Said},
+    messages::{Coordinates, Messages},
+    reply::{BrainReply, ReplyPart},
+    requests,
 };
 use crate::{
     game::{Action, Colour, Game, Outcome, Seat, SeatedGame},
@@ -111,15 +112,15 @@ impl RunningGame<'_> {
     }
 
     /// The first move of an answer gets its time and its messages.
-    fn carry_out(&mut self, seat: Seat, mut answer: Answer) -> Result<(), End> {
+    fn carry_out(&mut self, seat: Seat, mut answer: BrainReply) -> Result<(), End> {
         let decided = |ending, what| Err(End::Decided { seat, ending, what });
-        if answer.said.is_empty() {
+        if answer.parts.is_empty() {
             return decided(Ending::Illegal, "left its step unfinished".into());
         }
-        for said in answer.said {
-            let action = match said {
-                Said::Word(action) => action,
-                Said::At(x, y) => match self.arena.plan().variant.point(x, y) {
+        for parts in answer.parts {
+            let action = match parts {
+                ReplyPart::Word(action) => action,
+                ReplyPart::At(x, y) => match self.arena.plan().variant.point(x, y) {
                     Some(point) if self.game.position().colour_at(point).is_some() => {
                         return decided(
                             Ending::Illegal,
@@ -168,11 +169,12 @@ impl RunningGame<'_> {
         let moves = || self.game.game().moves().iter().zip(&self.messages);
         let frames = Colour::BOTH.map(|colour| {
             let own = moves().filter(|(played, _)| played.colour == colour);
-            let own = Vec::from_iter(own.filter_map(|(played, said)| Some((played.point?, said))));
-            Frame::fitting(self.arena.plan().variant, &own)
+            let own =
+                Vec::from_iter(own.filter_map(|(played, parts)| Some((played.point?, parts))));
+            Coordinates::fitting(self.arena.plan().variant, &own)
         });
         let searches = Vec::from_iter(
-            moves().map(|(played, said)| frames[played.colour].search_info(played.point?, said)),
+            moves().map(|(played, parts)| frames[played.colour].search_info(played.point?, parts)),
         );
         if searches.iter().any(Option::is_some) { searches } else { Vec::new() }
     }

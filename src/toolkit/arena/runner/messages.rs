@@ -11,7 +11,7 @@
 
 use crate::{
     game::{Point, Symmetry, Variant, written},
-    toolkit::arena::{Evaluation, SearchInfo},
+    toolkit::arena::{ReportedScore, SearchInfo},
 };
 
 const MAX_LINE_MOVES: usize = 30;
@@ -60,23 +60,23 @@ impl Messages {
         }
     }
 
-    pub fn evaluation(&self) -> Option<Evaluation> {
+    pub fn evaluation(&self) -> Option<ReportedScore> {
         self.info.evaluation
     }
 }
 
 /// As `-35`, `+m7` or `-m6`; or AlphaGomoku's `56.2`, `w7`, `l6` and, for a draw, `d20`.
-fn evaluation(word: &str) -> Option<Evaluation> {
+fn evaluation(word: &str) -> Option<ReportedScore> {
     let plies = |prefixes: &[&str]| {
         let digits = prefixes.iter().find_map(|prefix| word.strip_prefix(prefix))?;
         Some(i32::from(digits.parse::<u16>().ok()?.max(1)))
     };
     let percent = || word.parse::<f64>().ok().filter(|share| (0.0..=100.0).contains(share));
-    (word.parse().ok().map(Evaluation::Score))
-        .or_else(|| Some(Evaluation::Mate(plies(&["+m", "m", "w"])?)))
-        .or_else(|| Some(Evaluation::Mate(-plies(&["-m", "l"])?)))
-        .or_else(|| plies(&["d"]).map(|_| Evaluation::WinRate(0.5)))
-        .or_else(|| Some(Evaluation::WinRate((percent()? * 10.0).round() / 1000.0)))
+    (word.parse().ok().map(ReportedScore::Score))
+        .or_else(|| Some(ReportedScore::Mate(plies(&["+m", "m", "w"])?)))
+        .or_else(|| Some(ReportedScore::Mate(-plies(&["-m", "l"])?)))
+        .or_else(|| plies(&["d"]).map(|_| ReportedScore::WinRate(0.5)))
+        .or_else(|| Some(ReportedScore::WinRate((percent()? * 10.0).round() / 1000.0)))
 }
 
 /// As `52000`, `52k` or `1.5m`.
@@ -105,13 +105,13 @@ fn coordinates(word: &str) -> Option<(i64, i64)> {
 
 /// How a brain's messages name the points: from 0 or from 1, and from which corner.
 #[derive(Clone, Copy)]
-pub struct Frame {
+pub struct Coordinates {
     variant: Variant,
     origin: (i64, i64),
     symmetry: Symmetry,
 }
 
-impl Frame {
+impl Coordinates {
     /// The one in which most of a brain's lines start with the move that it then played. One move
     /// would not tell, since it may lie on an axis.
     pub fn fitting(variant: Variant, moves: &[(Point, &Messages)]) -> Self {
@@ -151,7 +151,7 @@ mod tests {
             (played.parse().unwrap(), messages)
         }));
         let heard = Vec::from_iter(heard.iter().map(|(played, said)| (*played, said)));
-        let frame = Frame::fitting(Variant::DEFAULT, &heard);
+        let frame = Coordinates::fitting(Variant::DEFAULT, &heard);
         let json = |&(played, said): &_| {
             let info = frame.search_info(played, said);
             let json = serde_json::to_string(&info).unwrap();

@@ -8,6 +8,7 @@ mod game;
 mod messages;
 mod package;
 mod process;
+mod reply;
 mod requests;
 
 use std::{

@@ -1,32 +1,16 @@
 //! How a brain is asked for a decision, in each of the dialects, and how its reply is read.
 
-use std::time::Duration;
-
 use super::{
     brain::{Brain, Failure},
-    messages::Messages,
+    reply::{BrainReply, ReplyPart},
 };
 use crate::{
     game::{Action, Colour, OpeningRule, Outcome, Point, SeatedGame, Step},
     toolkit::arena::{Ending, Plan},
 };
 
-/// A part of a reply.
-#[derive(Clone, Copy)]
-pub enum Said {
-    /// The coordinates may be anything.
-    At(i64, i64),
-    Word(Action),
-}
-
-pub struct Answer {
-    pub said: Vec<Said>,
-    pub time: Duration,
-    pub messages: Messages,
-}
-
 /// Asks the brain whose decision it is.
-pub fn ask(brain: &mut Brain, game: &SeatedGame, plan: &Plan) -> Result<Answer, Failure> {
+pub fn ask(brain: &mut Brain, game: &SeatedGame, plan: &Plan) -> Result<BrainReply, Failure> {
     // `BOARD` and `TURN` cannot tell of a pass, nor that one is due.
     let involves_pass = game.game().moves().iter().any(|played| played.point.is_none())
         || game.game().outcome() == Some(Outcome::NoLegalMove);
@@ -39,7 +23,7 @@ pub fn ask(brain: &mut Brain, game: &SeatedGame, plan: &Plan) -> Result<Answer, 
     }
 }
 
-fn for_move(brain: &mut Brain, stones: &[Point], may_pass: bool) -> Result<Answer, Failure> {
+fn for_move(brain: &mut Brain, stones: &[Point], may_pass: bool) -> Result<BrainReply, Failure> {
     let request = match stones.last() {
         Some(last) if brain.has_board => format!("TURN {},{}\r\n", last.x, last.y),
         _ => board("BOARD", stones),
@@ -47,48 +31,53 @@ fn for_move(brain: &mut Brain, stones: &[Point], may_pass: bool) -> Result<Answe
     brain.has_board = true;
     brain.ask_on_the_clock(&request, |line| match coordinates(line) {
         None if may_pass && line.eq_ignore_ascii_case("PASS") => {
-            Some(vec![Said::Word(Action::Pass)])
+            Some(vec![ReplyPart::Word(Action::Pass)])
         }
         point => Some(vec![point?]),
     })
 }
 
 /// Gomocup's Swap2, whose replies tell the choice by their number of stones.
-fn for_swap2(brain: &mut Brain, game: &SeatedGame) -> Result<Answer, Failure> {
+fn for_swap2(brain: &mut Brain, game: &SeatedGame) -> Result<BrainReply, Failure> {
     let stones = game.position().occupied();
     let mut answer = brain.ask_on_the_clock(&block("SWAP2BOARD", stones), |line| match line {
         "" => None,
         _ if line.eq_ignore_ascii_case("SWAP") => Some(Vec::new()),
         _ => line.split_whitespace().map(coordinates).collect(),
     })?;
-    let choice = match (stones.len(), answer.said.len()) {
+    let choice = match (stones.len(), answer.parts.len()) {
         (0, 3) => None,
         (3 | 5, 0) => Some(taking(Colour::Black, game)),
         (3 | 5, 1) => Some(taking(Colour::White, game)),
-        (3, 2) => Some(Said::Word(Action::AddTwo)),
+        (3, 2) => Some(ReplyPart::Word(Action::AddTwo)),
         (given, added) => {
             let what = format!("answered {given} Swap2 stones with {added}");
             return Err(Failure::Forfeit(Ending::Illegal, what));
         }
     };
-    answer.said.splice(..0, choice);
+    answer.parts.splice(..0, choice);
     Ok(answer)
 }
 
 /// `OPENING`, which gives all that has been done.
-fn by_history(brain: &mut Brain, game: &SeatedGame, rule: OpeningRule) -> Result<Answer, Failure> {
+fn by_history(
+    brain: &mut Brain,
+    game: &SeatedGame,
+    rule: OpeningRule,
+) -> Result<BrainReply, Failure> {
     let lines = String::from_iter(game.history().map(|(_, action)| action.for_brains() + "\r\n"));
     let request = format!("OPENING {}\r\n{lines}DONE\r\n", rule.keyword());
-    let read = |word: &str| Action::by_word(word).map(Said::Word).or_else(|| coordinates(word));
+    let read =
+        |word: &str| Action::by_word(word).map(ReplyPart::Word).or_else(|| coordinates(word));
     let answer = brain.ask_on_the_clock(&request, |line| {
-        let said = line.split_whitespace().map(read);
-        said.collect::<Option<Vec<_>>>().filter(|said| !said.is_empty())
+        let parts = line.split_whitespace().map(read);
+        parts.collect::<Option<Vec<_>>>().filter(|parts| !parts.is_empty())
     });
     answer.map_err(|failure| unanswered(failure, "OPENING"))
 }
 
 /// Its replies are `MESSAGE` lines, up to one that depends on the step.
-fn as_yixin_board(brain: &mut Brain, game: &SeatedGame) -> Result<Answer, Failure> {
+fn as_yixin_board(brain: &mut Brain, game: &SeatedGame) -> Result<BrainReply, Failure> {
     let (stones, is_swap2) =
         (game.position().occupied(), game.opening() == Some(OpeningRule::Swap2));
     let (number, last_lines): (u8, &[&str]) = match (game.step(), stones.len()) {
@@ -110,18 +99,18 @@ fn as_yixin_board(brain: &mut Brain, game: &SeatedGame) -> Result<Answer, Failur
         (4 | 5, Some(count)) => block(&format!("{command} {count}"), stones),
         _ => block(&command, &[stones, game.offers()].concat()),
     };
-    let (prefix, mut said) = (format!("MESSAGE {name} "), Vec::new());
+    let (prefix, mut parts) = (format!("MESSAGE {name} "), Vec::new());
     let answer = brain.ask_on_the_clock(&request, |line| {
         let line = line.to_ascii_uppercase();
         let line = line.strip_prefix(&prefix)?;
-        said.extend(yixin_line(line, game));
-        last_lines.iter().any(|last| line.starts_with(last)).then(|| std::mem::take(&mut said))
+        parts.extend(yixin_line(line, game));
+        last_lines.iter().any(|last| line.starts_with(last)).then(|| std::mem::take(&mut parts))
     });
     answer.map_err(|failure| unanswered(failure, &command))
 }
 
 /// What one line says, such as `SWAP1 YES` or `MOVE4 7 8 3`.
-fn yixin_line(line: &str, game: &SeatedGame) -> Vec<Said> {
+fn yixin_line(line: &str, game: &SeatedGame) -> Vec<ReplyPart> {
     let words = Vec::from_iter(line.split_whitespace());
     let numbers = Vec::from_iter(words.iter().skip(1).map_while(|word| word.parse::<i64>().ok()));
     // `YES` takes Black, except in Soosõrv's second choice.
@@ -130,18 +119,18 @@ fn yixin_line(line: &str, game: &SeatedGame) -> Vec<Said> {
         (["SWAP1" | "SWAP2", "YES"], _) => vec![taking(agreed, game)],
         (["SWAP1" | "SWAP2", "NO"], _) => vec![taking(!agreed, game)],
         (["MOVE4", ..], &[x, y]) if game.step() == Step::ChooseOrAdd => {
-            vec![Said::Word(Action::AddTwo), Said::At(x, y)]
+            vec![ReplyPart::Word(Action::AddTwo), ReplyPart::At(x, y)]
         }
         (["MOVE4", ..], &[x, y, count]) => {
-            vec![Said::At(x, y), Said::Word(Action::Announce(count.clamp(0, 255) as u8))]
+            vec![ReplyPart::At(x, y), ReplyPart::Word(Action::Announce(count.clamp(0, 255) as u8))]
         }
-        (_, &[x, y]) => vec![Said::At(x, y)],
+        (_, &[x, y]) => vec![ReplyPart::At(x, y)],
         _ => Vec::new(),
     }
 }
 
-fn taking(colour: Colour, game: &SeatedGame) -> Said {
-    Said::Word(if game.colour_of(game.seat()) == colour { Action::Stay } else { Action::Swap })
+fn taking(colour: Colour, game: &SeatedGame) -> ReplyPart {
+    ReplyPart::Word(if game.colour_of(game.seat()) == colour { Action::Stay } else { Action::Swap })
 }
 
 /// Most brains do not know these commands, so a silence names the one that was sent.
@@ -166,7 +155,7 @@ fn block(command: &str, points: &[Point]) -> String {
     format!("{command}\r\n{}DONE\r\n", String::from_iter(lines))
 }
 
-fn coordinates(text: &str) -> Option<Said> {
+fn coordinates(text: &str) -> Option<ReplyPart> {
     let (x, y) = text.split_once(',')?;
-    Some(Said::At(x.trim().parse().ok()?, y.trim().parse().ok()?))
+    Some(ReplyPart::At(x.trim().parse().ok()?, y.trim().parse().ok()?))
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Maker, Trial};
+use super::{Generator, Trial};
 use crate::{
     game::{Point, Rule, Variant},
     toolkit::opening_sets::file,
@@ -22,8 +22,9 @@ pub fn built_in(variant: Variant) -> Result<Vec<Vec<Point>>> {
         (Rule::Renju, 15) => include_str!("renju-15.txt"),
         (Rule::Caro | Rule::CaroExact, 15) => include_str!("caro-exact-15.txt"),
         _ => {
-            let mut maker = Maker::new(variant, NODES_ON_THE_SPOT, Trial { games: 0, nodes: 0 }, 0);
-            return (0..MADE_ON_THE_SPOT).map(|_| maker.next_opening()).collect();
+            let mut generator =
+                Generator::new(variant, NODES_ON_THE_SPOT, Trial { games: 0, nodes: 0 }, 0);
+            return (0..MADE_ON_THE_SPOT).map(|_| generator.next_opening()).collect();
         }
     };
     file::parse(stored, variant)

@@ -4,7 +4,7 @@ use shisan::{
     Colour, Rule,
     internals::{
         Pattern, View,
-        features::{self, Table},
+        features::{self, Embedding},
         views,
     },
 };
@@ -12,7 +12,7 @@ use shisan::{
 use super::rows::{Row, ZERO, add_scaled};
 
 pub const COLOURS: [Colour; 2] = [Colour::Black, Colour::White];
-pub const TABLES: [Table; 3] = [Table::Channels, Table::Sources, Table::Queries];
+pub const TABLES: [Embedding; 3] = [Embedding::Channels, Embedding::Sources, Embedding::Queries];
 const UNSEEN: u16 = u16::MAX;
 
 /// A pattern's row for each colour, on cache lines of its own.
@@ -67,7 +67,7 @@ impl Codebook {
 
     /// The two rows of a vector, and whether it is minus their sum's absolute value.
     #[inline(always)]
-    fn terms(&self, table: Table, pattern: Pattern, colour: Colour) -> ([usize; 2], bool) {
+    fn terms(&self, table: Embedding, pattern: Pattern, colour: Colour) -> ([usize; 2], bool) {
         let view = self.views[pattern.number()][colour];
         (table.rows(view, features::model(self.rule, colour)), table.is_negated(view))
     }

@@ -12,9 +12,9 @@ use std::collections::{HashMap, HashSet};
 use shisan::internals::{
     View,
     features::{
-        self, CLASSES, CONTEXT, EFFECTS, FIRST, LINE_CONTEXT, LINE_POLICY, MODEL_ROWS, MODELS,
-        OUTPUT, PIVOT_FIRST, PIVOTS, POLICY, PROXIMITY, REGION, REGION_BIAS, REGION_FIRST,
-        SECOND_BIAS, SHAPE_ROWS, SHAPES, SWING_BIAS, THREATS, Table, WINDOWS,
+        self, CLASSES, CONTEXT, EFFECTS, Embedding, FIRST, LINE_CONTEXT, LINE_POLICY, MODEL_ROWS,
+        MODELS, OUTPUT, PIVOT_FIRST, PIVOTS, POLICY, PROXIMITY, REGION, REGION_BIAS, REGION_FIRST,
+        SECOND_BIAS, SHAPE_ROWS, SHAPES, THREATS, UNCERTAINTY_BIAS, WINDOWS,
     },
 };
 
@@ -22,29 +22,29 @@ use super::rows::{Row, ZERO, add_scaled};
 
 /// How a row of parameters is trained.
 #[derive(Clone, Copy)]
-pub struct Habit {
+pub struct Regularisation {
     /// It starts at random within this, unless the weights that training starts from have it.
     pub spread: f32,
     /// How far it is pulled towards zero in one pass over the data, as a logarithm.
     pub decay: f32,
 }
 
-const COMMON: Habit = Habit { spread: 0.0, decay: 0.1 };
-const PER_MODEL: Habit = Habit { spread: 0.0, decay: 0.5 };
-const RARE: Habit = Habit { spread: 0.0, decay: 1.5 };
+const COMMON: Regularisation = Regularisation { spread: 0.0, decay: 0.1 };
+const PER_MODEL: Regularisation = Regularisation { spread: 0.0, decay: 0.5 };
+const RARE: Regularisation = Regularisation { spread: 0.0, decay: 1.5 };
 /// How fast a model's own term learns, beside the common one.
 const OWN_SCALE: f32 = 0.4;
 
-fn random(spread: f32) -> Habit {
-    Habit { spread, ..COMMON }
+fn random(spread: f32) -> Regularisation {
+    Regularisation { spread, ..COMMON }
 }
 
 /// What a row of parameters stands for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Term {
-    Half(Table, u8),
-    OwnShape(Table, usize),
-    OtherShape(Table, usize),
+    Half(Embedding, u8),
+    OwnShape(Embedding, usize),
+    OtherShape(Embedding, usize),
     AnyThreats,
     Threat(usize),
     /// The row with this number within a model.
@@ -66,7 +66,7 @@ pub struct Factors {
     links: Vec<Link>,
     /// By term, and by model unless it is common to all.
     parameters: HashMap<(Term, Option<usize>), usize>,
-    pub habits: Vec<Habit>,
+    pub regularisations: Vec<Regularisation>,
     /// Where the parameters of the line sums start, then those of the regions, and those of the pivots.
     pub first_of_lines: usize,
     pub first_of_regions: usize,
@@ -78,14 +78,14 @@ impl Factors {
     /// common terms, and have no games to hold them in place.
     pub fn new(fed: &HashSet<usize>) -> Self {
         let mut factors = Self::default();
-        factors.link_windows(Table::Channels, |_| None, 1.0, random(0.06));
+        factors.link_windows(Embedding::Channels, |_| None, 1.0, random(0.06));
         factors.link_heads();
-        factors.link_windows(Table::Channels, Some, OWN_SCALE, PER_MODEL);
-        factors.first_of_lines = factors.habits.len();
+        factors.link_windows(Embedding::Channels, Some, OWN_SCALE, PER_MODEL);
+        factors.first_of_lines = factors.regularisations.len();
         factors.link_lines();
-        factors.first_of_regions = factors.habits.len();
+        factors.first_of_regions = factors.regularisations.len();
         factors.link_regions_and_swings();
-        factors.first_of_pivots = factors.habits.len();
+        factors.first_of_pivots = factors.regularisations.len();
         (0..MODELS).for_each(|model| factors.link_pivots_and_defences(model));
         factors.links.retain(|link| fed.contains(&(link.weight / MODEL_ROWS * MODEL_ROWS)));
         factors
@@ -94,10 +94,10 @@ impl Factors {
     /// `owner` says whose terms a model's windows get: its own, or those common to all.
     fn link_windows(
         &mut self,
-        table: Table,
+        table: Embedding,
         owner: fn(usize) -> Option<usize>,
         scale: f32,
-        of_half: Habit,
+        of_half: Regularisation,
     ) {
         for model in 0..MODELS {
             for (low, high) in (0..View::HALVES as u8).flat_map(|h| (0..=h).map(move |l| (l, h))) {
@@ -113,9 +113,13 @@ impl Factors {
     fn link_heads(&mut self) {
         for model in 0..MODELS {
             for row in 0..WINDOWS {
-                let mut link = |term, scale, habit| self.link_twice(model, row, term, scale, habit);
+                let mut link = |term, scale, regularisation| {
+                    self.link_twice(model, row, term, scale, regularisation)
+                };
                 match row {
-                    SHAPES..THREATS => self.link_shapes(Table::Channels, model, row - SHAPES, 0.06),
+                    SHAPES..THREATS => {
+                        self.link_shapes(Embedding::Channels, model, row - SHAPES, 0.06)
+                    }
                     THREATS..FIRST => {
                         link(Term::Whole(row), 0.7, PER_MODEL);
                         link(Term::AnyThreats, 1.0, COMMON);
@@ -134,7 +138,7 @@ impl Factors {
 
     /// The queries start at zero, so that new line sums change nothing until they have learnt.
     fn link_lines(&mut self) {
-        for (table, spread) in [(Table::Sources, 0.1), (Table::Queries, 0.0)] {
+        for (table, spread) in [(Embedding::Sources, 0.1), (Embedding::Queries, 0.0)] {
             self.link_windows(table, |_| None, 1.0, random(0.3 * spread));
             self.link_windows(table, Some, OWN_SCALE, PER_MODEL);
             for model in 0..MODELS {
@@ -153,13 +157,13 @@ impl Factors {
     fn link_regions_and_swings(&mut self) {
         for model in 0..MODELS {
             for row in REGION..PIVOTS {
-                let (scale, habit) = match row {
+                let (scale, regularisation) = match row {
                     ..REGION_BIAS => (0.25, random(0.2)),
                     REGION_BIAS => (1.0, COMMON),
-                    REGION_FIRST..SWING_BIAS => (0.7, COMMON),
-                    SWING_BIAS.. => (1.0, COMMON),
+                    REGION_FIRST..UNCERTAINTY_BIAS => (0.7, COMMON),
+                    UNCERTAINTY_BIAS.. => (1.0, COMMON),
                 };
-                self.link_twice(model, row, Term::Whole(row), scale, habit);
+                self.link_twice(model, row, Term::Whole(row), scale, regularisation);
             }
         }
     }
@@ -194,7 +198,7 @@ impl Factors {
         }
     }
 
-    fn link_shapes(&mut self, table: Table, model: usize, shapes: usize, spread: f32) {
+    fn link_shapes(&mut self, table: Embedding, model: usize, shapes: usize, spread: f32) {
         let row = table.shapes_row(shapes);
         self.link_twice(model, row, Term::Whole(row), 0.7, random(spread));
         self.link_twice(model, row, Term::OwnShape(table, shapes / 16), 1.0, random(spread));
@@ -202,16 +206,29 @@ impl Factors {
     }
 
     /// Gives a row a term that is common to all models, and the same term of the model's own.
-    fn link_twice(&mut self, model: usize, row: usize, term: Term, scale: f32, habit: Habit) {
-        let own = Habit { spread: 0.0, decay: habit.decay.max(PER_MODEL.decay) };
-        self.link(model * MODEL_ROWS + row, (term, None), scale, habit);
+    fn link_twice(
+        &mut self,
+        model: usize,
+        row: usize,
+        term: Term,
+        scale: f32,
+        regularisation: Regularisation,
+    ) {
+        let own = Regularisation { spread: 0.0, decay: regularisation.decay.max(PER_MODEL.decay) };
+        self.link(model * MODEL_ROWS + row, (term, None), scale, regularisation);
         self.link(model * MODEL_ROWS + row, (term, Some(model)), OWN_SCALE * scale, own);
     }
 
-    fn link(&mut self, weight: usize, key: (Term, Option<usize>), scale: f32, habit: Habit) {
+    fn link(
+        &mut self,
+        weight: usize,
+        key: (Term, Option<usize>),
+        scale: f32,
+        regularisation: Regularisation,
+    ) {
         let parameter = *self.parameters.entry(key).or_insert_with(|| {
-            self.habits.push(habit);
-            self.habits.len() - 1
+            self.regularisations.push(regularisation);
+            self.regularisations.len() - 1
         });
         self.links.push(Link { weight, parameter, scale });
     }

@@ -2,7 +2,7 @@
 
 use shisan::{
     Colour,
-    internals::features::{LINE_CEILING, LINE_CHANNELS, LINES, ONE, Table},
+    internals::features::{Embedding, LINE_CEILING, LINE_CHANNELS, LINES, ONE},
 };
 
 use super::{
@@ -32,18 +32,18 @@ impl LineSums {
     /// `places` are those of each spot's patterns in `codebook`.
     #[inline(always)]
     pub fn forward(&mut self, sample: &Sample, places: &[[usize; 4]], codebook: &Codebook) {
-        let vector = |table: Table, place: usize, part| {
+        let vector = |table: Embedding, place: usize, part| {
             half(&codebook.vectors[table as usize][place].0[sample.mover], part)
         };
         self.sums.fill(NONE);
         self.gains.resize(self.gains.len().max(places.len()), [NONE; 4]);
         for ((spot, &[a, b, c, d]), gains) in sample.spots.iter().zip(places).zip(&mut self.gains) {
             if spot.is_hot {
-                let source = |place| vector(Table::Sources, place, 0);
+                let source = |place| vector(Embedding::Sources, place, 0);
                 let cross = sum_of_four([source(a), source(b), source(c), source(d)]);
                 for ((gain, place), line) in gains.iter_mut().zip([a, b, c, d]).zip(spot.lines) {
                     let mut sum = cross;
-                    add_scaled(&mut sum, 1.0, vector(Table::Sources, place, 1));
+                    add_scaled(&mut sum, 1.0, vector(Embedding::Sources, place, 1));
                     *gain = clip(sum, TOP);
                     add_scaled(&mut self.sums[usize::from(line)], 1.0, gain);
                 }
@@ -53,7 +53,7 @@ impl LineSums {
         for (spot, places) in sample.spots.iter().zip(places).take(sample.moves.len()) {
             let mut answer = NONE;
             for (&place, line) in places.iter().zip(spot.lines) {
-                let query = vector(Table::Queries, place, sample.defending.into());
+                let query = vector(Embedding::Queries, place, sample.defending.into());
                 add_scaled(&mut answer, 1.0, &product(query, &self.sums[usize::from(line)]));
             }
             self.answers.push(answer);
@@ -72,7 +72,7 @@ impl LineSums {
     ) {
         let (mover, kind): (Colour, usize) = (sample.mover, sample.defending.into());
         let [_, by_source, by_query] = &mut codebook.gradients;
-        let queries = &codebook.vectors[Table::Queries as usize];
+        let queries = &codebook.vectors[Embedding::Queries as usize];
         let mut by_sum = [NONE; LINES];
         for ((spot, places), &by_logit) in sample.spots.iter().zip(places).zip(by_move) {
             if by_logit.abs() > NEGLIGIBLE {

@@ -113,11 +113,11 @@ pub fn run(options: &Options) -> Result<()> {
         bar.inc(1);
         let step = fit.state.steps;
         if (fit.steps - step).is_multiple_of(fit.steps.div_ceil(MEASUREMENTS)) {
-            let [value, policy, swings] =
+            let [value, policy, uncertainties] =
                 measure(&held_out, Origin::Played, &options.games, &fit.weights)?.means();
             let trained = std::mem::take(&mut losses).means();
             bar.suspend(|| {
-                eprintln!("step {step}: held-out loss {value:.4} for values, {policy:.4} for moves, {swings:.4} for swings ({trained:.4?} in training)")
+                eprintln!("step {step}: held-out loss {value:.4} for values, {policy:.4} for moves, {uncertainties:.4} for uncertainties ({trained:.4?} in training)")
             });
             fit.state.measurements.push([step as f32, trained[0], trained[1], value, policy]);
             progress::plot_losses(
@@ -165,12 +165,14 @@ impl Fit {
             Some(_) if lacks(LINE_POLICY) => factors.first_of_lines,
             Some(_) if lacks(REGION) => factors.first_of_regions,
             Some(_) if lacks(PIVOT_FIRST) => factors.first_of_pivots,
-            Some(_) => factors.habits.len(),
+            Some(_) => factors.regularisations.len(),
         };
-        let zeros = vec![ZERO; factors.habits.len()];
+        let zeros = vec![ZERO; factors.regularisations.len()];
         let mut parameters = zeros.clone();
-        for (row, habit) in parameters.iter_mut().zip(&factors.habits).skip(first_random) {
-            *row = ZERO.map(|_| habit.spread * (2.0 * rng.f32() - 1.0));
+        for (row, regularisation) in
+            parameters.iter_mut().zip(&factors.regularisations).skip(first_random)
+        {
+            *row = ZERO.map(|_| regularisation.spread * (2.0 * rng.f32() - 1.0));
         }
         if options.from.is_none() && fed.len() < ROWS / MODEL_ROWS {
             eprintln!("warning: a rule has no games, so its weights will be all zero; see --from");
@@ -252,8 +254,8 @@ impl Fit {
         let [mean_scale, square_scale] = DECAYS.map(|decay| 1.0 / (1.0 - decay.powf(step)));
         let rate = self.rate * pace * mean_scale;
         let [parameters, means, squares] = &mut self.state.rows;
-        for (row, habit) in self.factors.habits.iter().enumerate() {
-            let kept = (1.0 - habit.decay * self.pull * pace).max(0.0);
+        for (row, regularisation) in self.factors.regularisations.iter().enumerate() {
+            let kept = (1.0 - regularisation.decay * self.pull * pace).max(0.0);
             let (parameter, mean, square) =
                 (&mut parameters[row], &mut means[row], &mut squares[row]);
             // The speck keeps the numbers of an idle row from becoming subnormal, and slow.

@@ -7,9 +7,9 @@ use shisan::{
     internals::{
         Cpu,
         features::{
-            self, ACCUMULATOR_DIVISOR, CEILING, CHANNELS, CONTEXT, DEFENCE_FIRST, FIRST,
+            self, ACCUMULATOR_DIVISOR, CEILING, CHANNELS, CONTEXT, DEFENCE_FIRST, Embedding, FIRST,
             FORCING_DIVISOR, LINE_CONTEXT, LINE_POLICY, ONE, OUTPUT, PIVOT_FIRST, POLICY,
-            PROXIMITY, REGION_FIRST, SECOND, SECOND_BIAS, SWING_BIAS, SWINGS, THREATS, Table,
+            PROXIMITY, REGION_FIRST, SECOND, SECOND_BIAS, THREATS, UNCERTAINTY, UNCERTAINTY_BIAS,
             UNITS,
         },
     },
@@ -30,9 +30,9 @@ use super::{
 
 /// The value's loss counts this many times: its gradient is far smaller than that of the moves.
 pub const VALUE_WEIGHT: f32 = 6.0;
-/// The same for the swings.
+/// The same for the uncertainties.
 pub const SWING_WEIGHT: f32 = 0.7;
-/// The share of the searches that should pass each swing.
+/// The share of the searches that should pass each uncertainty.
 const SWING_TAIL: f32 = 0.1;
 /// A proved result counts as this many logits.
 const MAX_SEARCHED: f32 = 10.0;
@@ -40,7 +40,7 @@ const TOP: f32 = CEILING as f32 / ONE as f32;
 const ACCUMULATOR_SCALE: f32 = 1.0 / ACCUMULATOR_DIVISOR as f32;
 const FORCING_SCALE: f32 = 1.0 / FORCING_DIVISOR as f32;
 
-/// The cross-entropies of the value and of the policy, and the quantile loss of the swings: their
+/// The cross-entropies of the value and of the policy, and the quantile loss of the uncertainties: their
 /// weighted sums, and the weights' sums.
 #[derive(Clone, Copy, Default)]
 pub struct Losses {
@@ -97,8 +97,8 @@ struct Trace {
     first: Row,
     second: Row,
     logit: f32,
-    /// The fall and the rise.
-    swings: [f32; 2],
+    /// The downside and the upside.
+    uncertainties: [f32; 2],
 }
 
 impl<'a> Model<'a> {
@@ -150,7 +150,7 @@ impl<'a> Model<'a> {
             }
         }
         self.channels.resize(self.channels.len().max(self.places.len()), [ZERO; 2]);
-        let vectors = &self.codebook.vectors[Table::Channels as usize];
+        let vectors = &self.codebook.vectors[Embedding::Channels as usize];
         for (&[a, b, c, d], channels) in self.places.iter().zip(&mut self.channels) {
             for (colour, channels) in channels.iter_mut().enumerate() {
                 let vector = |place: usize| &vectors[place].0[colour];
@@ -185,10 +185,11 @@ impl<'a> Model<'a> {
         apply(&head[SECOND..], 1.0, &trace.first, &mut second);
         trace.second = clip(second, f32::MAX);
         trace.logit = dot(&trace.second, &head[OUTPUT]);
-        for (at, swing) in trace.swings.iter_mut().enumerate() {
-            let rows = &head[SWINGS + 2 * at..];
-            *swing =
-                dot(&trace.first, &rows[0]) + dot(&trace.second, &rows[1]) + head[SWING_BIAS][at];
+        for (at, uncertainty) in trace.uncertainties.iter_mut().enumerate() {
+            let rows = &head[UNCERTAINTY + 2 * at..];
+            *uncertainty = dot(&trace.first, &rows[0])
+                + dot(&trace.second, &rows[1])
+                + head[UNCERTAINTY_BIAS][at];
         }
 
         self.moves.clear();
@@ -261,12 +262,12 @@ impl<'a> Model<'a> {
         VALUE_WEIGHT * sample.value_weight * (sigmoid(logit) - target)
     }
 
-    /// Counts the swings' loss, and gives their gradients.
+    /// Counts the uncertainties' loss, and gives their gradients.
     #[inline(always)]
     fn judge_swings(&mut self, sample: &Sample, trace: &Trace) -> [f32; 2] {
         let (Some(searched), Some(_)) = (sample.searched, &sample.value) else { return [0.0; 2] };
         let gain = searched.clamp(-MAX_SEARCHED, MAX_SEARCHED) - trace.logit;
-        [trace.swings[0] + gain, trace.swings[1] - gain].map(|spare| {
+        [trace.uncertainties[0] + gain, trace.uncertainties[1] - gain].map(|spare| {
             let slope = if spare < 0.0 { SWING_TAIL - 1.0 } else { SWING_TAIL };
             self.losses.add(2, sample.value_weight, slope * spare);
             SWING_WEIGHT * sample.value_weight * slope
@@ -288,10 +289,10 @@ impl<'a> Model<'a> {
         add_scaled(&mut by_head[OUTPUT], by_logit, &trace.second);
         let mut by_units = [ZERO, head[OUTPUT].map(|weight| by_logit * weight)];
         for (at, by_swing) in by_swings.into_iter().enumerate() {
-            by_head[SWING_BIAS][at] += by_swing;
+            by_head[UNCERTAINTY_BIAS][at] += by_swing;
             for (layer, units) in [&trace.first, &trace.second].into_iter().enumerate() {
-                add_scaled(&mut by_head[SWINGS + 2 * at + layer], by_swing, units);
-                add_scaled(&mut by_units[layer], by_swing, &head[SWINGS + 2 * at + layer]);
+                add_scaled(&mut by_head[UNCERTAINTY + 2 * at + layer], by_swing, units);
+                add_scaled(&mut by_units[layer], by_swing, &head[UNCERTAINTY + 2 * at + layer]);
             }
         }
         let by_second = where_unclipped(&trace.second, f32::MAX, by_units[1]);
@@ -316,7 +317,7 @@ impl<'a> Model<'a> {
         let by_regions = apply_back(REGION_FIRST, 1.0, &trace.regions, &by_first, head, by_head);
         self.regions.backward(sample, &by_regions, head, by_head);
 
-        let by_vector = &mut self.codebook.gradients[Table::Channels as usize];
+        let by_vector = &mut self.codebook.gradients[Embedding::Channels as usize];
         for (index, (places, channels)) in self.places.iter().zip(&self.channels).enumerate() {
             let by_move = self.moves.get(index).copied().unwrap_or(0.0);
             for (colour, channels) in COLOURS.into_iter().zip(channels) {

@@ -6,9 +6,9 @@ use anyhow::Result;
 use shisan::{
     Colour, Point,
     internals::{
-        Board, Bound, Cell, CellSet, HotCells, Outlook, Pattern, Pivots, Tiling, defences,
+        Board, Bound, Cell, CellSet, HotCells, Pattern, Pivots, StaticTactics, Tiling, defences,
         features::{self, SCORE_PER_LOGIT},
-        legal_defences, outlook, vcf, views,
+        legal_defences, static_tactics, vcf, views,
     },
 };
 
@@ -101,7 +101,7 @@ pub fn for_each(
     for ((number, turn), target) in record.turns.iter().enumerate().zip(targets(record)) {
         let labels = record.labels_of(number);
         // The search settles the other positions by itself.
-        if wanted(Origin::Played) && outlook(&board) == Outlook::Open {
+        if wanted(Origin::Played) && static_tactics(&board) == StaticTactics::Open {
             let mut moves = Vec::from_iter((turn.score != -WIN).then_some((turn.best, 1.0)));
             let rated = labels.iter().filter_map(Label::rated_move);
             moves.extend(
@@ -137,9 +137,9 @@ fn side_line(board: &mut Board, label: &Label, surprise: f32) -> Option<Sample> 
     label.path.iter().for_each(|&point| board.play(point.into()));
     let (labelled_side, height) = (board.to_move(), board.height());
     loop {
-        match outlook(board) {
-            Outlook::Open => break,
-            Outlook::Block(blocks) if blocks.iter().count() == 1 => {
+        match static_tactics(board) {
+            StaticTactics::Open => break,
+            StaticTactics::Block(blocks) if blocks.iter().count() == 1 => {
                 board.play(blocks.iter().next()?)
             }
             _ => return None,

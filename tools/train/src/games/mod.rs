@@ -4,8 +4,8 @@ mod league;
 mod openings;
 mod player;
 pub mod record;
+mod sample_rate;
 pub mod selfplay;
-mod stakes;
 pub mod store;
 
 pub use league::League;

@@ -6,15 +6,15 @@ use anyhow::Result;
 use fastrand::Rng;
 use rayon::prelude::*;
 use shisan::{
-    Assessment, Engine, Game, Point, Position, Report, Verdict, internals,
-    internals::{Cell, Harvest, harvest},
+    Assessment, Engine, Game, Point, Position, Report, Verdict,
+    internals::{self, Cell, DatagenOptions, labelled_search},
     toolkit::arena::Shard,
 };
 
 use super::{
     League, Player,
     record::{Label, Record, Turn, WIN},
-    stakes::stakes,
+    sample_rate::sample_rate,
     store::Writer,
 };
 use crate::progress;
@@ -93,17 +93,17 @@ pub fn play(player: &Player, tree_nodes: u64, league: League, rng: &mut Rng) -> 
     let mut record = player.opening(league, MAX_LEADS[rng.usize(..MAX_LEADS.len())], 0, rng)?;
     let (mut game, mut engine) = (Game::starting_at(record.start()?), player.engine());
     let wanted =
-        Harvest { soft_nodes: player.nodes, margin: MARGIN, tree_positions: TREE_POSITIONS };
+        DatagenOptions { soft_nodes: player.nodes, margin: MARGIN, tree_positions: TREE_POSITIONS };
     while game.outcome().is_none() && record.opening.len() + record.turns.len() < MAX_STONES {
-        let (report, found) = harvest(&mut engine, game.position(), wanted)?;
+        let (report, found) = labelled_search(&mut engine, game.position(), wanted)?;
         let turn = record.turns.len() as u8;
         let (tree, mut labels): (Vec<_>, Vec<_>) =
             found.iter().map(|found| label(turn, found)).partition(Label::is_tree_position);
         let mut played = report.best;
         if let Assessment::Estimate(_) = report.assessment {
             played = vary(game.position(), &report, &labels, rng);
-            let stakes = stakes(&record.turns, score(&report));
-            for label in tree.into_iter().filter(|_| rng.f32() < stakes) {
+            let sample_rate = sample_rate(&record.turns, score(&report));
+            for label in tree.into_iter().filter(|_| rng.f32() < sample_rate) {
                 labels.extend(chain(&mut engine, tree_nodes, game.position(), label)?);
             }
         }
@@ -133,14 +133,14 @@ fn label(turn: u8, found: &internals::Label) -> Label {
 /// A tree position of `root` and others below it, each with what its own search finds.
 fn chain(engine: &mut Engine, nodes: u64, root: &Position, first: Label) -> Result<Vec<Label>> {
     let (mut position, mut path, mut labels) = (root.clone(), first.path.clone(), Vec::new());
-    let wanted = Harvest { soft_nodes: nodes, margin: 0, tree_positions: 1 };
+    let wanted = DatagenOptions { soft_nodes: nodes, margin: 0, tree_positions: 1 };
     let mut played = 0;
     while labels.len() < CHAIN {
         for &point in &path[played..] {
             position.play(point)?;
         }
         played = path.len();
-        let (report, found) = harvest(engine, &position, wanted)?;
+        let (report, found) = labelled_search(engine, &position, wanted)?;
         let (score, best) = (score(&report), Some(report.best));
         let depth = report.depth.try_into().unwrap_or(u8::MAX);
         labels.push(Label { path: path.clone(), score, depth, best, ..first });

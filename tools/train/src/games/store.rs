@@ -201,7 +201,7 @@ pub mod tests {
     fn a_damaged_or_foreign_file_is_named_and_left_alone() {
         let label_on_a_stone = [&VERSION_2[..VERSION_2.len() - 2], b"\x07\x07"].concat();
         for (bytes, cause) in [
-            ([VERSION_1, b"\x00\x0f\x01\x00\x63\x01"].concat(), "game 2: point 99,1 is off"),
+            ([VERSION_1, b"\x00\x0f\x01\x00\x63\x01"].concat(), "game 2: 99,1 is off"),
             ([VERSION_2, b"\xff\xff\xff\x7f"].concat(), "game 2: its length is damaged"),
             (label_on_a_stone, "game 1: a label plays on"),
             (b"h8i9".to_vec(), "not a games file"),

@@ -14,11 +14,11 @@ use std::{
 };
 
 #[cfg(unix)]
-use unix::Family;
+use unix::ProcessGroup;
 #[cfg(windows)]
-use windows::Family;
+use windows::ProcessGroup;
 
-use super::dialogue::{Excerpt, Scribe, Stream};
+use super::dialogue::{DialogueWriter, Excerpt, Stream};
 use crate::platform::text::read_piece;
 
 /// Beyond this many unread lines the process has to wait, which bounds our memory.
@@ -36,7 +36,7 @@ pub struct OutputLine {
     pub arrived: Instant,
 }
 
-pub enum Heard {
+pub enum Received {
     Line(OutputLine),
     Nothing,
     /// The process has exited or closed its output, and all that it printed has been heard.
@@ -46,30 +46,30 @@ pub enum Heard {
 /// Dropping it kills the process and its descendants.
 pub struct Process {
     child: Child,
-    family: Family,
+    group: ProcessGroup,
     lines: Receiver<OutputLine>,
     errors: Excerpt,
     /// Nothing is sent on it. It is closed when standard error is.
     errors_open: Receiver<()>,
-    scribe: Scribe,
+    dialogue_writer: DialogueWriter,
 }
 
 impl Process {
-    pub fn spawn(mut command: Command, scribe: Scribe) -> io::Result<Self> {
+    pub fn spawn(mut command: Command, dialogue_writer: DialogueWriter) -> io::Result<Self> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let (mut child, family) = Family::spawn(command)?;
+        let (mut child, group) = ProcessGroup::spawn(command)?;
         let output = child.stdout.take().expect("the output is piped");
         let (sender, lines) = mpsc::sync_channel(QUEUE);
         let stderr = child.stderr.take().expect("the errors are piped");
         let (still_open, errors_open) = mpsc::channel();
         let errors = Excerpt::new(0, ERROR_BYTES);
-        let process = Self { child, family, lines, errors, errors_open, scribe };
+        let process = Self { child, group, lines, errors, errors_open, dialogue_writer };
         // Never joined: a daemon that inherited the pipe, as Wine's do, can keep it open for long.
-        let scribe = process.scribe.clone();
-        thread::Builder::new().spawn(move || forward_lines(output, &sender, &scribe))?;
-        let (errors, scribe) = (process.errors.clone(), process.scribe.clone());
+        let dialogue_writer = process.dialogue_writer.clone();
+        thread::Builder::new().spawn(move || forward_lines(output, &sender, &dialogue_writer))?;
+        let (errors, dialogue_writer) = (process.errors.clone(), process.dialogue_writer.clone());
         thread::Builder::new().spawn(move || {
-            keep_errors(stderr, &errors, &scribe);
+            keep_errors(stderr, &errors, &dialogue_writer);
             drop(still_open);
         })?;
         Ok(process)
@@ -77,19 +77,19 @@ impl Process {
 
     /// A process that no longer reads shows by not answering.
     pub fn send(&mut self, text: &str) {
-        self.scribe.note(Stream::Input, text);
+        self.dialogue_writer.note(Stream::Input, text);
         if let Some(input) = &mut self.child.stdin {
             let _ = input.write_all(text.as_bytes());
         }
     }
 
-    pub fn listen(&mut self, time: Duration) -> Heard {
+    pub fn listen(&mut self, time: Duration) -> Received {
         // Asked first, so that what it printed just before its exit has time to arrive.
         let exited = self.wait_for_exit(Duration::ZERO).is_some();
         match self.lines.recv_timeout(time) {
-            Ok(line) => Heard::Line(line),
-            Err(RecvTimeoutError::Timeout) if !exited => Heard::Nothing,
-            Err(_) => Heard::End,
+            Ok(line) => Received::Line(line),
+            Err(RecvTimeoutError::Timeout) if !exited => Received::Nothing,
+            Err(_) => Received::End,
         }
     }
 
@@ -105,30 +105,34 @@ impl Process {
 
     /// Kills the process, and gives the end of its standard error if it wrote any.
     pub fn last_words(&mut self) -> Option<String> {
-        self.family.kill();
+        self.group.kill();
         let _ = self.errors_open.recv_timeout(DRAIN_TIME);
         Some(self.errors.to_string().trim_end().to_owned()).filter(|text| !text.is_empty())
     }
 
     /// What the process and its descendants use now, where the system tells.
     pub fn memory_bytes(&self) -> Option<u64> {
-        self.family.memory_bytes()
+        self.group.memory_bytes()
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.family.kill();
+        self.group.kill();
         let _ = self.child.kill().and_then(|()| self.child.wait());
     }
 }
 
-fn forward_lines(output: ChildStdout, sender: &SyncSender<OutputLine>, scribe: &Scribe) {
+fn forward_lines(
+    output: ChildStdout,
+    sender: &SyncSender<OutputLine>,
+    dialogue_writer: &DialogueWriter,
+) {
     let mut output = BufReader::new(output);
     let mut at_line_start = true;
     while let Ok(Some(piece)) = read_piece(&mut output) {
         let arrived = Instant::now();
-        scribe.note(Stream::Output, &piece.text);
+        dialogue_writer.note(Stream::Output, &piece.text);
         let ended = piece.text.ends_with('\n');
         let whole = std::mem::replace(&mut at_line_start, ended) && ended;
         if sender.send(OutputLine { text: piece.text, whole, arrived }).is_err() {
@@ -137,10 +141,10 @@ fn forward_lines(output: ChildStdout, sender: &SyncSender<OutputLine>, scribe: &
     }
 }
 
-fn keep_errors(stderr: ChildStderr, errors: &Excerpt, scribe: &Scribe) {
+fn keep_errors(stderr: ChildStderr, errors: &Excerpt, dialogue_writer: &DialogueWriter) {
     let mut stderr = BufReader::new(stderr);
     while let Ok(Some(piece)) = read_piece(&mut stderr) {
-        scribe.note(Stream::Errors, &piece.text);
+        dialogue_writer.note(Stream::Errors, &piece.text);
         errors.add(&piece.text);
     }
 }

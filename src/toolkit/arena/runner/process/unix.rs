@@ -1,4 +1,4 @@
-//! On Unix a brain's family is its process group.
+//! On Unix a brain and its children are a process group.
 
 use std::{
     io,
@@ -11,9 +11,9 @@ use nix::{
     unistd::Pid,
 };
 
-pub struct Family(Pid);
+pub struct ProcessGroup(Pid);
 
-impl Family {
+impl ProcessGroup {
     /// In a group of its own the brain does not get the terminal's Ctrl-C, and so does not seem
     /// to crash.
     pub fn spawn(mut command: Command) -> io::Result<(Child, Self)> {

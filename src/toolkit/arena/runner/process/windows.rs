@@ -1,4 +1,4 @@
-//! On Windows a brain's family is a job object, which the system kills when its handle closes.
+//! On Windows a brain and its children are in a job object, which the system kills when its handle closes.
 //! That also happens if we are killed ourselves.
 
 use std::{
@@ -21,9 +21,9 @@ use windows_sys::Win32::System::{
     },
 };
 
-pub struct Family(Option<Job>);
+pub struct ProcessGroup(Option<Job>);
 
-impl Family {
+impl ProcessGroup {
     /// In a group of its own the brain does not get the console's Ctrl-C, and so does not seem
     /// to crash.
     pub fn spawn(mut command: Command) -> io::Result<(Child, Self)> {

@@ -1,6 +1,9 @@
 use shisan::{
     Colour,
-    internals::{Board, CellSet, Evaluator, Outlook, Weights, defences, features::WIDTH, outlook},
+    internals::{
+        Board, CellSet, Evaluator, StaticTactics, Weights, defences, features::WIDTH,
+        static_tactics,
+    },
 };
 
 use super::*;
@@ -33,20 +36,21 @@ fn the_gradient_matches_finite_differences() {
     let measure = |weights: &[Row], mut gradient: Option<&mut [Row]>| {
         let mut model = Model::new(game.rule, weights);
         samples.iter().for_each(|sample| model.learn(sample, gradient.as_deref_mut()));
-        let [value, policy, swings] = model.losses.sums;
+        let [value, policy, uncertainties] = model.losses.sums;
         gradient.into_iter().for_each(|gradient| model.codebook.backward(weights, gradient));
-        f64::from(VALUE_WEIGHT) * value + policy + f64::from(SWING_WEIGHT) * swings
+        f64::from(VALUE_WEIGHT) * value + policy + f64::from(SWING_WEIGHT) * uncertainties
     };
     let mut gradient = vec![ZERO; weights.len()];
     measure(&weights, Some(&mut gradient));
     let model = features::model(game.rule, Colour::White);
     let heads = [0, THREATS, FIRST, SECOND, SECOND_BIAS, OUTPUT, CONTEXT, POLICY, PROXIMITY];
-    let tables = [features::WINDOWS, Table::Sources.shapes_row(0), Table::Queries.shapes_row(0)];
+    let tables =
+        [features::WINDOWS, Embedding::Sources.shapes_row(0), Embedding::Queries.shapes_row(0)];
     let ends = heads.into_iter().chain(tables).chain([LINE_CONTEXT, LINE_POLICY]).chain([
         features::REGION,
         features::REGION_BIAS,
         REGION_FIRST,
-        SWINGS,
+        UNCERTAINTY,
         features::PIVOTS,
         features::PIVOTS + features::partner_row(0, 0, 0),
         PIVOT_FIRST,
@@ -76,7 +80,7 @@ fn the_gradient_matches_finite_differences() {
 fn the_engine_agrees_with_the_model() {
     let weights = Weights::built_in();
     let real = rows::from_weights(&weights);
-    let (mut forecasts, mut moves) = (Vec::new(), Vec::new());
+    let (mut eval_cache, mut moves) = (Vec::new(), Vec::new());
     for (seed, &league) in (0..).zip(<League as clap::ValueEnum>::value_variants()) {
         let game = game(league, seed);
         let (mut board, network) = (Board::new(&game.start().unwrap()), weights.network(game.rule));
@@ -85,16 +89,17 @@ fn the_engine_agrees_with_the_model() {
         for &turn in &game.turns {
             let cells = defences(&board).map_or_else(|| board.empty_cells().clone(), |d| d.cells);
             let legal = CellSet::from_iter(cells.iter().filter(|&c| !board.is_forbidden(c)));
-            if outlook(&board) == Outlook::Open {
+            if static_tactics(&board) == StaticTactics::Open {
                 // A move that is part of the target is never left out.
                 let all = Vec::from_iter(legal.iter().map(|cell| (cell.point(), 1.0)));
                 let sample = Sample::new(&mut board, false, 0.5..=0.5, &all);
-                let (trace, forecast) = (model.forward(&sample), evaluator.forecast(&board));
-                let [fall, rise] = trace.swings.map(|swing| swing.clamp(0.0, 5.1));
-                let points = [forecast.value(), forecast.fall(), forecast.rise()];
-                for (points, logit) in points.into_iter().zip([trace.logit, fall, rise]) {
+                let (trace, evaluation) = (model.forward(&sample), evaluator.evaluate(&board));
+                let [downside, upside] =
+                    trace.uncertainties.map(|uncertainty| uncertainty.clamp(0.0, 5.1));
+                let points = [evaluation.value(), evaluation.downside(), evaluation.upside()];
+                for (points, logit) in points.into_iter().zip([trace.logit, downside, upside]) {
                     let rounded = points as f32 / features::SCORE_PER_LOGIT as f32;
-                    forecasts.push([rounded, logit]);
+                    eval_cache.push([rounded, logit]);
                 }
 
                 let mut logits = model.moves.iter();
@@ -108,8 +113,8 @@ fn the_engine_agrees_with_the_model() {
         }
     }
     // In logits. The engine rounds at every layer, and the regions' sums to quarters. Where the
-    // outputs are large, so is what they make of that, and now and then many quarters fall the same way.
-    for pairs in [forecasts, moves] {
+    // outputs are large, so is what they make of that, and now and then many quarters downside the same way.
+    for pairs in [eval_cache, moves] {
         let errors = pairs.iter().map(|[rounded, real]| ((rounded - real).abs(), real.abs()));
         let mean = errors.clone().map(|(error, _)| error).sum::<f32>() / pairs.len() as f32;
         let mut relative = Vec::from_iter(errors.map(|(error, size)| error / size.max(1.0)));

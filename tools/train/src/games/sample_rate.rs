@@ -11,7 +11,7 @@ const DEAD_TURNS: usize = 12;
 const DEAD_SCORE: i16 = 25;
 
 /// Up to 1, for a turn with an estimated `score` that follows the `earlier` ones.
-pub fn stakes(earlier: &[Turn], score: i16) -> f32 {
+pub fn sample_rate(earlier: &[Turn], score: i16) -> f32 {
     let scores = earlier.iter().map(|turn| turn.score).chain([score]);
     if scores.rev().take_while(|score| score.abs() <= DEAD_SCORE).count() >= DEAD_TURNS {
         return LEAST;
@@ -34,20 +34,20 @@ mod tests {
 
     #[test]
     fn they_fall_with_either_sides_lead() {
-        assert_eq!(stakes(&[], 0), 1.0);
+        assert_eq!(sample_rate(&[], 0), 1.0);
         for sign in [1, -1] {
-            assert!((stakes(&[], sign * 200) - 0.786).abs() < 1e-3);
-            assert_eq!(stakes(&[], sign * 900), LEAST);
+            assert!((sample_rate(&[], sign * 200) - 0.786).abs() < 1e-3);
+            assert_eq!(sample_rate(&[], sign * 900), LEAST);
         }
     }
 
     #[test]
     fn a_dead_game_has_the_least_until_it_comes_to_life() {
         let mut scores = vec![DEAD_SCORE; DEAD_TURNS - 2];
-        assert_eq!(stakes(&turns(&scores), 0), 1.0);
+        assert_eq!(sample_rate(&turns(&scores), 0), 1.0);
         scores.push(-DEAD_SCORE);
-        assert_eq!(stakes(&turns(&scores), 0), LEAST);
+        assert_eq!(sample_rate(&turns(&scores), 0), LEAST);
         scores.push(DEAD_SCORE + 1);
-        assert_eq!(stakes(&turns(&scores), 0), 1.0);
+        assert_eq!(sample_rate(&turns(&scores), 0), 1.0);
     }
 }

@@ -11,7 +11,7 @@ use crate::{
 
 /// How the side to move stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outlook {
+pub enum StaticTactics {
     Win(Win),
     /// The opponent makes five next, whatever is played.
     Lost,
@@ -33,28 +33,27 @@ impl Blocks {
 
 /// The static wins and forced replies, in order of urgency.
 #[inline]
-pub fn outlook(board: &Board) -> Outlook {
+pub fn static_tactics(board: &Board) -> StaticTactics {
     match urgent(board) {
-        Outlook::Open => {
-            fork(board).map_or(Outlook::Open, |first| Outlook::Win(Win { first, plies: 5 }))
-        }
+        StaticTactics::Open => fork(board)
+            .map_or(StaticTactics::Open, |first| StaticTactics::Win(Win { first, plies: 5 })),
         settled => settled,
     }
 }
 
-/// The part of the outlook that fives and fours decide.
+/// The part of the static tactics that fives and fours decide.
 #[inline]
-pub(super) fn urgent(board: &Board) -> Outlook {
+pub(super) fn urgent(board: &Board) -> StaticTactics {
     let us = board.to_move();
-    let win = |first, plies| Outlook::Win(Win { first, plies });
+    let win = |first, plies| StaticTactics::Win(Win { first, plies });
     if let Some(five) = board.cells(us, Threat::Five).first() {
         return win(five, 1);
     }
     if let Some(five) = board.cells(!us, Threat::Five).first() {
-        return blocks(board, five).map_or(Outlook::Lost, Outlook::Block);
+        return blocks(board, five).map_or(StaticTactics::Lost, StaticTactics::Block);
     }
     let four = board.cells(us, Threat::OpenFour).first().or_else(|| suspect_win(board));
-    four.map_or(Outlook::Open, |four| win(four, 3))
+    four.map_or(StaticTactics::Open, |four| win(four, 3))
 }
 
 /// A four-three or a double three that cannot be met.

@@ -11,57 +11,56 @@ use shisan::{
     internals::{LEVELS, SeatedGame, formats::Record},
     toolkit::{
         analysis::Review,
-        play,
-        play::{Answer, Hint},
+        play::{self, EngineTurn, Hint},
     },
 };
 
 const REVIEW_TIME: Duration = Duration::from_millis(200);
 const REVIEW_SOLVER_BYTES: u64 = 128 << 20;
 
-pub enum Errand {
+pub enum Request {
     Move { level: u8 },
     Hint,
     Review(Record),
 }
 
-pub enum Thought {
-    Move(Answer),
+pub enum Response {
+    Move(EngineTurn),
     Hint(Option<Point>, Vec<String>),
     Review(Vec<String>),
 }
 
 /// At any time the engine is either here or with the running job.
 #[derive(Default)]
-pub struct Thinker {
+pub struct SearchWorker {
     engine: Option<Engine>,
-    job: Option<Job>,
+    job: Option<Running>,
 }
 
-struct Job {
+struct Running {
     stop: Stop,
-    thread: JoinHandle<(Engine, Result<Thought>)>,
+    thread: JoinHandle<(Engine, Result<Response>)>,
 }
 
-impl Thinker {
+impl SearchWorker {
     pub fn is_busy(&self) -> bool {
         self.job.is_some()
     }
 
-    pub fn ask(&mut self, errand: Errand, game: &SeatedGame) {
+    pub fn ask(&mut self, request: Request, game: &SeatedGame) {
         self.cancel();
         let (mut engine, game, stop) =
             (self.engine.take().unwrap_or_default(), game.clone(), Stop::new());
         let signal = stop.clone();
         let thread = thread::spawn(move || {
-            let answer = answer(&mut engine, errand, &game, &signal);
+            let answer = answer(&mut engine, request, &game, &signal);
             (engine, answer)
         });
-        self.job = Some(Job { stop, thread });
+        self.job = Some(Running { stop, thread });
     }
 
     /// The answer, if one is ready or `wait` is set.
-    pub fn answer(&mut self, wait: bool) -> Option<Result<Thought>> {
+    pub fn answer(&mut self, wait: bool) -> Option<Result<Response>> {
         let job = self.job.take_if(|job| wait || job.thread.is_finished())?;
         let (engine, answer) = job.thread.join().expect("the thinking thread panicked");
         self.engine = Some(engine);
@@ -74,20 +73,25 @@ impl Thinker {
     }
 }
 
-fn answer(engine: &mut Engine, errand: Errand, game: &SeatedGame, stop: &Stop) -> Result<Thought> {
+fn answer(
+    engine: &mut Engine,
+    request: Request,
+    game: &SeatedGame,
+    stop: &Stop,
+) -> Result<Response> {
     engine.set_threads(0);
-    Ok(match errand {
-        Errand::Move { level } => Thought::Move(play::answer(engine, game, level, stop)?),
-        Errand::Hint => {
+    Ok(match request {
+        Request::Move { level } => Response::Move(play::answer(engine, game, level, stop)?),
+        Request::Hint => {
             let Hint { points, notes } = play::hint(engine, game, stop)?;
-            Thought::Hint(points.first().copied(), notes)
+            Response::Hint(points.first().copied(), notes)
         }
-        Errand::Review(record) => {
+        Request::Review(record) => {
             engine.set_level(*LEVELS.end())?;
             let mut limits = Limits::default();
             limits.turn_time = Some(REVIEW_TIME);
             let searchers = (engine, &mut Solver::new(0, Some(REVIEW_SOLVER_BYTES))?);
-            Thought::Review(Review::new(record, searchers, &limits, stop, |_, _| {})?.remarks())
+            Response::Review(Review::new(record, searchers, &limits, stop, |_, _| {})?.remarks())
         }
     })
 }

@@ -5,10 +5,10 @@ use std::{
     io::{self, Write},
 };
 
-use shisan::internals::plain;
+use shisan::internals::sanitise;
 
 /// One line. It may quote any file, so control characters are taken out. Unlike `eprintln!`, it
 /// does not panic if nobody is listening.
-pub fn tell(message: impl Display) {
-    _ = writeln!(io::stderr(), "{}", plain(&message.to_string()));
+pub fn print_error(message: impl Display) {
+    _ = writeln!(io::stderr(), "{}", sanitise(&message.to_string()));
 }

@@ -9,32 +9,32 @@ use crate::{
 };
 
 #[derive(Clone, Copy)]
-pub struct Memory<'a> {
+pub struct KnownWins<'a> {
     pub book: Option<&'a Book>,
     /// Whether a known win counts as proved, or only tells which move to try.
     pub is_trusted: bool,
 }
 
 #[derive(Clone, Copy)]
-pub struct Win {
+pub struct KnownWin {
     pub first: Point,
     /// The five comes within this many moves of both sides, if that is known.
     pub plies: Option<u32>,
 }
 
-impl Memory<'_> {
-    pub fn recall(self, position: &Position) -> Result<Option<Win>> {
+impl KnownWins<'_> {
+    pub fn recall(self, position: &Position) -> Result<Option<KnownWin>> {
         if let Some((first, plies)) = strategy::winning_move(position) {
-            return Ok(Some(Win { first, plies: Some(plies) }));
+            return Ok(Some(KnownWin { first, plies: Some(plies) }));
         }
         let entry = self.book.map(|book| book.entry(position)).transpose()?.flatten();
         Ok(entry.and_then(|entry| entry.finding).and_then(|finding| match finding.value {
-            Value::Win(plies) => Some(Win { first: *finding.line.first()?, plies }),
+            Value::Win(plies) => Some(KnownWin { first: *finding.line.first()?, plies }),
             _ => None,
         }))
     }
 
-    pub fn keep(self, position: &Position, win: Win) -> Result<()> {
+    pub fn keep(self, position: &Position, win: KnownWin) -> Result<()> {
         self.book.map_or(Ok(()), |book| book.add_win(position, win.first, win.plies))
     }
 }

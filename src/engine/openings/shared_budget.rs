@@ -3,13 +3,13 @@
 use crate::{
     engine::{
         api::{Engine, Level, Limits, Report, seed},
-        search::{Budget, Focus, Stop},
+        search::{Budget, Job, Stop},
     },
     game::{Error, Point, Position},
     platform::Instant,
 };
 
-pub struct Allowance<'a> {
+pub struct SharedBudget<'a> {
     engine: &'a mut Engine,
     stop: &'a Stop,
     whole: Budget,
@@ -17,14 +17,14 @@ pub struct Allowance<'a> {
     seed: u64,
 }
 
-impl<'a> Allowance<'a> {
+impl<'a> SharedBudget<'a> {
     pub fn new(
         engine: &'a mut Engine,
         position: &Position,
         limits: &Limits,
         stop: &'a Stop,
     ) -> Self {
-        let budget = limits.budget(Instant::now(), position.empty_points().count());
+        let budget = limits.budget_for(position);
         // These searches divide the time among themselves, and cannot tell when to take more.
         let max_time = budget.usual_time.or(budget.max_time);
         Self {
@@ -36,7 +36,7 @@ impl<'a> Allowance<'a> {
         }
     }
 
-    /// With the caller's seed for the lots, if it has one.
+    /// With the caller's seed for the random choices, if it has one.
     pub fn seeded(self, seed: Option<u64>) -> Self {
         Self { seed: seed.unwrap_or(self.seed), ..self }
     }
@@ -63,9 +63,9 @@ impl<'a> Allowance<'a> {
     }
 
     /// Gives `work` the first of `parts` equal shares. What it leaves is there for the others.
-    pub fn part<T>(&mut self, parts: usize, work: impl FnOnce(&mut Allowance) -> T) -> T {
+    pub fn part<T>(&mut self, parts: usize, work: impl FnOnce(&mut SharedBudget) -> T) -> T {
         let (whole, stop, seed) = (self.share(parts), self.stop, self.seed);
-        let mut part = Allowance { engine: self.engine, stop, whole, nodes_spent: 0, seed };
+        let mut part = SharedBudget { engine: self.engine, stop, whole, nodes_spent: 0, seed };
         let result = work(&mut part);
         self.nodes_spent += part.nodes_spent;
         result
@@ -79,7 +79,7 @@ impl<'a> Allowance<'a> {
     }
 
     pub fn search(&mut self, position: &Position, budget: Budget) -> Result<Report, Error> {
-        Ok(self.run(position, Focus::new(position, 0, &[]), budget, self.stop)?.swap_remove(0))
+        Ok(self.run(position, Job::PLAY, &[], budget, self.stop)?.swap_remove(0))
     }
 
     /// The best `count` moves that are not `blocked`, by a search with all that is left. If that ends
@@ -90,11 +90,11 @@ impl<'a> Allowance<'a> {
         count: usize,
         blocked: &[Point],
     ) -> Result<Vec<Report>, Error> {
-        let (focus, left) = (Focus::new(position, count, blocked), self.share(1));
-        let mut reports = self.run(position, focus.clone(), left, self.stop)?;
+        let (job, left) = (Job::Analyse { lines: count }, self.share(1));
+        let mut reports = self.run(position, job, blocked, left, self.stop)?;
         if reports.len() < count {
-            let glance = Budget { max_time: None, nodes: u64::MAX, depth: 1, ..left };
-            let mut more = self.run(position, focus, glance, &Stop::new())?;
+            let one_ply = Budget { max_time: None, nodes: u64::MAX, depth: 1, ..left };
+            let mut more = self.run(position, job, blocked, one_ply, &Stop::new())?;
             more.retain(|line| reports.iter().all(|known| known.best != line.best));
             reports.extend(more);
             reports.truncate(count);
@@ -105,11 +105,12 @@ impl<'a> Allowance<'a> {
     fn run(
         &mut self,
         position: &Position,
-        focus: Focus,
+        job: Job,
+        blocked: &[Point],
         budget: Budget,
         stop: &Stop,
     ) -> Result<Vec<Report>, Error> {
-        let reports = self.engine.run(position, focus, budget, stop, |_| {})?.lines;
+        let reports = self.engine.run(position, job, blocked, budget, stop, |_| {})?.lines;
         self.nodes_spent += reports[0].nodes;
         Ok(reports)
     }
@@ -123,24 +124,24 @@ mod tests {
         game::{OpeningRule, Rule, SeatedGame},
     };
 
-    fn first_step(empty: &Position, rule: OpeningRule, allowance: &mut Allowance) {
-        open(&SeatedGame::new(empty, rule).unwrap(), allowance).unwrap();
+    fn first_step(empty: &Position, rule: OpeningRule, shared: &mut SharedBudget) {
+        open(&SeatedGame::new(empty, rule).unwrap(), shared).unwrap();
     }
 
     #[test]
     fn the_searches_of_one_answer_share_its_node_limit() {
         let empty = Position::new(Rule::Renju, 15).unwrap();
         let limits = Limits { nodes: Some(30_000), ..Limits::default() };
-        let answers: [fn(&Position, &mut Allowance); 3] = [
-            |empty, allowance| first_step(empty, OpeningRule::Swap2, allowance),
-            |empty, allowance| first_step(empty, OpeningRule::Soosorv(8), allowance),
-            |empty, allowance| drop(balance(empty, &[], (2, 0), allowance).unwrap()),
+        let answers: [fn(&Position, &mut SharedBudget); 3] = [
+            |empty, shared| first_step(empty, OpeningRule::Swap2, shared),
+            |empty, shared| first_step(empty, OpeningRule::Soosorv(8), shared),
+            |empty, shared| drop(balance(empty, &[], (2, 0), shared).unwrap()),
         ];
         for answer in answers {
             let (engine, stop) = (&mut Engine::new(), &Stop::new());
-            let mut allowance = Allowance::new(engine, &empty, &limits, stop);
-            answer(&empty, &mut allowance);
-            assert!((25_000..31_000).contains(&allowance.nodes_spent), "{}", allowance.nodes_spent);
+            let mut shared = SharedBudget::new(engine, &empty, &limits, stop);
+            answer(&empty, &mut shared);
+            assert!((25_000..31_000).contains(&shared.nodes_spent), "{}", shared.nodes_spent);
         }
     }
 }

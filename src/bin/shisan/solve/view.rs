@@ -10,17 +10,17 @@ use shisan::{
 
 use crate::diagram::diagram;
 
-pub struct Account<'a> {
+pub struct SolutionView<'a> {
     pub position: &'a Position,
     /// The move that was asked about.
     pub first: Option<Point>,
     pub solution: &'a Solution,
     pub rows: Rows,
     /// The solution is an earlier one, out of a book.
-    pub is_recalled: bool,
+    pub is_from_book: bool,
 }
 
-impl Account<'_> {
+impl SolutionView<'_> {
     pub fn result(&self) -> &'static str {
         match self.solution.answer {
             Answer::Fours | Answer::Threats => "win",
@@ -51,7 +51,7 @@ impl Account<'_> {
             "move": self.first.map(|point| point.to_string()),
             "refutation": line.get(1).filter(|_| !won).map(Point::to_string),
             "no_vcf": fours_fail,
-            "from_book": self.is_recalled,
+            "from_book": self.is_from_book,
             "nodes": nodes,
             "time_ms": elapsed.as_micros() as f64 / 1000.0,
         })
@@ -67,7 +67,7 @@ impl Account<'_> {
         for (number, (colour, point, what)) in (1..).zip(steps(self.position, self.solution)) {
             text += &format!("{number:>4}. {colour} {:<4} {what}\n", point.to_string());
         }
-        if self.is_recalled {
+        if self.is_from_book {
             return text + "From the book\n";
         }
         text + &format!("{} positions in {:.3} s\n", HumanCount(*nodes), elapsed.as_secs_f64())

@@ -1,9 +1,9 @@
-//! The policy's likeliest moves in the latest positions. Each iteration comes back to most of the
-//! positions of the one before, and rating their moves costs more than anything else there.
+//! The policy's top moves in the latest positions. Each iteration comes back to most of the
+//! positions of the one before, and scoring their moves costs more than anything else there.
 //!
 //! The policy also sees the last two moves. Those of the first visit stand for every later one.
 
-use super::picker::Ranked;
+use super::moves::Ranked;
 use crate::platform::prefetch;
 
 const SLOTS: usize = 1 << 13;
@@ -12,9 +12,9 @@ const KEPT: usize = 14;
 
 /// Best first, and filled up with [`Ranked::NONE`].
 #[derive(Clone, Copy)]
-pub struct Likeliest([Ranked; KEPT]);
+pub struct TopMoves([Ranked; KEPT]);
 
-impl Likeliest {
+impl TopMoves {
     pub const EMPTY: Self = Self([Ranked::NONE; KEPT]);
 
     /// An insertion without a branch: each place takes the median of itself, the place before it and
@@ -39,16 +39,16 @@ impl Likeliest {
 #[repr(align(64))]
 struct Slot {
     key: u64,
-    moves: Likeliest,
+    moves: TopMoves,
 }
 
 impl Slot {
-    const EMPTY: Self = Self { key: 0, moves: Likeliest::EMPTY };
+    const EMPTY: Self = Self { key: 0, moves: TopMoves::EMPTY };
 }
 
-pub struct Ratings(Box<[Slot]>);
+pub struct PolicyCache(Box<[Slot]>);
 
-impl Ratings {
+impl PolicyCache {
     pub fn new() -> Self {
         Self(vec![Slot::EMPTY; SLOTS].into())
     }
@@ -63,7 +63,7 @@ impl Ratings {
     }
 
     #[inline]
-    pub fn get_or_insert(&mut self, key: u64, make: impl FnOnce() -> Likeliest) -> &Likeliest {
+    pub fn get_or_insert(&mut self, key: u64, make: impl FnOnce() -> TopMoves) -> &TopMoves {
         let slot = &mut self.0[key as usize % SLOTS];
         if slot.key != key {
             *slot = Slot { key, moves: make() };
@@ -83,10 +83,10 @@ mod tests {
         for count in [0, 1, KEPT, 3 * KEPT] {
             let mut offered: Vec<_> =
                 (0..count).map(|at| Ranked::new(Cell::from_index(at), rng.i32(-9..9))).collect();
-            let mut likeliest = Likeliest::EMPTY;
-            offered.iter().for_each(|&ranked| likeliest.offer(ranked));
+            let mut top_moves = TopMoves::EMPTY;
+            offered.iter().for_each(|&ranked| top_moves.offer(ranked));
             offered.sort_by(|a, b| b.cmp(a));
-            assert!(likeliest.iter().eq(offered.into_iter().take(KEPT)));
+            assert!(top_moves.iter().eq(offered.into_iter().take(KEPT)));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Every announced win is delivered within its distance, however low the limits.
 //!
-//! `cargo test --release --test promises -- --ignored --nocapture` runs the long forms.
+//! `cargo test --release --test announced_wins -- --ignored --nocapture` runs the long forms.
 
 use fastrand::Rng;
 use shisan::{
@@ -41,7 +41,7 @@ struct Tally {
     /// Games with a win announced more than 9 plies ahead.
     long: usize,
     broken: usize,
-    /// Moves made under a promise, and those that took over twice their nodes to rebuild its proof.
+    /// Moves made after a win was announced, and those that took over twice their nodes to rebuild its proof.
     delivering: usize,
     rebuilt: usize,
     most_nodes: u64,

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use crate::game::{Colour, Game, OpeningRule, Outcome, Seat, SeatedGame, Variant, casual};
 
 #[derive(Clone)]
-pub struct Sitting {
+pub struct HumanGame {
     pub game: SeatedGame,
     /// The seat of the one who plays against the engine.
     pub person: Seat,
@@ -22,7 +22,7 @@ pub fn new_game(variant: Variant, opening: Option<OpeningRule>) -> Result<Seated
     }
 }
 
-impl Sitting {
+impl HumanGame {
     /// The person opens against the engine.
     pub fn new(game: SeatedGame) -> Self {
         Self { game, person: Seat::Opener, two_players: false, resigned: None }

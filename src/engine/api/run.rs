@@ -1,0 +1,149 @@
+//! The one way into the search. Every request, whoever makes it, passes [`Engine::run`].
+
+use std::time::Duration;
+
+use super::{
+    Analysis, Engine, Level, Report,
+    announcement::{self, Announcement},
+    memory::{self, MemoryPlan},
+    seed, strategy,
+};
+use crate::{
+    engine::search::{
+        Budget, Choice, Job, RootOptions, Score, SharedSearch, Stop, ThreadPool, TranspositionTable,
+    },
+    game::{Error, Point, Position, Verdict},
+    platform::{Instant, threads},
+};
+
+const TIME_TO_FREE_A_TABLE: Duration = Duration::from_millis(250);
+
+impl Engine {
+    /// Does `job` in `position`. It avoids the `blocked` moves, unless they are all that is legal.
+    pub(crate) fn run(
+        &mut self,
+        position: &Position,
+        job: Job,
+        blocked: &[Point],
+        budget: Budget,
+        stop: &Stop,
+        mut progress: impl FnMut(&Analysis),
+    ) -> Result<Analysis, Error> {
+        // 1. The level and the memory limit say what the search may use.
+        let (started, (nodes, handicap)) = (budget.started, self.level.terms(seed(&budget)));
+        let budget = Budget { nodes: budget.nodes.min(nodes), ..budget };
+        let threads = if self.level == Level::FULL { self.threads } else { 1 };
+        let plan = MemoryPlan::new(self.memory_limit, threads)?;
+        if position.empty_points().next().is_none() {
+            return Err(Error::BoardFull);
+        }
+
+        // 2. Some moves are known beforehand.
+        let options = &self.root_options(position, job, blocked);
+        if let Some(report) = self.known_move(position, options, started) {
+            return Ok(report.into());
+        }
+
+        // 3. The others are searched.
+        self.refit(plan, &budget, options);
+        let budget =
+            if options.is_delivering() { announcement::to_deliver(budget) } else { budget };
+        let (_, pool) = self
+            .pool
+            .get_or_insert_with(|| (plan, ThreadPool::new(plan.threads, plan.prover_bytes)));
+        let (network, tuning, table) =
+            (self.weights.network(position.rule()), &self.tuning, &self.table);
+        let shared = SharedSearch { position, network, tuning, table, handicap, options };
+        let report =
+            |choice: &Choice, nodes| Analysis::new(position, options, choice, nodes, started);
+        let (choice, nodes) = pool
+            .search(shared, budget, stop, &mut |choice, nodes| progress(&report(choice, nodes)));
+        if self.table.bytes() > plan.max_table_bytes {
+            // There was no time to free it before the search, and the move must not wait now.
+            let old = std::mem::replace(&mut self.table, TranspositionTable::new(0));
+            threads::drop_in_background(old);
+        }
+
+        // 4. The referee has the last word, so that no fault above it can cost a game.
+        let Some(choice) = choice.filter(|it| is_legal(position, it.cell().point())) else {
+            return Ok(last_resort(position, started).into());
+        };
+        if !matches!(job, Job::Datagen(_))
+            && let Some(announcement) = Announcement::new(position, &choice)
+        {
+            self.announcements[position.to_move()] = Some(announcement);
+        }
+        Ok(report(&choice, nodes))
+    }
+
+    fn root_options(&self, position: &Position, job: Job, blocked: &[Point]) -> RootOptions {
+        let legal = |&point: &Point| is_legal(position, point);
+        let has_choice = || position.empty_points().any(|it| !blocked.contains(&it) && legal(&it));
+        let blocked = Vec::from_iter(blocked.iter().copied().filter(legal));
+        let blocked = if blocked.is_empty() || has_choice() { &blocked[..] } else { &[] };
+        let announced = self.announcements[position.to_move()]
+            .as_ref()
+            .filter(|_| blocked.is_empty() && !matches!(job, Job::Datagen(_)))
+            .and_then(|announcement| announcement.due_in(position));
+        RootOptions::new(position, job, blocked, announced)
+    }
+
+    /// The centre of an empty board, or the built-in strategy's move unless a quicker win is due.
+    fn known_move(
+        &mut self,
+        position: &Position,
+        options: &RootOptions,
+        started: Instant,
+    ) -> Option<Report> {
+        let (job, centre) = (options.job, position.centre());
+        if job.is_playing() && position.occupied().is_empty() {
+            let is_free = !options.blocked.contains(centre.into());
+            return is_free.then(|| Report::unsearched(centre, Score::DRAW, started));
+        }
+        let follows_strategy = matches!(job, Job::Play { .. })
+            && self.level == Level::FULL
+            && options.blocked.is_empty();
+        let (first, plies) = follows_strategy.then(|| strategy::winning_move(position))??;
+        options.announced.as_ref().is_none_or(|due| plies <= due.plies).then(|| {
+            self.announcements[position.to_move()] =
+                Announcement::of_strategy(position, first, plies);
+            Report::unsearched(first, Score::win_in(plies as usize), started)
+        })
+    }
+
+    /// Drops what does not suit this search. A table only grows, unless it breaks the limit, and
+    /// not while it holds the proof of a win that is being delivered.
+    fn refit(&mut self, plan: MemoryPlan, budget: &Budget, options: &RootOptions) {
+        self.pool.take_if(|(planned, _)| *planned != plan);
+        let wanted = plan.table_bytes(budget, options.job.is_playing()).min(self.grantable_bytes);
+        let unhurried = budget.max_time.is_none_or(|time| time > TIME_TO_FREE_A_TABLE);
+        if self.table.bytes() <= wanted / 2 && !options.is_delivering()
+            || self.table.bytes() > plan.max_table_bytes && unhurried
+        {
+            self.table = TranspositionTable::new(0);
+            let granted = memory::obtainable(wanted);
+            self.table = TranspositionTable::new(granted);
+            if granted < wanted {
+                self.grantable_bytes = granted;
+            }
+        }
+        self.table.age();
+    }
+}
+
+pub(super) fn is_legal(position: &Position, point: Point) -> bool {
+    matches!(position.judge(point), Ok(Verdict::Legal | Verdict::Wins))
+}
+
+/// A move by the referee alone: a five, else a block, else any legal point, else a forbidden one.
+pub(super) fn last_resort(position: &Position, started: Instant) -> Report {
+    let mut opponent = position.clone();
+    opponent.set_to_move(!position.to_move());
+    let rated = position.empty_points().map(|point| match position.judge(point) {
+        Ok(Verdict::Wins) => (Score::win_in(1), false, point),
+        Ok(Verdict::Legal) => (Score::DRAW, opponent.judge(point) == Ok(Verdict::Wins), point),
+        _ => (Score::loss_in(1), false, point),
+    });
+    let (score, _, point) = rated.max().expect("the board is not full");
+    Report::unsearched(point, score, started)
+}
