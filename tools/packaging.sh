@@ -15,18 +15,7 @@ has_target() {
 
 # Lets `cargo -Zbuild-std` compile the standard library from its source.
 use_std_source() {
-  local library=lib/rustlib/src/rust/library version prefix source
-  version=$(rustc --version | cut -d' ' -f2)
-  prefix=${XDG_CACHE_HOME:-$HOME/.cache}/shisan/rust-src-$version
-  source=$(rustc --print sysroot)/$library
-  if [ -d "$source" ]; then
-    :
-  elif [ -d "$prefix/$library" ] || { command -v micromamba >/dev/null &&
-    micromamba create -q -y -p "$prefix" -c conda-forge --no-deps "rust-src=$version"; }; then
-    source=$prefix/$library
-  else
-    timeout 120 rustup component add rust-src ||
-      fail "the source of Rust $version is missing: run 'rustup component add rust-src', or install micromamba"
-  fi
-  export RUSTC_BOOTSTRAP=1 __CARGO_TESTS_ONLY_SRC_ROOT=$source
+  [ -d "$(rustc --print sysroot)/lib/rustlib/src/rust/library" ] || rustup component add rust-src ||
+    fail "Rust's source is missing: run 'rustup component add rust-src', or .ci/install"
+  export RUSTC_BOOTSTRAP=1
 }
