@@ -1,6 +1,6 @@
 import { render } from "preact";
 import { App } from "./app/App.tsx";
-import { reason } from "./app/notices.ts";
+import { errorMessage } from "./app/notices.ts";
 import { followAddress } from "./app/pages.ts";
 import { restoreSettings } from "./app/settings.ts";
 import { loadCatalogue } from "./engine/catalogue.ts";
@@ -31,6 +31,6 @@ start().then(
     render(<App />, document.getElementById("app") as HTMLElement);
   },
   (error) => {
-    splash.textContent = `Shisan cannot start: ${reason(error)} It needs a browser from 2023 or later, with WebAssembly.`;
+    splash.textContent = `Shisan cannot start: ${errorMessage(error)} It needs a browser from 2023 or later, with WebAssembly.`;
   },
 );

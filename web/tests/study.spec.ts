@@ -123,5 +123,7 @@ test("the engine searches the very nodes of the native bench", async ({ user, pa
   ).match(/"(nodes: \d+)"/);
   await user.visit("learn");
   await user.press("Measure its speed");
-  await expect(page.getByLabel("Bench")).toContainText(`instructions: simd128, ${pinned?.[1]},`);
+  await expect(page.getByLabel("Benchmark")).toContainText(
+    `instructions: simd128, ${pinned?.[1]},`,
+  );
 });

@@ -31,7 +31,7 @@ if (!brain) throw new Error("name a native pbrain-shisan of the same engine");
 const browser = await chromium.launch(launchOptions);
 const session = await browser.newBrowserCDPSession();
 
-function tell(what: string, values: number[]): void {
+function printMedian(what: string, values: number[]): void {
   const sorted = values.toSorted((a, b) => a - b).map((it) => it.toFixed(it < 10 ? 2 : 0));
   console.log(`${what}: median ${sorted[sorted.length >> 1]} of ${sorted.join(" ")}`);
 }
@@ -74,7 +74,7 @@ async function startUp(): Promise<{ ms: number; busy: number }> {
 /** By processor time, so that other work on the machine counts for neither. */
 async function speeds(page: Page, brain: string): Promise<{ web: number; native: number }> {
   const nodes = (output: string) => Number(/nodes: (\d+)/.exec(output)?.[1]);
-  const result = page.getByLabel("Bench");
+  const result = page.getByLabel("Benchmark");
   const before = await workerSeconds();
   await press(page, "Measure its speed");
   // The last result stays for a frame, so it cannot tell that this run has ended.
@@ -123,11 +123,11 @@ async function work(page: Page): Promise<void> {
 }
 
 const starts = await repeat(ROUNDS, startUp);
-tell(
+printMedian(
   "ms until it can be played",
   starts.map(({ ms }) => ms),
 );
-tell(
+printMedian(
   "ms of the page's processor time",
   starts.map(({ busy }) => busy),
 );
@@ -136,22 +136,22 @@ const page = await browser.newPage();
 await page.addInitScript(WATCH_STOPS);
 await page.goto(`${PAGE}#learn`);
 const rounds = await repeat(BENCHES, () => speeds(page, brain));
-tell(
+printMedian(
   "thousand nodes/s in the page",
   rounds.map(({ web }) => web / 1000),
 );
-tell(
+printMedian(
   "thousand nodes/s natively",
   rounds.map(({ native }) => native / 1000),
 );
-tell(
+printMedian(
   "their ratio",
   rounds.map(({ web, native }) => web / native),
 );
 
 await work(page);
 const stops = await page.evaluate<number[]>("stops");
-tell("ms to stop", stops);
+printMedian("ms to stop", stops);
 const peaks = (await renderers()).map(({ id }) =>
   /VmHWM:\s*(\d+)/.exec(read(`/proc/${id}/status`)),
 );

@@ -1,6 +1,6 @@
-// Picks the puzzles from self-play games, and prints them as src/study/puzzles.tsv has them.
+// Picks the puzzles from self-play games, and prints them as src/toolkit/study/puzzles.tsv has them.
 //
-//   train claims --every 1 GAMES | npm run --silent puzzles > ../src/study/puzzles.tsv
+//   train claims --every 1 GAMES | npm run --silent puzzles > ../src/toolkit/study/puzzles.tsv
 //
 // It needs `shisan` on the path, or named by SHISAN. The limits are in nodes, so a run repeats.
 

@@ -1,16 +1,16 @@
-//! What the thinker needs of its worker. `src/engine/host.ts` is the other side.
+//! What the search worker needs of JavaScript. `src/engine/host.ts` is the other side.
 
 use shisan::Stop;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use crate::jobs::{Job, News};
+use crate::jobs::{Job, SearchResponse};
 
 #[wasm_bindgen(raw_module = "../src/engine/host.ts")]
 extern "C" {
     #[wasm_bindgen(js_name = takeJob)]
     pub fn take_job() -> Ts<Job>;
-    fn post(news: Ts<News>);
+    fn post(response: Ts<SearchResponse>);
 }
 
 // Without wasm-bindgen's glue, since a call through JavaScript cannot be suspended.
@@ -24,8 +24,8 @@ unsafe extern "C" {
     safe fn is_cancelled() -> bool;
 }
 
-pub fn tell(news: News) {
-    post(news.into_ts().expect("news is plain data"));
+pub fn respond(response: SearchResponse) {
+    post(response.into_ts().expect("a response is plain data"));
 }
 
 /// A worker gets its messages only while it runs nothing, so the search pauses now and then.

@@ -1,4 +1,4 @@
-//! What the thinker is asked, and what it answers. A job and its news share their `kind`.
+//! The search worker's jobs and responses. A job and its responses share their `kind`.
 
 use serde::{Deserialize, Serialize};
 use shisan::{
@@ -7,17 +7,17 @@ use shisan::{
 };
 use tsify::Tsify;
 
-use crate::{board::Line, play::Played};
+use crate::{board::Line, play::GameState};
 
 #[derive(Deserialize, Tsify)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Job {
     Decide {
-        played: Played,
+        played: GameState,
         level: u8,
     },
     Hint {
-        played: Played,
+        played: GameState,
     },
     Analyse {
         line: Line,
@@ -42,7 +42,7 @@ pub enum Job {
 
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
-pub enum News {
+pub enum SearchResponse {
     Progress(Progress),
     Done(Done),
     Failed(String),
@@ -64,7 +64,7 @@ pub enum Done {
     Decide(Decision),
     Hint(Hint),
     Analyse(Analysis),
-    Review(Vec<Judged>),
+    Review(Vec<ReviewedMove>),
     Solve(Solved),
     Prove(String),
     Defend(Defence),
@@ -125,7 +125,7 @@ impl Candidate {
 
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
-pub struct Judged {
+pub struct ReviewedMove {
     number: usize,
     colour: Colour,
     point: Option<Point>,
@@ -138,7 +138,7 @@ pub struct Judged {
     note: Option<String>,
 }
 
-impl Judged {
+impl ReviewedMove {
     pub fn all(review: &Review) -> Vec<Self> {
         let each = review.judged().map(|(number, played, judgement)| Self {
             number,

@@ -1,15 +1,16 @@
 //! Shisan's library as the page calls it. This crate only converts: see `docs/web.md`.
 //!
-//! The page runs it twice, each in a worker. The [`desk`] answers at once and holds the study. The
-//! [`thinker`] does all that takes time. Points always count rows from the top, also in sentences.
+//! The page runs it twice, each in a worker. The [`ui_worker`] answers at once and holds the study.
+//! The [`search_worker`] does all that takes time. Points always count rows from the top, also in
+//! sentences.
 
 mod board;
-mod desk;
 mod host;
 mod jobs;
 mod play;
+mod search_worker;
 mod study;
-mod thinker;
+mod ui_worker;
 
 use wasm_bindgen::prelude::*;
 

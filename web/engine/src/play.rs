@@ -16,7 +16,7 @@ use crate::board::BoardView;
 
 /// Browsers have this stored, so its fields are promised.
 #[derive(Serialize, Deserialize, Tsify)]
-pub struct Played {
+pub struct GameState {
     rule: Rule,
     size: u8,
     #[tsify(optional)]
@@ -30,7 +30,7 @@ pub struct Played {
     resigned: Option<Colour>,
 }
 
-impl Played {
+impl GameState {
     fn of(HumanGame { game, person, two_players, resigned }: &HumanGame) -> Self {
         let Variant { rule, size } = Variant::of(game.position());
         let actions = game.history().map(|(_, action)| action.to_string()).collect();
@@ -69,11 +69,11 @@ pub enum PlayCommand {
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct PlayView {
-    played: Played,
+    played: GameState,
     board: BoardView,
     status: String,
     /// What Shisan has just done.
-    account: Option<String>,
+    engine_action: Option<String>,
     opening_name: Option<String>,
     black: Seat,
     /// The colour of the one whose decision it is, while the game goes on.
@@ -88,8 +88,8 @@ pub struct PlayView {
     takes_point: bool,
 }
 
-pub fn apply(played: &Played, command: PlayCommand) -> Result<PlayView> {
-    let (mut human_game, mut account) = (played.replay()?, None);
+pub fn apply(played: &GameState, command: PlayCommand) -> Result<PlayView> {
+    let (mut human_game, mut engine_action) = (played.replay()?, None);
     match command {
         PlayCommand::Show => {}
         PlayCommand::Act { action } => {
@@ -98,7 +98,7 @@ pub fn apply(played: &Played, command: PlayCommand) -> Result<PlayView> {
         }
         PlayCommand::Answer { actions } => {
             let actions = actions.iter().map(|it| it.parse()).collect::<Result<Vec<_>, _>>()?;
-            account = Some(format!("Shisan {}.", describe(&human_game.game, &actions)));
+            engine_action = Some(format!("Shisan {}.", describe(&human_game.game, &actions)));
             actions.into_iter().try_for_each(|action| casual::act(&mut human_game.game, action))?;
         }
         PlayCommand::Undo if human_game.resigned.is_some() => human_game.resigned = None,
@@ -107,7 +107,7 @@ pub fn apply(played: &Played, command: PlayCommand) -> Result<PlayView> {
         }
         PlayCommand::Resign => human_game.resign()?,
     }
-    view(&human_game, account)
+    view(&human_game, engine_action)
 }
 
 pub fn record(game: &SeatedGame) -> Record {
@@ -116,7 +116,7 @@ pub fn record(game: &SeatedGame) -> Record {
     record
 }
 
-fn view(human_game: &HumanGame, account: Option<String>) -> Result<PlayView> {
+fn view(human_game: &HumanGame, engine_action: Option<String>) -> Result<PlayView> {
     let (game, is_persons_turn) = (&human_game.game, human_game.require_persons_turn().is_ok());
     let (position, step) = (game.position(), game.step());
     let centre = Variant::of(position).centre();
@@ -129,10 +129,10 @@ fn view(human_game: &HumanGame, account: Option<String>) -> Result<PlayView> {
     }
     let standard = StandardOpening::of(game.game()).filter(|_| position.rule() == Rule::Renju);
     Ok(PlayView {
-        played: Played::of(human_game),
+        played: GameState::of(human_game),
         board: BoardView::of(&record(game))?,
         status: human_game.status(),
-        account,
+        engine_action,
         opening_name: standard.map(|it| format!("{} {}", it.number(), it.name())),
         black: game.seat_of(Colour::Black),
         turn: (!human_game.is_over()).then(|| game.colour_of(game.seat())),

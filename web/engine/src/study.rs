@@ -14,7 +14,7 @@ use tsify::Tsify;
 
 use crate::{
     board::{BoardView, Line},
-    play::{self, Played},
+    play::{self, GameState},
 };
 
 /// A browser stores about 5 MB, and the study is written again after every step.
@@ -32,7 +32,7 @@ pub enum StudyCommand {
         line: Line,
     },
     OfGame {
-        played: Played,
+        played: GameState,
     },
     OfLink {
         link: String,

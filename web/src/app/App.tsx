@@ -18,7 +18,7 @@ export function App() {
   const Content = CONTENTS[page.value];
   return (
     <>
-      <header class="masthead">
+      <header class="app-header">
         <h1>
           <span class="logo" aria-hidden="true" />
           <span class="name">Shisan</span>

@@ -34,18 +34,18 @@ export function dismissNotes(): void {
   notices.value = notices.value.filter((it) => it.isError || it.undo);
 }
 
-export function confirm(text: string): void {
+export function notifyBriefly(text: string): void {
   const notice = { text };
   notify(notice);
   setTimeout(() => dismiss(notice), BRIEF_MS);
 }
 
 /** What was thrown, as a whole sentence. */
-export function reason(error: unknown): string {
+export function errorMessage(error: unknown): string {
   const text = error instanceof Error ? error.message : String(error);
   return /[.?]$/.test(text) ? text : `${text}.`;
 }
 
-export function complain(what: string, error: unknown): void {
-  notify({ text: `${what}: ${reason(error)}`, isError: true });
+export function notifyError(what: string, error: unknown): void {
+  notify({ text: `${what}: ${errorMessage(error)}`, isError: true });
 }

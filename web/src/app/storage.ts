@@ -1,20 +1,20 @@
 // What the browser keeps. Each item is JSON with a version, under a key of its own.
 
-import { complain } from "./notices.ts";
+import { notifyError } from "./notices.ts";
 
 const VERSION = 1;
 
 type Item = "settings" | "game" | "study" | "puzzles";
 
-let hasComplained = false;
+let hasReported = false;
 
 /** Storage may be switched off or full. That is worth saying once. */
 function guarded<T>(access: () => T): T | undefined {
   try {
     return access();
   } catch (error) {
-    if (!hasComplained) complain("This browser does not keep your games and settings", error);
-    hasComplained = true;
+    if (!hasReported) notifyError("This browser does not keep your games and settings", error);
+    hasReported = true;
     return undefined;
   }
 }
@@ -39,7 +39,7 @@ export async function restore<T>(
     }
     return await check(value);
   } catch (error) {
-    complain(`The stored ${item} could not be read, so the defaults apply`, error);
+    notifyError(`The stored ${item} could not be read, so the defaults apply`, error);
     guarded(() => localStorage.setItem(`${key}.damaged`, text));
     guarded(() => localStorage.removeItem(key));
     return undefined;

@@ -1,32 +1,36 @@
 import { useSignal } from "@preact/signals";
 import { settings } from "../app/settings.ts";
 import type { BoardView, Colour, Point } from "../engine/types.ts";
+import { EmptyBoard, MARGIN } from "./EmptyBoard.tsx";
 import { Grid } from "./Grid.tsx";
-import { At, Disc, type Marker, MarkerShape, Piece, Shading } from "./pieces.tsx";
-import { mentioned, placeOf, type Stone, stonesOf } from "./points.ts";
-import { MARGIN, Wood } from "./Wood.tsx";
+import { highlighted, placeOf, type Stone, stonesOf } from "./points.ts";
+import { At, Disc, type Marker, MarkerShape, Shading, StoneShape } from "./shapes.tsx";
 
 interface Props {
   board: BoardView;
   showsNumbers: boolean;
   markers?: Marker[];
   /** A line that is only shown. Its numbers replace the game's. */
-  imagined?: Stone[];
+  previewed?: Stone[];
   /** The stone that a click would put down, if any. */
-  inHand: Colour | undefined;
+  nextStone: Colour | undefined;
   onPoint(point: Point): void;
 }
 
 function crosses(board: BoardView): Marker[] {
   const shown = settings.value.crosses ? board.forbidden : [];
-  return shown.map(([point, why]) => ({ point, kind: "forbidden", spoken: `forbidden: ${why}` }));
+  return shown.map(([point, why]) => ({
+    point,
+    kind: "forbidden",
+    ariaLabel: `forbidden: ${why}`,
+  }));
 }
 
-function Mention({ size }: { size: number }) {
-  const point = mentioned.value;
+function Highlight({ size }: { size: number }) {
+  const point = highlighted.value;
   if (!point || placeOf(point).y >= size) return null;
   return (
-    <At point={point} class="mention">
+    <At point={point} class="highlight">
       <circle r={0.56} />
     </At>
   );
@@ -36,65 +40,70 @@ export function Board({
   board,
   showsNumbers,
   markers = [],
-  imagined = [],
-  inHand,
+  previewed = [],
+  nextStone,
   onPoint,
 }: Props) {
   const { size, moves } = board.line;
   const stones = stonesOf(board.line);
   const occupied = new Set(stones.map(({ point }) => point));
-  const marks = imagined.length ? [] : [...markers, ...crosses(board)];
+  const marks = previewed.length ? [] : [...markers, ...crosses(board)];
   const stateOf = ({ point }: Stone) =>
     [point === moves.at(-1)?.point && "last", board.winning.includes(point) && "winning"].filter(
       Boolean,
     );
 
   const contents = new Map<Point, string>();
-  const say = (point: Point, words: unknown[]) =>
+  const addLabel = (point: Point, words: unknown[]) =>
     contents.set(point, [contents.get(point), ...words].filter(Boolean).join(", "));
   for (const stone of stones) {
-    say(stone.point, [stone.colour, stone.number && `move ${stone.number}`, ...stateOf(stone)]);
+    addLabel(stone.point, [
+      stone.colour,
+      stone.number && `move ${stone.number}`,
+      ...stateOf(stone),
+    ]);
   }
-  for (const { point, colour, number } of imagined) say(point, [`${colour} ${number} of the line`]);
-  for (const { point, spoken } of marks) say(point, [spoken]);
+  for (const { point, colour, number } of previewed)
+    addLabel(point, [`${colour} ${number} of the line`]);
+  for (const { point, ariaLabel } of marks) addLabel(point, [ariaLabel]);
 
   // A finger covers several points, so its first tap only aims.
   const aim = useSignal<{ point: Point; board: BoardView } | undefined>(undefined);
   const aimed = aim.value?.board === board ? aim.value.point : undefined;
   function onPress(point: Point, isTouch: boolean): void {
     const aims =
-      isTouch && settings.value.tapTwice && inHand && !occupied.has(point) && point !== aimed;
+      isTouch && settings.value.tapTwice && nextStone && !occupied.has(point) && point !== aimed;
     aim.value = aims ? { point, board } : undefined;
     if (!aims) onPoint(point);
   }
 
   const side = size - 1 + 2 * MARGIN;
   return (
-    <div class="board" data-in-hand={inHand}>
+    <div class="board" data-next-stone={nextStone}>
       <svg viewBox={`${-MARGIN} ${-MARGIN} ${side} ${side}`} aria-hidden="true">
         <Shading />
-        <Wood size={size} />
+        <EmptyBoard size={size} />
         {stones.map((stone) => (
-          <Piece
+          <StoneShape
             key={stone.point}
             stone={stone}
             state={stateOf(stone).join(" ")}
-            text={showsNumbers && !imagined.length ? stone.number : undefined}
+            text={showsNumbers && !previewed.length ? stone.number : undefined}
           />
         ))}
-        {imagined.map((stone) => (
-          <Piece key={stone.point} stone={stone} state="imagined" text={stone.number} />
+        {previewed.map((stone) => (
+          <StoneShape key={stone.point} stone={stone} state="previewed" text={stone.number} />
         ))}
         {marks.map((marker) => (
           <MarkerShape key={`${marker.kind} ${marker.point}`} marker={marker} />
         ))}
-        {aimed && inHand && (
+        {aimed && nextStone && (
           <At point={aimed} class="aim">
             <path d="M-1.6 0H1.6M0-1.6V1.6" />
-            <Disc colour={inHand} />
+            <Disc colour={nextStone} />
           </At>
         )}
-        <Mention size={size} />
+        <Highlight size={size} />
       </svg>
       <Grid size={size} contents={contents} occupied={occupied} onPress={onPress} />
     </div>

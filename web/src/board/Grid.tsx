@@ -3,8 +3,8 @@
 import { useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import type { Point } from "../engine/types.ts";
+import { MARGIN, upTo } from "./EmptyBoard.tsx";
 import { nameOf, placeOf, pointAt } from "./points.ts";
-import { MARGIN, upTo } from "./Wood.tsx";
 
 const STEPS: Record<string, [number, number]> = {
   ArrowLeft: [-1, 0],

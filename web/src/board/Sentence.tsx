@@ -1,5 +1,5 @@
 import type { Point } from "../engine/types.ts";
-import { mentioned, nameOf } from "./points.ts";
+import { highlighted, nameOf } from "./points.ts";
 
 /** A point, or quoted text, in which nothing is one. */
 const POINT_OR_QUOTE = /("[^"]*"|\b[a-v]\d{1,2}\b)/;
@@ -9,8 +9,8 @@ export function PointName({ point, size }: { point: Point | undefined; size: num
   return (
     <b
       class="point"
-      onPointerEnter={() => (mentioned.value = point)}
-      onPointerLeave={() => (mentioned.value = undefined)}
+      onPointerEnter={() => (highlighted.value = point)}
+      onPointerLeave={() => (highlighted.value = undefined)}
     >
       {nameOf(point, size)}
     </b>

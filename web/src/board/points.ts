@@ -24,7 +24,7 @@ export function nameOf(point: Point | undefined, size: number): string {
 }
 
 /** The point whose name the mouse is on, somewhere in the text. */
-export const mentioned = signal<Point | undefined>(undefined);
+export const highlighted = signal<Point | undefined>(undefined);
 
 export interface Stone {
   point: Point;
@@ -41,7 +41,7 @@ export function stonesOf({ setup, moves }: Line): Stone[] {
   return [...setup.map(([colour, point]) => ({ point, colour })), ...played];
 }
 
-/** The stones of a line that is only imagined, numbered from 1. */
+/** The stones of a line that is only previewed, numbered from 1. */
 export const alternating = (points: Point[], first: Colour): Stone[] =>
   points.map((point, index) => ({
     point,

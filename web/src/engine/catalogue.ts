@@ -1,12 +1,12 @@
 // What the library offers: its rules, sizes, levels and puzzles.
 
-import { ask } from "./desk.ts";
 import type { Catalogue, Rule } from "./types.ts";
+import { call } from "./uiWorker.ts";
 
 export let catalogue: Catalogue;
 
 export async function loadCatalogue(): Promise<void> {
-  catalogue = await ask("catalogue");
+  catalogue = await call("catalogue");
 }
 
 export const ruleName = (rule: Rule) => new Map(catalogue.rules).get(rule) ?? rule;

@@ -1,6 +1,6 @@
-// What the thinker's Rust calls in its worker. `engine/src/host.rs` is the other side.
+// What the search worker's Rust calls in JavaScript. `engine/src/host.rs` is the other side.
 
-import type { Job, News } from "./types.ts";
+import type { Job, SearchResponse } from "./types.ts";
 
 /** Far below the 200 ms in which a search must stop, and far above what a pause costs. */
 const PAUSE_EVERY_MS = 20;
@@ -39,6 +39,6 @@ export function cancel(): void {
 }
 
 export const takeJob = () => job;
-export const post = (news: News) => postMessage(news);
+export const post = (response: SearchResponse) => postMessage(response);
 export const isPauseDue = () => performance.now() >= nextPause;
 export const isCancelled = () => cancelled;

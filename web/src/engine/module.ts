@@ -4,7 +4,7 @@
 declare const WORKER_SOURCE: string;
 
 export interface Start {
-  role: "desk" | "thinker";
+  role: "ui" | "search";
   module: WebAssembly.Module;
   canPause: boolean;
 }

@@ -1,6 +1,6 @@
-import { MarkerShape, Piece, Shading } from "../board/pieces.tsx";
+import { upTo } from "../board/EmptyBoard.tsx";
 import { pointAt } from "../board/points.ts";
-import { upTo } from "../board/Wood.tsx";
+import { MarkerShape, Shading, StoneShape } from "../board/shapes.tsx";
 
 /** A piece of a board, row by row: X and O are stones, # the last one, * a key point, ! a foul. */
 export function Diagram({ rows }: { rows: string[] }) {
@@ -20,12 +20,14 @@ export function Diagram({ rows }: { rows: string[] }) {
           return (
             <MarkerShape
               key={point}
-              marker={{ point, kind: sign === "*" ? "next" : "forbidden", spoken: "" }}
+              marker={{ point, kind: sign === "*" ? "next" : "forbidden", ariaLabel: "" }}
             />
           );
         }
         const colour = sign === "O" ? "white" : "black";
-        return <Piece key={point} stone={{ point, colour }} state={sign === "#" ? "last" : ""} />;
+        return (
+          <StoneShape key={point} stone={{ point, colour }} state={sign === "#" ? "last" : ""} />
+        );
       })}
     </svg>
   );

@@ -1,4 +1,4 @@
-import { Bench } from "./Bench.tsx";
+import { Benchmark } from "./Benchmark.tsx";
 import { Diagram } from "./Diagram.tsx";
 import { FOULS, KEYS, type Lesson, OPENINGS, RULES, SHAPES } from "./lessons.ts";
 
@@ -70,7 +70,7 @@ export function LearnPage() {
         Shisan runs on your own device, and sends nothing anywhere. It is free software under the
         MIT licence.
       </p>
-      <Bench />
+      <Benchmark />
     </main>
   );
 }

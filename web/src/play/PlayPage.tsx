@@ -2,22 +2,22 @@ import { Flag, Lightbulb, Microscope, Undo2 } from "lucide-preact";
 import { show } from "../app/pages.ts";
 import { settings } from "../app/settings.ts";
 import { Board } from "../board/Board.tsx";
-import type { Marker } from "../board/pieces.tsx";
 import { Sentence } from "../board/Sentence.tsx";
+import type { Marker } from "../board/shapes.tsx";
 import type { Colour, Point } from "../engine/types.ts";
 import { tool } from "../study/searches.ts";
 import { replaceStudy } from "../study/study.ts";
 import { Button } from "../ui/Button.tsx";
 import { capitalised } from "../ui/words.ts";
-import { command, game, hint, refusal } from "./game.ts";
-import { Terms } from "./Terms.tsx";
+import { GameOptions } from "./GameOptions.tsx";
+import { command, commandError, game, hint } from "./game.ts";
 
 const foundHint = () => (typeof hint.value === "object" ? hint.value : undefined);
 
 function markers(): Marker[] {
   const { zone, offers, takesPoint } = game.value;
-  const marked = (points: Point[], kind: Marker["kind"], spoken: string, text?: string) =>
-    points.map((point) => ({ point, kind, spoken, text }));
+  const marked = (points: Point[], kind: Marker["kind"], ariaLabel: string, text?: string) =>
+    points.map((point) => ({ point, kind, ariaLabel, text }));
   return [
     ...marked(takesPoint ? zone : [], "zone", "allowed"),
     ...marked(offers, "offer", "offered", "5"),
@@ -31,7 +31,7 @@ function Player({ colour }: { colour: Colour }) {
   const [name, detail] = isPerson ? ["You", colour] : ["Shisan", `level ${settings.value.level}`];
   return (
     <div class={turn === colour ? "player to-move" : "player"}>
-      <span class={`pebble ${colour}`} />
+      <span class={`stone-icon ${colour}`} />
       <span>
         <strong>{played.person ? name : capitalised(colour)}</strong>
         {played.person && <small>{capitalised(detail)}</small>}
@@ -41,16 +41,16 @@ function Player({ colour }: { colour: Colour }) {
 }
 
 function Commentary() {
-  const { status, account, openingName, isEnginesTurn, played } = game.value;
-  const notes = foundHint()?.notes ?? (account ? [account] : []);
+  const { status, engineAction, openingName, isEnginesTurn, played } = game.value;
+  const notes = foundHint()?.notes ?? (engineAction ? [engineAction] : []);
   return (
     <div class="commentary" role="status">
       <p class={isEnginesTurn || hint.value === "wanted" ? "headline busy" : "headline"}>
         <Sentence text={isEnginesTurn ? "Shisan is thinking" : status} size={played.size} />
       </p>
-      {refusal.value && (
-        <p class="refusal">
-          <Sentence text={refusal.value} size={played.size} />
+      {commandError.value && (
+        <p class="error">
+          <Sentence text={commandError.value} size={played.size} />
         </p>
       )}
       {notes.map((note) => (
@@ -73,12 +73,12 @@ export function PlayPage() {
   const { board, choices, turn, takesPoint, canUndo, isEnginesTurn } = game.value;
   const act = (action: string) => command({ kind: "act", action });
   return (
-    <main class="table">
+    <main class="board-page">
       <Board
         board={board}
         showsNumbers={settings.value.playNumbers}
         markers={markers()}
-        inHand={takesPoint ? board.toMove : undefined}
+        nextStone={takesPoint ? board.toMove : undefined}
         onPoint={act}
       />
       <div class="panel">
@@ -114,7 +114,7 @@ export function PlayPage() {
             Study this game
           </Button>
         </section>
-        <Terms />
+        <GameOptions />
       </div>
     </main>
   );

@@ -1,15 +1,15 @@
 // The game that is being played: its state, the person's commands, and Shisan's turns.
 
 import { batch, effect, signal } from "@preact/signals";
-import { complain, notify, reason, withdrawUndo } from "../app/notices.ts";
+import { errorMessage, notify, notifyError, withdrawUndo } from "../app/notices.ts";
 import { page } from "../app/pages.ts";
 import { setting } from "../app/settings.ts";
 import { restore, store } from "../app/storage.ts";
-import { ask } from "../engine/desk.ts";
-import { think } from "../engine/thinker.ts";
-import type { Decision, Hint, PlayCommand, Played, PlayView, Seat } from "../engine/types.ts";
+import { startJob } from "../engine/searchWorker.ts";
+import type { Decision, GameState, Hint, PlayCommand, PlayView, Seat } from "../engine/types.ts";
+import { call } from "../engine/uiWorker.ts";
 
-const FIRST_GAME: Played = { rule: "freestyle", size: 15, person: "opener", actions: [] };
+const FIRST_GAME: GameState = { rule: "freestyle", size: 15, person: "opener", actions: [] };
 /** An answer that comes at once is easy to miss. */
 const PAUSE_MS = 250;
 
@@ -17,7 +17,7 @@ const PAUSE_MS = 250;
 export const game = signal(undefined as unknown as PlayView);
 export const hint = signal<Hint | "wanted" | undefined>(undefined);
 /** Why the last command was refused. */
-export const refusal = signal<string | undefined>(undefined);
+export const commandError = signal<string | undefined>(undefined);
 
 let changes = Promise.resolve();
 
@@ -27,27 +27,27 @@ function update(next: (view: PlayView) => Promise<PlayView> | undefined): void {
     try {
       const view = await next(game.value);
       if (!view) return;
-      batch(() => ([game.value, hint.value, refusal.value] = [view, undefined, undefined]));
+      batch(() => ([game.value, hint.value, commandError.value] = [view, undefined, undefined]));
       store("game", view.played);
     } catch (error) {
-      refusal.value = reason(error);
+      commandError.value = errorMessage(error);
     }
   });
 }
 
-const shown = (played: Played) => ask("play", played, { kind: "show" });
+const shown = (played: GameState) => call("play", played, { kind: "show" });
 
 export function command(given: PlayCommand): void {
   update(async ({ played }) => {
-    const view = await ask("play", played, given);
+    const view = await call("play", played, given);
     withdrawUndo();
     return view;
   });
 }
 
-export function newGame(terms: Partial<Played> = {}): void {
+export function newGame(options: Partial<GameState> = {}): void {
   update(async ({ played, turn }) => {
-    const view = await shown({ ...played, ...terms, actions: [], resigned: undefined });
+    const view = await shown({ ...played, ...options, actions: [], resigned: undefined });
     if (turn && played.actions.length > 1) {
       notify({ text: "A new game replaces the last.", undo: () => update(() => shown(played)) });
     }
@@ -67,32 +67,32 @@ function letShisanMove() {
   if (!asked.isEnginesTurn || page.value !== "play") return undefined;
   const job = { kind: "decide", played: asked.played, level: level.value } as const;
   const answer = async ({ actions, announcement }: Decision) => {
-    const view = await ask("play", asked.played, { kind: "answer", actions });
-    return announcement ? { ...view, account: `${view.account} ${announcement}` } : view;
+    const view = await call("play", asked.played, { kind: "answer", actions });
+    return announcement ? { ...view, engineAction: `${view.engineAction} ${announcement}` } : view;
   };
   const done = (decision: Decision) =>
     update((view) => (view === asked ? answer(decision) : undefined));
   let cancel = () => clearTimeout(timer);
   const timer = setTimeout(() => {
-    cancel = think(job, { done, failed: (why) => complain("Shisan cannot move", why) });
+    cancel = startJob(job, { done, failed: (why) => notifyError("Shisan cannot move", why) });
   }, PAUSE_MS);
   return () => cancel();
 }
 
 function findHint() {
   if (hint.value !== "wanted") return undefined;
-  return think(
+  return startJob(
     { kind: "hint", played: game.value.played },
     {
       done: (found) => (hint.value = found),
-      failed: (why) => ([hint.value, refusal.value] = [undefined, reason(why)]),
+      failed: (why) => ([hint.value, commandError.value] = [undefined, errorMessage(why)]),
     },
   );
 }
 
 export async function startPlay(): Promise<void> {
   game.value =
-    (await restore("game", (value) => shown(value as Played))) ?? (await shown(FIRST_GAME));
+    (await restore("game", (value) => shown(value as GameState))) ?? (await shown(FIRST_GAME));
   effect(letShisanMove);
   effect(findHint);
 }

@@ -6,7 +6,7 @@ import { catalogue, ruleName } from "../engine/catalogue.ts";
 import { replaceStudy } from "../study/study.ts";
 import { Button } from "../ui/Button.tsx";
 import { capitalised } from "../ui/words.ts";
-import { Collection, ofGrade } from "./Collection.tsx";
+import { ofGrade, PuzzleList } from "./PuzzleList.tsx";
 import {
   type Attempt,
   attack,
@@ -47,12 +47,12 @@ export function PuzzlesPage() {
   const toStudy = () =>
     replaceStudy({ kind: "ofLine", line: board.line }).then(() => show("study"));
   return (
-    <main class="table">
+    <main class="board-page">
       <Board
         board={board}
         showsNumbers
-        markers={hint ? [{ point: hint, kind: "hint", spoken: "hint" }] : []}
-        inHand={isPersonsTurn(now) ? board.toMove : undefined}
+        markers={hint ? [{ point: hint, kind: "hint", ariaLabel: "hint" }] : []}
+        nextStone={isPersonsTurn(now) ? board.toMove : undefined}
         onPoint={attack}
       />
       <div class="panel">
@@ -93,7 +93,7 @@ export function PuzzlesPage() {
             </Button>
           </div>
         </section>
-        <Collection />
+        <PuzzleList />
       </div>
     </main>
   );

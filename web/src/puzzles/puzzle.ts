@@ -2,13 +2,13 @@
 
 import { effect, signal } from "@preact/signals";
 import * as v from "valibot";
-import { reason } from "../app/notices.ts";
+import { errorMessage } from "../app/notices.ts";
 import { page, show } from "../app/pages.ts";
 import { restore, store } from "../app/storage.ts";
 import { catalogue } from "../engine/catalogue.ts";
-import { ask } from "../engine/desk.ts";
-import { think } from "../engine/thinker.ts";
+import { startJob } from "../engine/searchWorker.ts";
 import type { BoardView, Defence, Line, Point, Puzzle } from "../engine/types.ts";
+import { call } from "../engine/uiWorker.ts";
 
 const Stored = v.object({ solved: v.array(v.string()), current: v.optional(v.string()) });
 
@@ -31,7 +31,7 @@ export interface Attempt {
 export const attempt = signal(undefined as unknown as Attempt);
 export const solvedIds = signal<string[]>([]);
 
-function remember(): void {
+function storeProgress(): void {
   store("puzzles", { solved: solvedIds.value, current: attempt.value.puzzle.id });
 }
 
@@ -42,19 +42,19 @@ async function advance(
   point: Point | undefined,
   next: Pick<Attempt, "phase" | "note">,
 ) {
-  const changes = await ask("board", line, point).then(
+  const changes = await call("board", line, point).then(
     (board) => ({ board, note: undefined, ...next }),
-    (error) => ({ note: reason(error) }),
+    (error) => ({ note: errorMessage(error) }),
   );
   if (attempt.value === before) attempt.value = { ...before, hint: undefined, ...changes };
 }
 
 export async function begin(puzzle: Attempt["puzzle"]): Promise<void> {
-  const board = await ask("board", puzzle.line);
+  const board = await call("board", puzzle.line);
   attempt.value = { puzzle, board, phase: puzzle.id ? "attacking" : "checking" };
 }
 
-export const choose = (puzzle: Puzzle) => begin(puzzle).then(remember);
+export const choose = (puzzle: Puzzle) => begin(puzzle).then(storeProgress);
 export const tryAsPuzzle = (line: Line) => begin({ line }).then(() => show("puzzles"));
 
 export const isPersonsTurn = ({ phase }: Attempt) =>
@@ -85,22 +85,23 @@ function answer(now: Attempt, defence: Defence): void {
   } else if (defence.result === "solved") {
     attempt.value = { ...now, phase: "solved" };
     if (now.puzzle.id) solvedIds.value = [...new Set([...solvedIds.value, now.puzzle.id])];
-    remember();
+    storeProgress();
   } else {
     const refutation = defence.result === "failed" ? defence.point : undefined;
     advance(now, line, refutation, { phase: defence.result, note: defence.why });
   }
 }
 
-function consultSolver() {
+function runSolver() {
   const now = attempt.value;
   if (page.value !== "puzzles") return undefined;
   const { line } = now.board;
-  const failed = (why: string) => (attempt.value = { ...now, phase: "failed", note: reason(why) });
+  const failed = (why: string) =>
+    (attempt.value = { ...now, phase: "failed", note: errorMessage(why) });
   if (now.phase === "defending")
-    return think({ kind: "defend", line }, { done: (it) => answer(now, it), failed });
+    return startJob({ kind: "defend", line }, { done: (it) => answer(now, it), failed });
   if (now.phase !== "checking" && now.phase !== "hinting") return undefined;
-  return think(
+  return startJob(
     { kind: "solve", line },
     {
       done({ verdict, steps: [first] }) {
@@ -121,5 +122,5 @@ export async function startPuzzles(): Promise<void> {
   solvedIds.value = stored?.solved ?? [];
   const { puzzles } = catalogue;
   await begin(puzzles.find(({ id }) => id === stored?.current) ?? (puzzles[0] as Puzzle));
-  effect(consultSolver);
+  effect(runSolver);
 }

@@ -6,12 +6,12 @@ import { roughly } from "../ui/words.ts";
 import { analysis, preview } from "./searches.ts";
 import { study } from "./study.ts";
 
-function Balance({ found }: { found: Analysis | undefined }) {
+function EvalBar({ found }: { found: Analysis | undefined }) {
   const rate = found?.candidates[0]?.winRate ?? 0.5;
   const black = Math.round(100 * (study.value.board.toMove === "black" ? rate : 1 - rate));
   return (
     <div
-      class="balance"
+      class="eval-bar"
       role="img"
       aria-label={found ? `Black's win rate is ${black}%` : "No win rate yet"}
     >
@@ -45,7 +45,7 @@ function Candidates({ found }: { found: Analysis | undefined }) {
   );
 }
 
-function effort({ depth, nodes, seconds }: Analysis): string {
+function statistics({ depth, nodes, seconds }: Analysis): string {
   const speed = seconds > 0.1 ? `, ${roughly(nodes / seconds)} a second` : "";
   return `Depth ${depth}, ${roughly(nodes)} positions${speed}`;
 }
@@ -67,9 +67,9 @@ export function AnalysisTool() {
       </div>
       {analyse && !study.value.board.outcome && (
         <>
-          <Balance found={found} />
+          <EvalBar found={found} />
           <Candidates found={found} />
-          <p class="faint effort">{found ? effort(found) : "Searching"}</p>
+          <p class="faint statistics">{found ? statistics(found) : "Searching"}</p>
         </>
       )}
     </>

@@ -1,9 +1,9 @@
-import type { Judged } from "../engine/types.ts";
+import type { ReviewedMove } from "../engine/types.ts";
 
 const [WIDTH, HEIGHT, INSET] = [340, 96, 6];
 
 interface Props {
-  moves: Judged[];
+  moves: ReviewedMove[];
   current: number | undefined;
   onMove(number: number): void;
 }
@@ -11,9 +11,10 @@ interface Props {
 /** Black's win rate after each move: the more of the graph is black, the better Black stands. */
 export function Graph({ moves, current, onMove }: Props) {
   const last = moves.at(-1)?.number ?? 1;
-  const blacks = ({ colour, winRate }: Judged) => (colour === "black" ? winRate : 1 - winRate);
+  const blacks = ({ colour, winRate }: ReviewedMove) =>
+    colour === "black" ? winRate : 1 - winRate;
   const x = (number: number) => (WIDTH * number) / last;
-  const y = (move: Judged) => INSET + (HEIGHT - 2 * INSET) * (1 - blacks(move));
+  const y = (move: ReviewedMove) => INSET + (HEIGHT - 2 * INSET) * (1 - blacks(move));
   const curve = moves.map((move) => `L${x(move.number)} ${y(move)}`).join("");
   const here = moves.find(({ number }) => number === current);
   return (

@@ -7,7 +7,7 @@ import { Sentence } from "../board/Sentence.tsx";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { capitalised } from "../ui/words.ts";
 import { preview } from "./searches.ts";
-import { command, refusal, study } from "./study.ts";
+import { command, commandError, study } from "./study.ts";
 
 const FAR = 1_000_000;
 
@@ -74,9 +74,12 @@ export function Navigation() {
         <IconButton icon={ChevronRight} label="Forward" onClick={() => step(1)} />
         <IconButton icon={ChevronLast} label="To the end" onClick={() => step(FAR)} />
       </div>
-      {refusal.value && (
-        <p class="refusal" role="alert">
-          <Sentence text={refusal.value.replace(/^[a-z]{2}/, capitalised)} size={board.line.size} />
+      {commandError.value && (
+        <p class="error" role="alert">
+          <Sentence
+            text={commandError.value.replace(/^[a-z]{2}/, capitalised)}
+            size={board.line.size}
+          />
         </p>
       )}
     </>

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import { ScanSearch, Square } from "lucide-preact";
 import { PointName, Sentence } from "../board/Sentence.tsx";
-import type { Judged, Line } from "../engine/types.ts";
+import type { Line, ReviewedMove } from "../engine/types.ts";
 import { Button } from "../ui/Button.tsx";
 import { Segments } from "../ui/fields.tsx";
 import { Graph } from "./Graph.tsx";
@@ -20,12 +20,12 @@ const goTo = ({ moves }: Line, number: number) =>
   command({ kind: "follow", points: moves.map(({ point }) => point), number });
 
 /** The position before the move, with the line that was better. */
-async function showRemark(line: Line, { number, better }: Judged): Promise<void> {
+async function showRemark(line: Line, { number, better }: ReviewedMove): Promise<void> {
   await goTo(line, better ? number - 1 : number);
   preview.value = better && { points: better, count: 1 };
 }
 
-function Findings({ line, moves }: { line: Line; moves: Judged[] }) {
+function ReviewResult({ line, moves }: { line: Line; moves: ReviewedMove[] }) {
   const here = study.value.board.line.moves;
   const isOnLine = here.every(({ point }, index) => point === line.moves[index]?.point);
   const blamed = moves.filter(({ remark }) => remark);
@@ -36,7 +36,7 @@ function Findings({ line, moves }: { line: Line; moves: Judged[] }) {
         current={isOnLine ? here.length : undefined}
         onMove={(number) => goTo(line, number)}
       />
-      <p role="status" class={blamed.length ? "unseen" : undefined}>
+      <p role="status" class={blamed.length ? "visually-hidden" : undefined}>
         {blamed.length
           ? `The review has remarks on ${blamed.length} of the moves.`
           : "The review finds no mistake."}
@@ -45,7 +45,7 @@ function Findings({ line, moves }: { line: Line; moves: Judged[] }) {
         {blamed.map((move) => (
           <li key={move.number}>
             <button type="button" onClick={() => showRemark(line, move)}>
-              <span class={`pebble ${move.colour}`}>{move.number}</span>{" "}
+              <span class={`stone-icon ${move.colour}`}>{move.number}</span>{" "}
               <span class={`remark ${move.remark}`}>
                 <PointName point={move.point} size={line.size} /> ({move.standing}):{" "}
                 <Sentence text={move.note ?? ""} size={line.size} />
@@ -83,7 +83,7 @@ export function ReviewTool() {
       {task.value?.kind === "review" && (
         <progress aria-label="Moves judged" value={progress.value} />
       )}
-      {review.value && <Findings {...review.value} />}
+      {review.value && <ReviewResult {...review.value} />}
       {!review.value && !isBusy && (
         <p class="faint">Judges each move of this line, and names the mistakes.</p>
       )}

@@ -4,7 +4,7 @@ import { Segments } from "../ui/fields.tsx";
 import { command, study } from "./study.ts";
 
 /** The stone that a click sets up. Without one, it takes stones off. */
-export const brush = signal<Colour | undefined>("black");
+export const setupColour = signal<Colour | undefined>("black");
 
 const COLOURS = [
   ["black", "Black"],
@@ -16,9 +16,9 @@ export function SetupTool() {
     <>
       <Segments<Colour | undefined>
         label="A click puts down"
-        value={brush.value}
+        value={setupColour.value}
         options={[...COLOURS, [undefined, "Nothing"]]}
-        onChange={(colour) => (brush.value = colour)}
+        onChange={(colour) => (setupColour.value = colour)}
       />
       <Segments<Colour>
         label="To move"

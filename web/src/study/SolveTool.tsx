@@ -18,7 +18,7 @@ function Steps({ steps }: Pick<Solved, "steps">) {
             aria-current={preview.value?.count === index + 1}
             onClick={() => (preview.value = { points, count: index + 1 })}
           >
-            <span class={`pebble ${colour}`}>{index + 1}</span>{" "}
+            <span class={`stone-icon ${colour}`}>{index + 1}</span>{" "}
             <PointName point={point} size={position.value.size} /> {what}
           </button>
         </li>
@@ -27,7 +27,7 @@ function Steps({ steps }: Pick<Solved, "steps">) {
   );
 }
 
-function Account() {
+function SolveStatus() {
   if (task.value?.kind === "prove") return <p class="busy">Writing the proof</p>;
   if (task.value?.kind === "solve")
     return (
@@ -64,7 +64,7 @@ export function SolveTool() {
         </Button>
       </div>
       <div role="status">
-        <Account />
+        <SolveStatus />
       </div>
       {steps.length > 0 && (
         <>

@@ -1,9 +1,9 @@
 import { settings } from "../app/settings.ts";
 import { Board } from "../board/Board.tsx";
-import type { Marker } from "../board/pieces.tsx";
 import { alternating, stonesOf } from "../board/points.ts";
+import type { Marker } from "../board/shapes.tsx";
 import type { Candidate, Point } from "../engine/types.ts";
-import { brush } from "./SetupTool.tsx";
+import { setupColour } from "./SetupTool.tsx";
 import { analysis, preview, tool } from "./searches.ts";
 import { command, study } from "./study.ts";
 
@@ -21,7 +21,7 @@ function markers(): Marker[] {
   const all: Marker[] = [
     ...outline.flatMap(({ parent, played }): Marker[] =>
       parent === node && played?.point
-        ? [{ point: played.point, kind: "next", spoken: "a variation" }]
+        ? [{ point: played.point, kind: "next", ariaLabel: "a variation" }]
         : [],
     ),
     ...marks.map(
@@ -29,7 +29,7 @@ function markers(): Marker[] {
         point,
         kind: "label",
         text: text.slice(0, MAX_LABEL),
-        spoken: text,
+        ariaLabel: text,
       }),
     ),
     ...((isLive && analysis.value?.candidates) || []).map(
@@ -37,7 +37,7 @@ function markers(): Marker[] {
         point: candidate.point,
         kind: rank ? "candidate" : "best",
         text: figure(candidate),
-        spoken: `choice ${rank + 1}: ${candidate.standing}`,
+        ariaLabel: `choice ${rank + 1}: ${candidate.standing}`,
       }),
     ),
   ];
@@ -47,7 +47,7 @@ function markers(): Marker[] {
 /** A click on a numbered stone goes to its move. */
 function onPoint(point: Point): void {
   const number = stonesOf(study.value.board.line).find((stone) => stone.point === point)?.number;
-  if (tool.value === "setup") command({ kind: "stone", point, colour: brush.value });
+  if (tool.value === "setup") command({ kind: "stone", point, colour: setupColour.value });
   else command(number ? { kind: "goToMove", number } : { kind: "play", point });
 }
 
@@ -60,8 +60,8 @@ export function StudyBoard() {
       board={board}
       showsNumbers={settings.value.studyNumbers}
       markers={markers()}
-      imagined={alternating(shown, board.toMove)}
-      inHand={tool.value === "setup" ? brush.value : due}
+      previewed={alternating(shown, board.toMove)}
+      nextStone={tool.value === "setup" ? setupColour.value : due}
       onPoint={onPoint}
     />
   );

@@ -46,7 +46,7 @@ function FileMenu() {
 export function StudyPage() {
   const Chosen = TOOLS[tool.value];
   return (
-    <main class="table">
+    <main class="board-page">
       <StudyBoard />
       <div class="panel">
         <FileMenu />

@@ -29,7 +29,7 @@ function Node({ placed: { node, column, lane } }: { placed: Placed }) {
   return (
     <button
       type="button"
-      class={["pebble", ...kinds.filter(Boolean)].join(" ")}
+      class={["stone-icon", ...kinds.filter(Boolean)].join(" ")}
       style={{ left: `${at(column)}px`, top: `${at(lane)}px` }}
       title={name}
       aria-label={hasComment ? `${name}, with a comment` : name}

@@ -4,7 +4,7 @@ import { Button } from "../ui/Button.tsx";
 import { command, replaceStudy, study } from "./study.ts";
 import { Tree } from "./Tree.tsx";
 
-/** The desk's answers lag behind the typing, so they are taken only while none is awaited. */
+/** The UI worker's answers lag behind the typing, so they are taken only while none is awaited. */
 function Comment() {
   const field = useRef<HTMLTextAreaElement>(null);
   const awaited = useRef(0);

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { Copy, Download } from "lucide-preact";
 import { useRef } from "preact/hooks";
-import { reason } from "../app/notices.ts";
+import { errorMessage } from "../app/notices.ts";
 import { catalogue, sizeOptions } from "../engine/catalogue.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
@@ -61,7 +61,7 @@ export function OpenDialog({ onClose }: Props) {
 
   function tryToOpen(source: File | string): void {
     message.value = "";
-    open(source, overrides.value).then(onClose, (error) => (message.value = reason(error)));
+    open(source, overrides.value).then(onClose, (error) => (message.value = errorMessage(error)));
   }
 
   function onPicked(picker: HTMLInputElement): void {
@@ -106,7 +106,7 @@ export function OpenDialog({ onClose }: Props) {
         />
       </div>
       {message.value && (
-        <p class="refusal" role="alert">
+        <p class="error" role="alert">
           {message}
         </p>
       )}

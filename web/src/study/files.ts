@@ -1,15 +1,15 @@
 // The ways into the study and out of it: files, pasted text and links.
 
-import { complain, confirm, notify, reason } from "../app/notices.ts";
+import { errorMessage, notify, notifyBriefly, notifyError } from "../app/notices.ts";
 import { show } from "../app/pages.ts";
 import { settings } from "../app/settings.ts";
 import { catalogue } from "../engine/catalogue.ts";
-import { ask } from "../engine/desk.ts";
-import type { Reading } from "../engine/types.ts";
+import type { OpenOptions } from "../engine/types.ts";
+import { call } from "../engine/uiWorker.ts";
 import { download } from "../ui/download.ts";
 import { markSaved, replaceBy, study } from "./study.ts";
 
-export type Overrides = Omit<Reading, "rows">;
+export type Overrides = Omit<OpenOptions, "rows">;
 
 const SHARED_LINK = /^\s*\S*#(v=\S*)\s*$/;
 
@@ -29,21 +29,21 @@ export async function open(source: File | string, overrides: Overrides = {}): Pr
       throw new Error(`it is over ${catalogue.maxFileMb} MB`);
     const bytes = new Uint8Array(await file.arrayBuffer());
     const encoding = typeof source === "string" ? "utf-8" : overrides.encoding;
-    const opened = ask("open", bytes, { ...overrides, encoding, rows: settings.value.rows });
+    const opened = call("open", bytes, { ...overrides, encoding, rows: settings.value.rows });
     const { notes } = await replaceBy(opened, `${file.name} replaces the last study.`);
     if (notes.length) notify({ text: `${file.name}: ${notes.join("; ")}.` });
     show("study");
   } catch (error) {
-    throw new Error(`${file.name} cannot be opened: ${forThePage(reason(error))}`);
+    throw new Error(`${file.name} cannot be opened: ${forThePage(errorMessage(error))}`);
   }
 }
 
 export async function openLink(link: string): Promise<void> {
   try {
-    await replaceBy(ask("study", { kind: "ofLink", link }), "The link replaces the last study.");
+    await replaceBy(call("study", { kind: "ofLink", link }), "The link replaces the last study.");
     show("study");
   } catch (error) {
-    complain("The link cannot be opened", error);
+    notifyError("The link cannot be opened", error);
   }
 }
 
@@ -51,13 +51,13 @@ export const linkHere = () => `${location.href.split("#")[0]}#${study.value.link
 
 export async function save(name: "study.sgf" | "study.lib"): Promise<void> {
   try {
-    const { bytes, notes } = await ask("save", name);
+    const { bytes, notes } = await call("save", name);
     download(name, bytes);
     markSaved();
     if (notes.length) notify({ text: `Saved as ${name}. ${forThePage(notes.join(" "))}` });
-    else confirm(`Saved as ${name}.`);
+    else notifyBriefly(`Saved as ${name}.`);
   } catch (error) {
-    complain(`${name} cannot be saved`, error);
+    notifyError(`${name} cannot be saved`, error);
   }
 }
 
@@ -65,7 +65,7 @@ function openTransfer(data: DataTransfer | null): void {
   const source = data?.files[0] ?? data?.getData("text/plain");
   if (!source) return;
   if (data && data.files.length > 1) notify({ text: "Only the first of the files is opened." });
-  open(source).catch((error) => notify({ text: reason(error), isError: true }));
+  open(source).catch((error) => notify({ text: errorMessage(error), isError: true }));
 }
 
 export function acceptDropAndPaste(): void {

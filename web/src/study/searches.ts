@@ -1,11 +1,11 @@
 // What the engine does for the study. Each search is an effect, so it ends when its position is left.
 
 import { computed, effect, type Signal, signal } from "@preact/signals";
-import { complain } from "../app/notices.ts";
+import { notifyError } from "../app/notices.ts";
 import { page } from "../app/pages.ts";
 import { setting } from "../app/settings.ts";
-import { think } from "../engine/thinker.ts";
-import type { Analysis, Judged, Line, Point, Solved } from "../engine/types.ts";
+import { startJob } from "../engine/searchWorker.ts";
+import type { Analysis, Line, Point, ReviewedMove, Solved } from "../engine/types.ts";
 import { download } from "../ui/download.ts";
 import { generation, position, study } from "./study.ts";
 
@@ -24,7 +24,7 @@ export const task = signal<Task | undefined>(undefined);
 export const progress = signal(0);
 
 export const solved = signal<Solved | undefined>(undefined);
-export const review = signal<{ line: Line; moves: Judged[] } | undefined>(undefined);
+export const review = signal<{ line: Line; moves: ReviewedMove[] } | undefined>(undefined);
 
 const isVisible = signal(!document.hidden);
 const [isWanted, lineCount] = [setting("analyse"), setting("lines")];
@@ -39,9 +39,9 @@ function analyse() {
   const isShown = page.value === "study" && tool.value === "analysis" && isVisible.value;
   if (!isShown || !isWanted.value || isOver.value || task.value) return undefined;
   const show = (found: Analysis) => (analysis.value = found);
-  return think(
+  return startJob(
     { kind: "analyse", line: position.value, count: lineCount.value },
-    { progress: show, done: show, failed: (why) => complain("The analysis has ended", why) },
+    { progress: show, done: show, failed: (why) => notifyError("The analysis has ended", why) },
   );
 }
 
@@ -56,20 +56,20 @@ function runTask() {
       task.value = undefined;
     },
     failed(why: string) {
-      complain("The search has ended", why);
+      notifyError("The search has ended", why);
       task.value = undefined;
     },
   });
   switch (job.kind) {
     case "review":
-      return think(
+      return startJob(
         job,
-        listener((moves: Judged[]) => (review.value = { line: job.line, moves })),
+        listener((moves: ReviewedMove[]) => (review.value = { line: job.line, moves })),
       );
     case "solve":
-      return think({ kind: "solve", line: job.line }, listener(showSolution));
+      return startJob({ kind: "solve", line: job.line }, listener(showSolution));
     case "prove":
-      return think(
+      return startJob(
         { kind: "prove", line: job.line },
         listener((sgf: string) => download("proof.sgf", sgf)),
       );
@@ -83,18 +83,18 @@ function showSolution(found: Solved): void {
 }
 
 /** Drops results, and the tasks that would bring more of them. */
-function forget(results: Signal<unknown>[], kinds: Task["kind"][]): void {
+function clearResults(results: Signal<unknown>[], kinds: Task["kind"][]): void {
   for (const result of results) result.value = undefined;
   if (kinds.some((kind) => kind === task.peek()?.kind)) task.value = undefined;
 }
 
 export function startSearches(): void {
   document.addEventListener("visibilitychange", () => (isVisible.value = !document.hidden));
-  position.subscribe(() => forget([analysis, preview, solved], ["solve", "prove"]));
-  start.subscribe(() => forget([review], ["review"]));
-  tool.subscribe(() => forget([preview], []));
+  position.subscribe(() => clearResults([analysis, preview, solved], ["solve", "prove"]));
+  start.subscribe(() => clearResults([review], ["review"]));
+  tool.subscribe(() => clearResults([preview], []));
   // The other pages need the engine.
-  page.subscribe(() => forget([], ["solve", "prove", "review"]));
+  page.subscribe(() => clearResults([], ["solve", "prove", "review"]));
   effect(analyse);
   effect(runTask);
 }

@@ -1,11 +1,11 @@
-// The study, as the desk's worker last showed it, and the commands that change it.
+// The study, as the UI worker last showed it, and the commands that change it.
 
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import * as v from "valibot";
-import { notify, reason, withdrawUndo } from "../app/notices.ts";
+import { errorMessage, notify, withdrawUndo } from "../app/notices.ts";
 import { restore, store } from "../app/storage.ts";
-import { ask, deskFailures } from "../engine/desk.ts";
 import type { Line, StudyCommand, StudyView } from "../engine/types.ts";
+import { call, uiWorkerFailures } from "../engine/uiWorker.ts";
 
 const Stored = v.object({ sgf: v.string(), node: v.number() });
 const EDITS: StudyCommand["kind"][] = ["play", "comment", "promote", "stone", "toMove"];
@@ -13,7 +13,7 @@ const EDITS: StudyCommand["kind"][] = ["play", "comment", "promote", "stone", "t
 /** It is set before anything is rendered. */
 export const study = signal(undefined as unknown as StudyView);
 /** Why the last command was refused. */
-export const refusal = signal<string | undefined>(undefined);
+export const commandError = signal<string | undefined>(undefined);
 /** It counts the times that the whole study was replaced. */
 export const generation = signal(0);
 
@@ -24,18 +24,18 @@ export const position = computed((): Line => JSON.parse(positionText.value));
 let hasUnstoredEdits = false;
 
 function display(view: StudyView): void {
-  batch(() => ([study.value, refusal.value] = [view, undefined]));
+  batch(() => ([study.value, commandError.value] = [view, undefined]));
   if (view.sgf) store("study", { sgf: view.sgf, node: view.node });
 }
 
 export async function command(given: StudyCommand): Promise<void> {
   try {
-    display(await ask("study", given));
+    display(await call("study", given));
     if (!EDITS.includes(given.kind)) return;
     hasUnstoredEdits = !study.value.sgf;
     withdrawUndo();
   } catch (error) {
-    refusal.value = reason(error);
+    commandError.value = errorMessage(error);
   }
 }
 
@@ -53,7 +53,9 @@ export async function replaceBy(change: Promise<StudyView>, text: string): Promi
 
 export async function replaceStudy(given: StudyCommand): Promise<void> {
   const text = given.kind === "delete" ? "The branch is deleted." : "This replaces the last study.";
-  await replaceBy(ask("study", given), text).catch((error) => (refusal.value = reason(error)));
+  await replaceBy(call("study", given), text).catch(
+    (error) => (commandError.value = errorMessage(error)),
+  );
 }
 
 export function markSaved(): void {
@@ -61,15 +63,16 @@ export function markSaved(): void {
 }
 
 async function restoreStudy(): Promise<void> {
-  const check = (value: unknown) => ask("study", { kind: "restore", ...v.parse(Stored, value) });
-  study.value = (await restore("study", check)) ?? (await ask("study", { kind: "step", nodes: 0 }));
+  const check = (value: unknown) => call("study", { kind: "restore", ...v.parse(Stored, value) });
+  study.value =
+    (await restore("study", check)) ?? (await call("study", { kind: "step", nodes: 0 }));
 }
 
 export async function startStudy(): Promise<void> {
   await restoreStudy();
   // Once only, since a worker that cannot start would fail for ever.
   effect(() => {
-    if (deskFailures.value === 1) untracked(restoreStudy);
+    if (uiWorkerFailures.value === 1) untracked(restoreStudy);
   });
   addEventListener("beforeunload", (event) => hasUnstoredEdits && event.preventDefault());
 }

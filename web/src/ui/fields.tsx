@@ -37,7 +37,7 @@ export function Segments<T>(props: ChoiceProps<T> & { hidesLabel?: boolean }) {
   const name = useId();
   return (
     <fieldset class="field">
-      <legend class={hidesLabel ? "unseen" : undefined}>{label}</legend>
+      <legend class={hidesLabel ? "visually-hidden" : undefined}>{label}</legend>
       <div class="segments">
         {options.map(([option, text]) => (
           <label key={text}>

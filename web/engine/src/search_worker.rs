@@ -20,9 +20,12 @@ use wasm_bindgen::prelude::*;
 
 use crate::{
     board::Line,
-    desk::read,
     host,
-    jobs::{Analysis, Decision, Defence, Done, Hint, Job, Judged, News, Progress, Solved},
+    jobs::{
+        Analysis, Decision, Defence, Done, Hint, Job, Progress, ReviewedMove, SearchResponse,
+        Solved,
+    },
+    ui_worker::read,
 };
 
 /// A module's memory never shrinks, so these two add up.
@@ -32,30 +35,30 @@ const SOLVER_BYTES: u64 = 64 << 20;
 const DEFENCE_NODES: u64 = 3_000_000;
 
 #[derive(Default)]
-struct Thinker {
+struct SearchWorker {
     engine: Engine,
     /// Kept until the next job, which may ask for its proof.
     last_solved: Option<(Line, Solver, Solution)>,
 }
 
 thread_local! {
-    static THINKER: RefCell<Thinker> = RefCell::default();
+    static WORKER: RefCell<SearchWorker> = RefCell::default();
 }
 
-/// Takes the host's job and posts its news. With no argument and no result it needs no glue, and
-/// so can be suspended.
+/// Takes the host's job and posts its responses. With no argument and no result it needs no glue,
+/// and so can be suspended.
 #[wasm_bindgen]
 pub fn work() {
     let job = read(host::take_job());
-    host::tell(
-        match job.and_then(|job| THINKER.with_borrow_mut(|it| it.run(job, &host::stop()))) {
-            Ok(done) => News::Done(done),
-            Err(error) => News::Failed(format!("{error:#}")),
+    host::respond(
+        match job.and_then(|job| WORKER.with_borrow_mut(|it| it.run(job, &host::stop()))) {
+            Ok(done) => SearchResponse::Done(done),
+            Err(error) => SearchResponse::Failed(format!("{error:#}")),
         },
     );
 }
 
-impl Thinker {
+impl SearchWorker {
     fn run(&mut self, job: Job, stop: &Stop) -> Result<Done> {
         let last_solved = self.last_solved.take().filter(|(solved, ..)| match &job {
             Job::Prove { line } => line == solved,
@@ -76,23 +79,29 @@ impl Thinker {
             }
             Job::Analyse { line, count } => {
                 let (position, endless) = (line.position()?, Limits::default());
-                let tell = |reports: &[_]| progress(Progress::Analyse(Analysis::of(reports)));
-                let reports =
-                    self.at_full_strength()?.analyse(&position, count, &endless, stop, tell)?;
+                let on_progress =
+                    |reports: &[_]| progress(Progress::Analyse(Analysis::of(reports)));
+                let reports = self.at_full_strength()?.analyse(
+                    &position,
+                    count,
+                    &endless,
+                    stop,
+                    on_progress,
+                )?;
                 Done::Analyse(Analysis::of(&reports))
             }
             Job::Review { line, ms } => {
                 let searchers = (self.at_full_strength()?, &mut solver()?);
                 let mut limits = Limits::default();
                 limits.turn_time = Some(Duration::from_millis(ms.into()));
-                let tell =
+                let on_progress =
                     |done, all: usize| progress(Progress::Review(done as f64 / all.max(1) as f64));
-                Done::Review(Judged::all(&Review::new(
+                Done::Review(ReviewedMove::all(&Review::new(
                     line.record(),
                     searchers,
                     &limits,
                     stop,
-                    tell,
+                    on_progress,
                 )?))
             }
             Job::Solve { line } => {
@@ -122,8 +131,8 @@ impl Thinker {
 }
 
 fn solve(line: Line, stop: &Stop) -> Result<(Line, Solver, Solution)> {
-    let (mut solver, tell) = (solver()?, |nodes| progress(Progress::Solve(nodes)));
-    let solution = solver.solve(&line.position()?, &Question::default(), stop, tell)?;
+    let (mut solver, on_progress) = (solver()?, |nodes| progress(Progress::Solve(nodes)));
+    let solution = solver.solve(&line.position()?, &Question::default(), stop, on_progress)?;
     Ok((line, solver, solution))
 }
 
@@ -148,5 +157,5 @@ fn solver() -> Result<Solver> {
 }
 
 fn progress(progress: Progress) {
-    host::tell(News::Progress(progress));
+    host::respond(SearchResponse::Progress(progress));
 }

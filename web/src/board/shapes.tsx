@@ -9,7 +9,7 @@ export interface Marker {
   point: Point;
   kind: "zone" | "offer" | "hint" | "next" | "label" | "best" | "candidate" | "forbidden";
   text?: string;
-  spoken: string;
+  ariaLabel: string;
 }
 
 export function At(props: { point: Point; class: string; children: ComponentChildren }) {
@@ -43,7 +43,7 @@ export function Disc({ colour }: { colour: Colour }) {
   );
 }
 
-export function Piece({ stone, state, text }: { stone: Stone; state: string; text?: number }) {
+export function StoneShape({ stone, state, text }: { stone: Stone; state: string; text?: number }) {
   return (
     <At point={stone.point} class={`stone ${stone.colour} ${state}`}>
       <circle class="halo" r={0.53} />

@@ -4,7 +4,7 @@ import { catalogue, sizeOptions } from "../engine/catalogue.ts";
 import type { OpeningRule, Rule, Seat } from "../engine/types.ts";
 import { Button } from "../ui/Button.tsx";
 import { Segments, Select, Switch } from "../ui/fields.tsx";
-import { game, newGame, refusal, takeSeat } from "./game.ts";
+import { commandError, game, newGame, takeSeat } from "./game.ts";
 
 /** Renju has opening rules of its own, and the other rules share the rest. */
 const openingsFor = (rule: Rule) =>
@@ -30,10 +30,10 @@ function Level() {
 }
 
 /** What is played, and by whom. The rule, the size and the opening each start a new game. */
-export function Terms() {
+export function GameOptions() {
   const { rule, size, opening, person } = game.value.played;
   // A choice that was refused is drawn again as it was.
-  refusal.value;
+  commandError.value;
   // Under an opening rule, the colours are settled only in the game.
   const [first, second] = opening ? ["First", "Second"] : ["Black", "White"];
   return (

@@ -1,7 +1,7 @@
 // Jobs for the worker that searches. It does one at a time.
 
 import { canPause, startWorker } from "./module.ts";
-import type { Done, Job, News, Progress } from "./types.ts";
+import type { Done, Job, Progress, SearchResponse } from "./types.ts";
 
 type Kind = Job["kind"];
 type ValueOf<Union extends Done | Progress, K> = Extract<Union, { kind: K }>["value"];
@@ -12,25 +12,25 @@ interface Listener<Step, Result> {
   failed(why: string): void;
 }
 
-interface Request {
+interface QueuedJob {
   job: Job;
   /** Gone once the job is cancelled. */
   listener?: Listener<unknown, unknown>;
 }
 
-const queue: Request[] = [];
-let running: Request | undefined;
+const queue: QueuedJob[] = [];
+let running: QueuedJob | undefined;
 let worker: Worker | undefined;
 
-function hear(news: News): void {
-  if ("progress" in news) {
-    running?.listener?.progress?.(news.progress.value);
+function onResponse(response: SearchResponse): void {
+  if ("progress" in response) {
+    running?.listener?.progress?.(response.progress.value);
     return;
   }
   const listener = running?.listener;
   running = undefined;
-  if ("done" in news) listener?.done(news.done.value);
-  else listener?.failed(news.failed);
+  if ("done" in response) listener?.done(response.done.value);
+  else listener?.failed(response.failed);
   runNext();
 }
 
@@ -38,20 +38,20 @@ function endWorker(why: string): void {
   if (worker) [worker.onmessage, worker.onerror] = [null, null];
   worker?.terminate();
   worker = undefined;
-  hear({ failed: why });
+  onResponse({ failed: why });
 }
 
 function runNext(): void {
   if (running) return;
   running = queue.shift();
   if (!running) return;
-  worker ??= startWorker("thinker");
-  worker.onmessage = ({ data }: MessageEvent<News>) => hear(data);
+  worker ??= startWorker("search");
+  worker.onmessage = ({ data }: MessageEvent<SearchResponse>) => onResponse(data);
   worker.onerror = ({ message }) => endWorker(`the engine has failed (${message})`);
   worker.postMessage(running.job);
 }
 
-function cancel(request: Request): void {
+function cancel(request: QueuedJob): void {
   if (!request.listener) return;
   request.listener = undefined;
   if (request !== running) {
@@ -64,14 +64,14 @@ function cancel(request: Request): void {
 }
 
 /**
- * Starts a job, and returns what cancels it. After that the listener hears nothing more. So a job
+ * Starts a job, and returns what cancels it. After that the listener is not called again. So a job
  * that an effect starts and cancels can never answer for a position that has been left.
  */
-export function think<K extends Kind>(
+export function startJob<K extends Kind>(
   job: Job & { kind: K },
   listener: Listener<ValueOf<Progress, K>, ValueOf<Done, K>>,
 ): () => void {
-  const request: Request = { job, listener };
+  const request: QueuedJob = { job, listener };
   queue.push(request);
   runNext();
   return () => cancel(request);

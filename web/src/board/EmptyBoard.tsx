@@ -15,7 +15,7 @@ function starPoints(size: number): [number, number][] {
 }
 
 /** The empty board: its lines, star points and coordinates. */
-export function Wood({ size }: { size: number }) {
+export function EmptyBoard({ size }: { size: number }) {
   const last = size - 1;
   return (
     <>

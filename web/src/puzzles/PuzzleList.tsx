@@ -14,7 +14,7 @@ function chooseGrade(grade: string | undefined): void {
   if (first) choose(first);
 }
 
-export function Collection() {
+export function PuzzleList() {
   const { id, grade } = attempt.value.puzzle;
   const grades = [...new Set(catalogue.puzzles.map((puzzle) => puzzle.grade))];
   return (
@@ -26,7 +26,7 @@ export function Collection() {
         options={grades.map((it) => [it, capitalised(it)])}
         onChange={chooseGrade}
       />
-      <div class="collection">
+      <div class="puzzle-list">
         {ofGrade(grade).map((puzzle, index) => (
           <button
             key={puzzle.id}

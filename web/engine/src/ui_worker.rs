@@ -18,11 +18,11 @@ use wasm_bindgen::prelude::*;
 
 use crate::{
     board::{BoardView, Line},
-    play::{self, PlayCommand, PlayView, Played},
+    play::{self, GameState, PlayCommand, PlayView},
     study::{Studies, StudyCommand, StudyView},
 };
 
-type Reply<T> = Result<Ts<T>, JsError>;
+type JsResult<T> = Result<Ts<T>, JsError>;
 
 /// What there is to choose from.
 #[derive(Serialize, Tsify)]
@@ -46,7 +46,7 @@ pub struct Puzzle {
 
 /// What the user says about a file overrides what it says itself.
 #[derive(Deserialize, Tsify)]
-pub struct Reading {
+pub struct OpenOptions {
     #[tsify(optional)]
     rule: Option<Rule>,
     #[tsify(optional)]
@@ -66,16 +66,16 @@ pub struct Saved {
 }
 
 #[wasm_bindgen]
-pub struct Desk(Studies);
+pub struct UiWorker(Studies);
 
 #[wasm_bindgen]
-impl Desk {
+impl UiWorker {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Result<Self, JsError> {
         Studies::new().map(Self).map_err(js_error)
     }
 
-    pub fn catalogue(&self) -> Reply<Catalogue> {
+    pub fn catalogue(&self) -> JsResult<Catalogue> {
         let suite = puzzles::built_in();
         let puzzles = suite.puzzles().map(|it| Puzzle {
             line: Line::of(&Record::of_position(&it.position)),
@@ -93,12 +93,12 @@ impl Desk {
         reply(|| Ok(catalogue))
     }
 
-    pub fn play(&self, played: Ts<Played>, command: Ts<PlayCommand>) -> Reply<PlayView> {
+    pub fn play(&self, played: Ts<GameState>, command: Ts<PlayCommand>) -> JsResult<PlayView> {
         reply(|| play::apply(&read(played)?, read(command)?))
     }
 
     /// The board after a line and one more move, which must be legal.
-    pub fn board(&self, line: Ts<Line>, point: Option<String>) -> Reply<BoardView> {
+    pub fn board(&self, line: Ts<Line>, point: Option<String>) -> JsResult<BoardView> {
         reply(|| {
             let mut game = SeatedGame::resumed(read(line)?.record().game()?, None);
             if let Some(point) = point {
@@ -108,18 +108,18 @@ impl Desk {
         })
     }
 
-    pub fn study(&mut self, command: Ts<StudyCommand>) -> Reply<StudyView> {
+    pub fn study(&mut self, command: Ts<StudyCommand>) -> JsResult<StudyView> {
         reply(|| {
             self.0.apply(read(command)?)?;
             self.0.view(Vec::new())
         })
     }
 
-    /// Its errors and notes name points as `reading` counts rows.
-    pub fn open(&mut self, bytes: Vec<u8>, reading: Ts<Reading>) -> Reply<StudyView> {
+    /// Its errors and notes name points as `given` counts rows.
+    pub fn open(&mut self, bytes: Vec<u8>, given: Ts<OpenOptions>) -> JsResult<StudyView> {
         reply(|| {
-            let (Reading { rule, size, encoding, rows }, mut options) =
-                (read(reading)?, ReadOptions::default());
+            let (OpenOptions { rule, size, encoding, rows }, mut options) =
+                (read(given)?, ReadOptions::default());
             (options.rule, options.size, options.rows) = (rule, size, rows);
             options.encoding = encoding.map(|label| label.parse()).transpose()?;
             let (study, notes) = Study::open(bytes, options, self.0.current.record().variant.rule)?;
@@ -129,7 +129,7 @@ impl Desk {
     }
 
     /// The name's ending picks the format.
-    pub fn save(&self, name: &str) -> Reply<Saved> {
+    pub fn save(&self, name: &str) -> JsResult<Saved> {
         reply(|| {
             let format = Output::of(name.as_ref()).filter(|it| it.holds_trees());
             let (bytes, notes) = self.0.current.write(format.context("it is no .sgf or .lib")?)?;
@@ -143,7 +143,7 @@ pub fn read<T: Tsify<JsType: Clone> + DeserializeOwned>(value: Ts<T>) -> Result<
     T::from_js(value.js_value()).map_err(|error| anyhow::anyhow!("{error}"))
 }
 
-fn reply<T: Tsify + Serialize>(work: impl FnOnce() -> Result<T>) -> Reply<T> {
+fn reply<T: Tsify + Serialize>(work: impl FnOnce() -> Result<T>) -> JsResult<T> {
     Ok(work().map_err(js_error)?.into_ts()?)
 }
 
