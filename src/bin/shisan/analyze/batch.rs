@@ -48,7 +48,7 @@ pub fn run(games: &Games, options: &Options, stop: &Stop) -> Result<()> {
         if stop.is_set() || (printed.is_err() && target.is_none()) {
             break;
         }
-        reviewer.bar.set_prefix(format!("NamedGame {count}/{} ", survey.games));
+        reviewer.bar.set_prefix(format!("Game {count}/{} ", survey.games));
         let review = reviewer.review(record, stop)?;
         players.add(&review);
         sgf.extend(target.as_ref().map(|_| annotated_sgf(&review)).transpose()?);

@@ -27,7 +27,7 @@ const OF_A_POSITION: [&str; 6] = ["after", "to_move", "lines", "start", "offers"
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "NamedGame files, folders and match folders are reviewed, unless --after picks \
+    after_help = "Game files, folders and match folders are reviewed, unless --after picks \
     one position of a file.\n\n\
     Examples:\n  shisan analyze h8i9i8 --lines 3\n  shisan analyze --start kagetsu g10 --offers 8 --rows bottom\n  \
     shisan analyze game.psq --html review.html\n  \

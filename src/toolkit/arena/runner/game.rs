@@ -117,8 +117,8 @@ impl RunningGame<'_> {
         if answer.parts.is_empty() {
             return decided(Ending::Illegal, "left its step unfinished".into());
         }
-        for parts in answer.parts {
-            let action = match parts {
+        for part in answer.parts {
+            let action = match part {
                 ReplyPart::Word(action) => action,
                 ReplyPart::At(x, y) => match self.arena.plan().variant.point(x, y) {
                     Some(point) if self.game.position().colour_at(point).is_some() => {
@@ -167,14 +167,14 @@ impl RunningGame<'_> {
 
     fn searches(&self) -> Vec<Option<SearchInfo>> {
         let moves = || self.game.game().moves().iter().zip(&self.messages);
-        let frames = Colour::BOTH.map(|colour| {
+        let coordinates = Colour::BOTH.map(|colour| {
             let own = moves().filter(|(played, _)| played.colour == colour);
             let own =
-                Vec::from_iter(own.filter_map(|(played, parts)| Some((played.point?, parts))));
+                Vec::from_iter(own.filter_map(|(played, said)| Some((played.point?, said))));
             Coordinates::fitting(self.arena.plan().variant, &own)
         });
         let searches = Vec::from_iter(
-            moves().map(|(played, parts)| frames[played.colour].search_info(played.point?, parts)),
+            moves().map(|(played, said)| coordinates[played.colour].search_info(played.point?, said)),
         );
         if searches.iter().any(Option::is_some) { searches } else { Vec::new() }
     }
