@@ -107,7 +107,7 @@ impl Session {
                 output::line(format_args!("MESSAGE INFO MAX_THREAD_NUM {}", threads_for(0)));
                 output::line(format_args!("MESSAGE INFO MAX_HASH_SIZE {}", MAX_HASH_KB.ilog2()));
             }
-            Command::ClearHash => self.engine.clear(),
+            Command::ClearHash => self.engine.clear_tables(),
             Command::Analyse(job) => self.think(self.position()?, Some(job), interrupts)?,
             Command::Yixin(step, moves) => self.yixin_step(step, &moves, interrupts)?,
             Command::Opening(rule, actions) => self.opening(rule, &actions, interrupts)?,
@@ -223,8 +223,11 @@ impl Session {
             }
         };
         let blocked = self.blocked.at(&position);
-        let job = analysis.unwrap_or_else(|| self.engine.play_job(&limits));
         let (budget, stop) = (limits.budget_for(&position), &interrupts.move_now);
+        if analysis.is_some() || !blocked.is_empty() {
+            self.engine.recover_win(&position, budget, stop)?;
+        }
+        let job = analysis.unwrap_or_else(|| self.engine.play_job(&limits));
         let analysis = self.engine.run(&position, job, &blocked, budget, stop, progress)?;
         if !interrupts.abandon.is_set() {
             show(&analysis);

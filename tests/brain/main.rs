@@ -3,6 +3,7 @@
 //! Nothing here depends on how fast the machine is: a search either has a node limit, or is so
 //! long that only the interruption under test can end it.
 
+mod announced_wins;
 mod bad_input;
 #[cfg(feature = "book")]
 mod database;

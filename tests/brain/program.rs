@@ -89,6 +89,24 @@ fn a_long_search_and_a_flood_stay_within_32_mb() {
     assert!(brain.peak_bytes() < 32 << 20, "{}", brain.peak_bytes());
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn requests_that_take_many_searches_stay_within_the_memory_of_one() {
+    let spread = "j2k2o4r17r19a2q5k9g5q18s15f8n17v22c9u22h9a16a12a14p3m14a5v19u12i20p22f1j19q20";
+    let peak_after = |request: &str| {
+        let mut brain = Brain::ready(22, 0);
+        brain.ask(&format!(
+            "INFO max_memory 17825792\nINFO max_node 30000\nyx{}\n{request}",
+            board(spread)
+        ));
+        brain.peak_bytes()
+    };
+    let one_search = peak_after(&board(spread));
+    for request in ["yxbalancetwo 0", "yxsearchdefend", "SWAP2BOARD\nDONE", "OPENING swap\nDONE"] {
+        assert!(peak_after(request) < one_search + (1 << 20), "{request}");
+    }
+}
+
 /// Or enough of them would pass any limit.
 #[cfg(target_os = "linux")]
 #[test]

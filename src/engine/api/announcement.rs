@@ -1,55 +1,115 @@
-//! A win that the engine has announced, and when it falls due.
+//! The wins that the engine has announced. They are facts about positions, so they are kept by
+//! position, and outlast takebacks and changes of the settings.
+
+use std::collections::VecDeque;
 
 use super::limits::MAX_DEPTH;
 use crate::{
-    engine::search::{AnnouncedWin, Budget, Choice},
-    game::{Point, Position, Verdict},
+    engine::{
+        patterns::{Cell, scramble},
+        search::{AnnouncedWin, Budget, ProofSource},
+    },
+    game::{Colour, Point, Position, Stone, Verdict},
 };
 
 /// The most nodes, beyond the limits on nodes and depth, for rebuilding a proof.
 const REBUILDING_NODES: u64 = 10_000_000;
+/// The oldest is forgotten beyond this. They take about 100 kB, and one game has at most 242.
+const MAX_KEPT: usize = 1024;
 
-pub struct Announcement {
-    /// After the winner's move.
-    position: Position,
-    /// What is left to do after the reply.
-    due: AnnouncedWin,
+#[derive(Default)]
+pub struct Announcements(VecDeque<Announcement>);
+
+struct Announcement {
+    /// The keys of the position before the winner's move, and after it.
+    before: u64,
+    after: u64,
+    plies: u32,
+    /// It starts with the winner's move.
+    line: Vec<Cell>,
+    is_from_strategy: bool,
 }
 
-impl Announcement {
-    /// `None` unless `choice` wins, and needs more moves to do so.
-    pub fn new(position: &Position, choice: &Choice) -> Option<Self> {
-        let plies = choice.score.is_win().then(|| choice.score.plies())?.checked_sub(2)?;
-        let hints = choice.line.iter().copied().step_by(2).skip(1).collect();
-        Self::after(
-            position,
-            choice.cell().point(),
-            AnnouncedWin { plies, hints, is_for_the_prover: false },
-        )
+impl Announcements {
+    /// The side to move wins within `plies` by `line`.
+    pub fn add(&mut self, position: &Position, line: &[Cell], plies: u32, is_from_strategy: bool) {
+        let (before, mut next) = (key(position), position.clone());
+        if next.play(line[0].point()) != Ok(Verdict::Legal) {
+            return;
+        }
+        let after = key(&next);
+        let is_same_move = |it: &Announcement| (it.before, it.after) == (before, after);
+        if self.0.iter().any(|it| is_same_move(it) && it.plies < plies) {
+            return;
+        }
+        self.0.retain(|it| !is_same_move(it));
+        self.0.truncate(MAX_KEPT - 1);
+        self.0.push_front(Announcement {
+            before,
+            after,
+            plies,
+            line: line.to_vec(),
+            is_from_strategy,
+        });
     }
 
-    /// For a move of the built-in strategy, which wins within `plies`.
-    pub fn of_strategy(position: &Position, first: Point, plies: u32) -> Option<Self> {
-        let due = AnnouncedWin { plies: plies - 2, hints: Vec::new(), is_for_the_prover: true };
-        Self::after(position, first, due)
+    /// The quickest win that was announced in this very position, by a move that is not `blocked`.
+    pub fn made_in(&self, position: &Position, blocked: &[Point]) -> Option<AnnouncedWin> {
+        let here = key(position);
+        let usable =
+            |it: &&Announcement| it.before == here && !blocked.contains(&it.line[0].point());
+        let quickest = self.0.iter().filter(usable).min_by_key(|it| it.plies)?;
+        Some(AnnouncedWin {
+            plies: quickest.plies,
+            source: ProofSource::Line(quickest.line.clone()),
+        })
     }
 
-    fn after(position: &Position, first: Point, due: AnnouncedWin) -> Option<Self> {
-        let mut position = position.clone();
-        position.play(first).ok()?;
-        Some(Self { position, due })
-    }
-
-    /// The win that is due, if one legal reply has led to `position`, in whatever order its stones came.
+    /// The quickest win that is due, since one legal reply to an announced move has led to
+    /// `position`, in whatever order its stones came.
     pub fn due_in(&self, position: &Position) -> Option<AnnouncedWin> {
-        let mut then = self.position.clone();
-        let &reply = position.occupied().iter().rfind(|&&point| then.stone_at(point).is_none())?;
-        let terms = |it: &Position| (it.rule(), it.dimensions(), it.to_move());
-        let follows = then.play(reply) == Ok(Verdict::Legal)
-            && terms(&then) == terms(position)
-            && then.points().all(|point| then.stone_at(point) == position.stone_at(point));
-        follows.then(|| self.due.clone())
+        let defender = !position.to_move();
+        let passed =
+            key(position) ^ terms_key(position, position.to_move()) ^ terms_key(position, defender);
+        let was_legal = |reply| {
+            let mut earlier = position.clone();
+            earlier.set_to_move(defender);
+            earlier.remove(reply).and_then(|()| earlier.judge(reply)) == Ok(Verdict::Legal)
+        };
+        let replies =
+            position.occupied().iter().filter(|&&it| position.colour_at(it) == Some(defender));
+        let answered = replies.flat_map(|&reply| {
+            let earlier = passed ^ stone_key(reply, Stone::Live(defender));
+            self.0.iter().filter(move |it| it.after == earlier && was_legal(reply))
+        });
+        let quickest = answered.min_by_key(|it| it.plies)?;
+        let source = match quickest.is_from_strategy {
+            true => ProofSource::Prover,
+            false => ProofSource::Memory {
+                hints: quickest.line.iter().copied().step_by(2).skip(1).collect(),
+            },
+        };
+        Some(AnnouncedWin { plies: quickest.plies.checked_sub(2)?, source })
     }
+}
+
+fn key(position: &Position) -> u64 {
+    let stones =
+        position.occupied().iter().filter_map(|&it| Some(stone_key(it, position.stone_at(it)?)));
+    stones.fold(terms_key(position, position.to_move()), |key, stone| key ^ stone)
+}
+
+fn stone_key(point: Point, stone: Stone) -> u64 {
+    let kind = match stone {
+        Stone::Live(colour) => colour as u8,
+        Stone::Dead => 2,
+    };
+    scramble(u32::from_be_bytes([1, point.x, point.y, kind]).into())
+}
+
+fn terms_key(position: &Position, to_move: Colour) -> u64 {
+    let (width, height) = position.dimensions();
+    scramble(u32::from_be_bytes([2 + position.rule() as u8, width, height, to_move as u8]).into())
 }
 
 /// For a move that delivers an announced win. Only the clock's hard limit and a stop come before that.
@@ -58,5 +118,6 @@ pub fn to_deliver(budget: Budget) -> Budget {
         u64::MAX if budget.depth < MAX_DEPTH => REBUILDING_NODES,
         nodes => nodes.saturating_add(REBUILDING_NODES),
     };
-    Budget { nodes, depth: MAX_DEPTH, usual_time: None, usual_nodes: None, ..budget }
+    let max_time = budget.max_time.max(budget.time_to_deliver);
+    Budget { nodes, depth: MAX_DEPTH, max_time, usual_time: None, usual_nodes: None, ..budget }
 }

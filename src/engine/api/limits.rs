@@ -17,13 +17,15 @@ const MAX_OVER_USUAL: u32 = 4;
 /// What is set aside for each move that the game may still have, beside the manager's lag. A quarter
 /// of it may be searched, and the rest is for the pipes.
 const RESERVE_PER_MOVE: Duration = Duration::from_millis(2);
+/// A turn of no time at all asks for a move as soon as possible, and is no reason to give up a win.
+const HURRIED_DELIVERY: Duration = Duration::from_millis(200);
 
 /// When a search ends. The first limit reached counts. With none, it goes on until it is stopped
 /// or the move is clear.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
-    /// The move is returned within this time.
+    /// The move is returned within this time. Zero asks for it as soon as possible.
     pub turn_time: Option<Duration>,
     /// What is left for the rest of the game. One move takes less than half of it.
     pub time_left: Option<Duration>,
@@ -50,15 +52,15 @@ impl Limits {
     pub(crate) fn budget(&self, started: Instant, empty_points: usize) -> Budget {
         let shares = self.time_left.map(|left| self.shares(left, empty_points));
         let usual_time = shares.map(|(usual, _)| usual);
-        let caps = [
-            self.turn_time.map(less_reserve),
-            self.time_left.map(|left| less_reserve(left / 2)),
-            shares.map(|(_, most)| most),
-        ];
-        let max_time = caps.into_iter().flatten().min();
+        let by_clock =
+            [self.time_left.map(|left| less_reserve(left / 2)), shares.map(|(_, most)| most)];
+        let within = |turn: Option<Duration>| by_clock.into_iter().chain([turn]).flatten().min();
+        let max_time = within(self.turn_time.map(less_reserve));
+        let is_hurried = self.turn_time == Some(Duration::ZERO);
         Budget {
             started,
             max_time,
+            time_to_deliver: within(Some(HURRIED_DELIVERY)).filter(|_| is_hurried),
             // With a clock so ample that the turn limit binds, saved time is of no use.
             usual_time: usual_time.filter(|&usual| Some(usual) < max_time),
             usual_nodes: None,
@@ -128,6 +130,16 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn only_a_turn_of_zero_may_be_passed_to_deliver_a_win_and_never_the_clock() {
+        let ms = Duration::from_millis;
+        let time = |turn, left: Option<u64>| budget(ms(turn), left.map(ms), 200).time_to_deliver;
+        assert_eq!(
+            [time(0, None), time(1, None), time(0, Some(30))],
+            [Some(ms(200)), None, Some(ms(0))]
+        );
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! [`Engine`]: its settings, what it remembers, and its public ways to ask for a search.
 
 use super::{
-    Analysis, Level, Limits, Report, announcement::Announcement, memory::MemoryPlan, threads_for,
+    Analysis, Level, Limits, Report, announcement::Announcements, memory::MemoryPlan, threads_for,
 };
 use crate::{
     engine::{
@@ -25,8 +25,7 @@ pub struct Engine {
     pub(super) table: TranspositionTable,
     /// Where the system has refused a larger table. Asking again would cost this one on every move.
     pub(super) grantable_bytes: usize,
-    /// Each colour's latest.
-    pub(super) announcements: [Option<Announcement>; 2],
+    pub(super) announcements: Announcements,
 }
 
 impl Default for Engine {
@@ -48,7 +47,7 @@ impl Engine {
             pool: None,
             table: TranspositionTable::new(0),
             grantable_bytes: usize::MAX,
-            announcements: [None, None],
+            announcements: Announcements::default(),
         }
     }
 
@@ -77,7 +76,8 @@ impl Engine {
     /// Returns the level before.
     pub(crate) fn replace_level(&mut self, level: Level) -> Level {
         if self.level != level {
-            self.clear();
+            // Their scores hold another level's noise.
+            self.clear_tables();
         }
         std::mem::replace(&mut self.level, level)
     }
@@ -90,7 +90,11 @@ impl Engine {
 
     /// Forgets all earlier searches.
     pub fn clear(&mut self) {
-        self.announcements = [None, None];
+        self.announcements = Announcements::default();
+        self.clear_tables();
+    }
+
+    pub(crate) fn clear_tables(&mut self) {
         self.table.clear();
         if let Some((_, pool)) = &mut self.pool {
             pool.clear();
@@ -100,7 +104,8 @@ impl Engine {
     /// Chooses a move for the side to move.
     ///
     /// A win that it has reported is delivered within its distance. If part of the proof has to be
-    /// found again for that, it exceeds a limit on nodes or depth, but none on time.
+    /// found again for that, it exceeds a limit on nodes or depth, but none on time. A turn
+    /// time of zero then allows 200 ms.
     ///
     /// # Errors
     /// [`Error::BoardFull`] or [`Error::TooLittleMemory`].

@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use super::{
-    Analysis, Engine, Level, Report,
-    announcement::{self, Announcement},
+    Analysis, Engine, Level, Report, announcement,
     memory::{self, MemoryPlan},
     seed, strategy,
 };
@@ -68,12 +67,34 @@ impl Engine {
         let Some(choice) = choice.filter(|it| is_legal(position, it.cell().point())) else {
             return Ok(last_resort(position, started).into());
         };
-        if !matches!(job, Job::Datagen(_))
-            && let Some(announcement) = Announcement::new(position, &choice)
-        {
-            self.announcements[position.to_move()] = Some(announcement);
+        if !matches!(job, Job::Datagen(_)) {
+            for win in choice.others.iter().chain([&choice]).filter(|it| it.score.is_win()) {
+                self.announcements.add(position, &win.line, win.score.plies(), false);
+            }
         }
         Ok(report(&choice, nodes))
+    }
+
+    /// Finds the move of a win that is due, if there is one. Only [`Job::Play`] without blocked moves
+    /// does that by itself, so any other job whose best move is to be played needs this first.
+    pub(crate) fn recover_win(
+        &mut self,
+        position: &Position,
+        budget: Budget,
+        stop: &Stop,
+    ) -> Result<(), Error> {
+        if self.root_options(position, Job::PLAY, &[]).is_delivering() {
+            self.run(position, Job::PLAY, &[], budget, stop, |_| {})?;
+        }
+        Ok(())
+    }
+
+    /// Does `work` without the announcements, and adds none, for searches that nobody gets to see.
+    pub(crate) fn unannounced<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let kept = std::mem::take(&mut self.announcements);
+        let result = work(self);
+        self.announcements = kept;
+        result
     }
 
     fn root_options(&self, position: &Position, job: Job, blocked: &[Point]) -> RootOptions {
@@ -81,10 +102,10 @@ impl Engine {
         let has_choice = || position.empty_points().any(|it| !blocked.contains(&it) && legal(&it));
         let blocked = Vec::from_iter(blocked.iter().copied().filter(legal));
         let blocked = if blocked.is_empty() || has_choice() { &blocked[..] } else { &[] };
-        let announced = self.announcements[position.to_move()]
-            .as_ref()
-            .filter(|_| blocked.is_empty() && !matches!(job, Job::Datagen(_)))
-            .and_then(|announcement| announcement.due_in(position));
+        // The win that is due may need a blocked move, and then no search would ever find it.
+        let due = blocked.is_empty().then(|| self.announcements.due_in(position)).flatten();
+        let known = self.announcements.made_in(position, blocked).into_iter().chain(due);
+        let announced = known.min_by_key(|it| it.plies).filter(|_| !matches!(job, Job::Datagen(_)));
         RootOptions::new(position, job, blocked, announced)
     }
 
@@ -105,8 +126,7 @@ impl Engine {
             && options.blocked.is_empty();
         let (first, plies) = follows_strategy.then(|| strategy::winning_move(position))??;
         options.announced.as_ref().is_none_or(|due| plies <= due.plies).then(|| {
-            self.announcements[position.to_move()] =
-                Announcement::of_strategy(position, first, plies);
+            self.announcements.add(position, &[first.into()], plies, true);
             Report::unsearched(first, Score::win_in(plies as usize), started)
         })
     }

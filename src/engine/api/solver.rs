@@ -113,6 +113,7 @@ impl Solver {
         let budget = Budget {
             started: Instant::now(),
             max_time: question.time,
+            time_to_deliver: None,
             usual_time: None,
             usual_nodes: None,
             nodes: question.nodes.unwrap_or(u64::MAX),

@@ -313,9 +313,7 @@ fn a_lost_proof_is_rebuilt_beyond_the_limits() {
         let Assessment::Win(plies @ 7..=11) = report.assessment else { continue };
         let position = after(&position, report.best);
         let reply = defender.search(&position, &nodes(1000)).unwrap().best;
-        let announcements = std::mem::take(&mut engine.announcements);
-        engine.clear();
-        engine.announcements = announcements;
+        engine.clear_tables();
         let least = Limits { depth: Some(1), ..nodes(1) };
         let next = engine.search(&after(&position, reply), &least).unwrap();
         assert!(matches!(next.assessment, Assessment::Win(it) if it <= plies - 2), "{position:?}");

@@ -44,6 +44,7 @@ pub fn search_on_node_clock(
     let as_nodes = |time: Duration| time.as_millis() as u64;
     let budget = Budget {
         max_time: None,
+        time_to_deliver: None,
         usual_time: None,
         nodes: timed.max_time.map_or(nodes_left, as_nodes),
         usual_nodes: timed.usual_time.map(as_nodes),

@@ -110,7 +110,10 @@ impl<'a> SharedBudget<'a> {
         budget: Budget,
         stop: &Stop,
     ) -> Result<Vec<Report>, Error> {
-        let reports = self.engine.run(position, job, blocked, budget, stop, |_| {})?.lines;
+        let reports = self
+            .engine
+            .unannounced(|it| it.run(position, job, blocked, budget, stop, |_| {}))?
+            .lines;
         self.nodes_spent += reports[0].nodes;
         Ok(reports)
     }

@@ -47,6 +47,8 @@ pub struct Budget {
     pub started: Instant,
     /// The search is cut off here.
     pub max_time: Option<Duration>,
+    /// Delivering an announced win may take this long, even if that is past `max_time`.
+    pub time_to_deliver: Option<Duration>,
     /// What a move of ordinary difficulty should take, where saved time can be used later.
     pub usual_time: Option<Duration>,
     /// The same on a clock that counts nodes, by which the trainer tunes time management.

@@ -3,7 +3,7 @@
 //! Its proof lies in the table, in the prover's graph, or in a run of fours that takes next to no
 //! search. If a piece has been overwritten, the search goes on until it has found it again.
 
-use super::{Choice, Score, searcher::Searcher};
+use super::{Choice, ProofSource, Score, searcher::Searcher};
 
 /// The least nodes for a search by fours. Each later try gets as many as the main search has had.
 const FOURS_NODES: u64 = 5000;
@@ -21,6 +21,17 @@ impl Searcher<'_> {
     /// Adds what is left of the announced win's proof to the root's proofs. `nodes` is the search so far.
     pub(super) fn rebuild_proof(&mut self, nodes: u64) {
         let Some(announced) = &self.options.announced else { return };
+        let used = self.prover_nodes.attack;
+        let (prover_nodes, hints) = match &announced.source {
+            ProofSource::Line(line) => {
+                return self.found_win(Score::win_in(announced.plies as usize), line.clone());
+            }
+            ProofSource::Memory { hints } => (nodes / 4, &hints[..]),
+            ProofSource::Prover => {
+                let in_all = PROVER_HEAD_START + PROVER_RATIO * nodes.saturating_sub(used);
+                (in_all.saturating_sub(used), &[][..])
+            }
+        };
         if let Some(entry) = self.table.probe(self.board.key(), 0)
             && entry.is_proof()
             && entry.score.is_win()
@@ -28,21 +39,10 @@ impl Searcher<'_> {
         {
             self.found_win(entry.score, vec![entry.best]);
         }
-        let used = self.prover_nodes.attack;
-        self.attack_within(match announced.is_for_the_prover {
-            true => {
-                (PROVER_HEAD_START + PROVER_RATIO * nodes.saturating_sub(used)).saturating_sub(used)
-            }
-            false => nodes / 4,
-        });
-        if !self
-            .shared_prover
-            .root_proofs()
-            .win
-            .as_ref()
-            .is_some_and(|&(score, _)| self.meets_distance(score))
-        {
-            self.look_for_fours_within(announced.plies, &announced.hints, FOURS_NODES.max(nodes));
+        self.attack_within(prover_nodes);
+        let found = self.shared_prover.root_proofs().win.as_ref().map(|&(score, _)| score);
+        if !found.is_some_and(|score| self.meets_distance(score)) {
+            self.look_for_fours_within(announced.plies, hints, FOURS_NODES.max(nodes));
         }
     }
 

@@ -40,7 +40,7 @@ pub use handicap::Handicap;
 pub use labels::{DatagenOptions, Label};
 pub use mirrors::Mirrors;
 pub use parallel::ThreadPool;
-pub use root_options::{AnnouncedWin, Job, RootOptions, root_noise};
+pub use root_options::{AnnouncedWin, Job, ProofSource, RootOptions, root_noise};
 pub use score::Score;
 pub use searcher::SharedSearch;
 pub use table::{Bound, TranspositionTable};

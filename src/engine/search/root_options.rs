@@ -45,10 +45,18 @@ impl Job {
 #[derive(Clone, Debug)]
 pub struct AnnouncedWin {
     pub plies: u32,
-    /// The winner's moves in the line that was expected.
-    pub hints: Vec<Cell>,
-    /// The win is known to be one by threats, and nothing of its proof is at hand.
-    pub is_for_the_prover: bool,
+    pub source: ProofSource,
+}
+
+/// Where the first move of an announced win is to come from.
+#[derive(Clone, Debug)]
+pub enum ProofSource {
+    /// It was announced in this very position, with this line.
+    Line(Vec<Cell>),
+    /// What the tables still hold of its proof. `hints` are the winner's moves in the expected line.
+    Memory { hints: Vec<Cell> },
+    /// It is known to be a win by threats, and nothing of its proof is at hand.
+    Prover,
 }
 
 pub struct RootOptions {
@@ -75,9 +83,10 @@ impl RootOptions {
         Self { job, blocked, mirrors, announced }
     }
 
-    /// Whether the move is to carry an announced win out.
+    /// Whether the move is to carry an announced win out, and has yet to find how.
     pub fn is_delivering(&self) -> bool {
-        self.announced.is_some() && self.job.is_playing()
+        let is_unknown = |it: &AnnouncedWin| !matches!(it.source, ProofSource::Line(_));
+        self.announced.as_ref().is_some_and(is_unknown) && self.job.is_playing()
     }
 
     /// What is added to a root move's estimate when it is compared with the others.
