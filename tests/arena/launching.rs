@@ -121,3 +121,20 @@ fn a_brains_file_is_found_in_its_folder_or_in_ours() {
         assert_eq!(scratch.play(&["plain"], "--dir 2:mine").arg(brain).json()["games"], 2);
     }
 }
+
+#[test]
+fn a_failed_launch_is_tried_again_and_counted_apart_but_four_lose_the_game() {
+    // The first two are before the match, and then the third to the fifth are for game 1.
+    for (failing, counted, forfeits) in [("1,3,4", 2, 0), ("1,3,4,5,6", 3, 1)] {
+        let scratch = Scratch::new();
+        let brains = [&*format!("flaky:{failing}"), "plain"];
+        scratch.play(&brains, "--out out --jobs 1 --draw-after 8").json();
+        let summary = scratch.shisan("report out --json").json();
+        let launches = [0, 1].map(|brain| &summary["brains"][brain]["failed_launches"]);
+        assert_eq!(launches, [counted, 0]);
+        assert_eq!(
+            [&summary["games"], &summary["forfeits"], &summary["losses"]],
+            [2, forfeits, forfeits]
+        );
+    }
+}

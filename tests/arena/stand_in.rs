@@ -26,6 +26,15 @@ fn brain() {
         eprint!("no such module");
         std::process::exit(1);
     }
+    if habit == "flaky" {
+        // A byte in a file counts each launch, and those with these numbers fail.
+        let mut count =
+            std::fs::File::options().create(true).append(true).open("launches").unwrap();
+        count.write_all(b".").unwrap();
+        if argument.split(',').any(|it| it.parse() == Ok(count.metadata().unwrap().len())) {
+            std::process::exit(1);
+        }
+    }
     println!();
     for line in std::io::stdin().lines().map(Result::unwrap) {
         if habit == "log" {

@@ -34,6 +34,9 @@ pub struct PlayedGame {
     /// The end of what a brain that forfeited wrote to its standard error.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stderr: Option<String>,
+    /// A brain's name for each time that it did not answer `START`, and the game was begun again.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub failed_launches: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -46,6 +46,8 @@ pub struct BrainSummary {
     pub rating_interval: [f64; 2],
     pub forfeits: u64,
     pub forfeit_reasons: BTreeMap<Ending, u64>,
+    /// Those after which the game was begun again. They are no forfeits.
+    pub failed_launches: u64,
     pub slowest_ms: u64,
     pub memory_bytes: Option<u64>,
 }
@@ -113,6 +115,7 @@ impl Summary {
                 rating_interval: [low, high],
                 forfeits: conduct.forfeits.values().sum(),
                 forfeit_reasons: conduct.forfeits.clone(),
+                failed_launches: conduct.failed_launches,
                 slowest_ms: conduct.slowest_ms,
                 memory_bytes: conduct.memory_bytes,
             })

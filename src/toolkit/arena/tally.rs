@@ -53,6 +53,7 @@ pub struct Seats {
 #[derive(Clone, Default)]
 pub struct Conduct {
     pub forfeits: BTreeMap<Ending, u64>,
+    pub failed_launches: u64,
     pub slowest_ms: u64,
     pub memory_bytes: Option<u64>,
 }
@@ -135,6 +136,8 @@ impl<'a> Tally<'a> {
 
         for (colour, brain) in [black, white].into_iter().enumerate() {
             let conduct = &mut self.brains[brain];
+            let is_its = |name: &&String| **name == self.plan.brains[brain].name;
+            conduct.failed_launches += played.failed_launches.iter().filter(is_its).count() as u64;
             conduct.slowest_ms = conduct.slowest_ms.max(played.slowest_ms[colour]);
             conduct.memory_bytes = conduct.memory_bytes.max(played.memory_bytes[colour]);
             if loser == Some(brain) && played.reason.is_forfeit() {

@@ -106,13 +106,17 @@ fn conduct_table(summary: &Summary) -> Vec<Vec<String>> {
     let rows = summary.brains.iter().map(|brain| {
         let reasons: Vec<_> =
             brain.forfeit_reasons.iter().map(|(why, n)| format!("{n} {}", why.name())).collect();
+        let relaunches = match brain.failed_launches {
+            0 => String::new(),
+            count => format!(" (failed launches that were tried again: {count})"),
+        };
         vec![
             brain.name.clone(),
             format!("{} ms", brain.slowest_ms),
             brain
                 .memory_bytes
                 .map_or("-".into(), |bytes| format!("{} MB", bytes.div_ceil(1 << 20))),
-            if reasons.is_empty() { "none".into() } else { reasons.join(", ") },
+            if reasons.is_empty() { "none".into() } else { reasons.join(", ") } + &relaunches,
         ]
     });
     [["Brain", "Slowest move", "Memory", "Forfeits"].map(String::from).to_vec()]

@@ -22,6 +22,8 @@ use crate::{
 
 /// From launch to `OK`. It is on no clock.
 const START_TIME: Duration = Duration::from_secs(10);
+/// A brain that never answers `START` gets this many launches, for each game and before the match.
+pub const MAX_LAUNCHES: usize = 4;
 /// After an `ERROR`, which may be a mere remark.
 const SECOND_CHANCE: Duration = Duration::from_secs(2);
 /// From `END` to the kill, as under the judge.
@@ -54,6 +56,8 @@ pub struct Brain<'a> {
     messages: Messages,
     /// Whether it knows the position up to the opponent's last move.
     pub has_board: bool,
+    /// Whether it has answered `START`, even with a refusal.
+    pub is_launched: bool,
     last_reply: Instant,
     pub slowest: Duration,
     pub memory_bytes: Option<u64>,
@@ -62,8 +66,17 @@ pub struct Brain<'a> {
 /// Fails for a command that cannot be run, exits at once or refuses the board. Any other fault
 /// is left to cost it games.
 pub fn check_that_it_starts(arena: &Arena, index: usize) -> Result<()> {
-    let mut brain = Brain::launch(arena, index, None)?;
-    match brain.start() {
+    let mut launches = 1..;
+    let (mut brain, started) = loop {
+        let mut brain = Brain::launch(arena, index, None)?;
+        let started = brain.start();
+        let has_died =
+            matches!(started, Err(Failure::Forfeit(Ending::Crash, _))) && !brain.is_launched;
+        if !has_died || launches.next() == Some(MAX_LAUNCHES) {
+            break (brain, started);
+        }
+    };
+    match started {
         Err(Failure::Forfeit(Ending::Crash, what)) => {
             let words = brain.last_words().map(|text| {
                 let lines = Vec::from_iter(text.lines().map(str::trim));
@@ -104,6 +117,7 @@ impl<'a> Brain<'a> {
             clock: MatchClock::new(arena.plan(), entrant.time_odds),
             messages: Messages::default(),
             has_board: false,
+            is_launched: false,
             last_reply: Instant::now(),
             slowest: Duration::ZERO,
             memory_bytes: None,
@@ -118,6 +132,7 @@ impl<'a> Brain<'a> {
         };
         let (answer, _) =
             self.ask(&format!("START {}\r\n", plan.variant.size), START_TIME, answer)?;
+        self.is_launched = true;
         if let Err(line) = answer {
             let is_ok = |line: &str| line.eq_ignore_ascii_case("OK").then_some(());
             self.ask("", SECOND_CHANCE, is_ok).map_err(|failure| match failure {

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::{
     Arena,
-    brain::{self, Brain, Failure},
+    brain::{self, Brain, Failure, MAX_LAUNCHES},
     dialogue::Dialogue,
     messages::{Coordinates, Messages},
     reply::{BrainReply, ReplyPart},
@@ -40,12 +40,36 @@ struct RunningGame<'a> {
 }
 
 /// Plays a game, and gives `None` if it is void. `homes` has a folder for each of the plan's brains.
+///
+/// A launch can fail for the system's reasons, as under Wine, and says nothing of how a brain plays.
+/// So the game is begun again, and only a brain whose launches all fail forfeits it.
 pub fn play(
     arena: &Arena,
     fixture: &Fixture,
     homes: &[PathBuf],
     dialogue: Option<&Dialogue>,
 ) -> Result<Option<PlayedGame>> {
+    let mut failed_launches = Vec::new();
+    loop {
+        let mut running = launch(arena, fixture, dialogue)?;
+        let Err(end) = running.run(fixture, homes);
+        if let End::Decided { seat, .. } = end
+            && let Brain { is_launched: false, entrant, .. } = &running.brains[seat as usize]
+            && failed_launches.iter().filter(|&it| *it == entrant.name).count() + 1 < MAX_LAUNCHES
+        {
+            failed_launches.push(entrant.name.clone());
+            brain::finish(running.brains.each_mut());
+            continue;
+        }
+        return Ok(running.finish(fixture, end, failed_launches));
+    }
+}
+
+fn launch<'a>(
+    arena: &'a Arena<'a>,
+    fixture: &Fixture,
+    dialogue: Option<&Dialogue>,
+) -> Result<RunningGame<'a>> {
     let launch = |seat: usize| Brain::launch(arena, fixture.seats[seat], dialogue.cloned());
     let empty = arena.plan().variant.empty()?;
     let mut game = match arena.plan().opened_by() {
@@ -53,15 +77,13 @@ pub fn play(
         None => SeatedGame::resumed(Game::starting_at(empty), None),
     };
     fixture.opening.iter().try_for_each(|&point| game.act(Action::Point(point)))?;
-    let mut running = RunningGame {
+    Ok(RunningGame {
         arena,
         brains: [launch(0)?, launch(1)?],
         game,
         times: vec![Duration::ZERO; fixture.opening.len()],
         messages: vec![Messages::default(); fixture.opening.len()],
-    };
-    let Err(end) = running.run(fixture, homes);
-    Ok(running.finish(fixture, end))
+    })
 }
 
 impl End {
@@ -169,18 +191,23 @@ impl RunningGame<'_> {
         let moves = || self.game.game().moves().iter().zip(&self.messages);
         let coordinates = Colour::BOTH.map(|colour| {
             let own = moves().filter(|(played, _)| played.colour == colour);
-            let own =
-                Vec::from_iter(own.filter_map(|(played, said)| Some((played.point?, said))));
+            let own = Vec::from_iter(own.filter_map(|(played, said)| Some((played.point?, said))));
             Coordinates::fitting(self.arena.plan().variant, &own)
         });
         let searches = Vec::from_iter(
-            moves().map(|(played, said)| coordinates[played.colour].search_info(played.point?, said)),
+            moves()
+                .map(|(played, said)| coordinates[played.colour].search_info(played.point?, said)),
         );
         if searches.iter().any(Option::is_some) { searches } else { Vec::new() }
     }
 
     /// Lets the brains go, and makes the record.
-    fn finish(mut self, fixture: &Fixture, end: End) -> Option<PlayedGame> {
+    fn finish(
+        mut self,
+        fixture: &Fixture,
+        end: End,
+        failed_launches: Vec<String>,
+    ) -> Option<PlayedGame> {
         let name = |seat: Seat| self.brains[seat as usize].entrant.name.clone();
         let seats = Colour::BOTH.map(|colour| self.game.seat_of(colour));
         let mut offender = None;
@@ -222,6 +249,7 @@ impl RunningGame<'_> {
             slowest_ms: seats.map(|seat| ms(&self.brains[seat as usize].slowest)),
             searches: self.searches(),
             stderr: offender.and_then(|seat| self.brains[seat as usize].last_words()),
+            failed_launches,
         })
     }
 }
