@@ -1,4 +1,5 @@
-//! What release 0.1 offered must keep working. Its own programs made `tests/data/release-0.1`.
+//! What each release offered must keep working. Its own programs made its folder in `tests/data`.
 
-mod api;
+mod api_0_1;
+mod api_0_2;
 mod programs;

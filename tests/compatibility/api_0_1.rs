@@ -1,4 +1,4 @@
-//! Every public item, used with the types that it had. Most of the check is that this compiles.
+//! Every public item of release 0.1, used with the types that it had. Most of the check is that this compiles.
 
 use std::{
     fmt::{Debug, Display},
@@ -13,12 +13,12 @@ use shisan::{
     Rule, Solution, Solver, Stop, Verdict, parse_points, run_brain,
 };
 
-fn is_plain<T: Clone + Debug + Eq + Send + Sync>(_: &[T]) {}
-fn is_copied<T: Copy + Debug + Eq + Send + Sync>(_: &[T]) {}
-fn is_key<T: Copy + Debug + Eq + Hash + Send + Sync>(_: &[T]) {}
+pub fn is_plain<T: Clone + Debug + Eq + Send + Sync>(_: &[T]) {}
+pub fn is_copied<T: Copy + Debug + Eq + Send + Sync>(_: &[T]) {}
+pub fn is_key<T: Copy + Debug + Eq + Hash + Send + Sync>(_: &[T]) {}
 fn is_text<T: Ord + Display + FromStr<Err = Error>>(_: T) {}
-fn is_shared<T: Clone + Debug + Send + Sync>(_: &T) {}
-fn is_sent<T: Send>(_: &T) {}
+pub fn is_shared<T: Clone + Debug + Send + Sync>(_: &T) {}
+pub fn is_sent<T: Send>(_: &T) {}
 
 #[test]
 fn the_game() -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
