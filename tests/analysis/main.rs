@@ -1,6 +1,7 @@
 //! `shisan solve`, `verify`, `analyze` and `convert`, as users run them.
 
 mod openings;
+mod outputs;
 mod reviews;
 
 use std::{fs, process::Command};

@@ -87,14 +87,21 @@ fn a_library_comes_back_through_both_formats() {
     for name in ["a", "b"] {
         folder.run(&format!("book export {name}.sgf --rule renju --book {name}.db"));
         assert_eq!(
-            fs::read_to_string(folder.path(&format!("{name}.sgf"))).unwrap().replace('\n', " "),
+            fs::read_to_string(folder.path(&format!("{name}.sgf")))
+                .unwrap()
+                .trim_end()
+                .replace('\n', " "),
             "(;CA[UTF-8]FF[4]GM[4]SZ[15]RU[4]C[根] ;B[hh]LB[aa:alone][hg:W7][ig:A] (;W[hg]) \
-            (;W[ig]C[two lines];B[ii] (;W[gg]) (;W[];B[jj]))) "
+            (;W[ig]C[two lines];B[ii] (;W[gg]) (;W[];B[jj])))"
         );
     }
     let part = "book export part.sgf h8i9 --rule renju --rows bottom --book a.db";
     assert_has(&folder.run(part), "5 of the book's 8");
     assert_has(&fs::read_to_string(folder.path("part.sgf")).unwrap(), ";B[hh];W[ig]C[two");
+    folder.write(
+        "part.sgf",
+        fs::read_to_string(folder.path("part.sgf")).unwrap().replace("two", "my"),
+    );
     assert_has(&folder.fail(part), "--force replaces it");
 }
 

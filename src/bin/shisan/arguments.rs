@@ -2,7 +2,7 @@
 
 use std::{ops::RangeInclusive, path::Path};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::builder::{PossibleValue, PossibleValuesParser, RangedI64ValueParser, TypedValueParser};
 use shisan::{
     Colour, Encoding, ReadOptions, Rule,
@@ -10,7 +10,7 @@ use shisan::{
         RULES, SIZES, Variant,
         formats::{self, Record, colour_named, rule_aliases, rule_by_keyword, rule_keyword},
     },
-    toolkit::files::{Kind, Target, browse},
+    toolkit::files::{FilesInUse, Kind, Target, browse},
 };
 
 use crate::rows::RowsOption;
@@ -71,23 +71,14 @@ pub struct EncodingOption {
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct ForceOption {
-    /// Replace the file that is written even if Shisan did not write it
+    /// Replace the file that is written even if it is not as Shisan left it
     #[arg(long)]
     force: bool,
 }
 
 impl ForceOption {
-    /// Not even `--force` lets a game file be replaced by what is made from it.
-    pub fn target<'a>(
-        self,
-        path: &Path,
-        kind: Kind,
-        inputs: impl IntoIterator<Item = &'a Path>,
-    ) -> Result<Target> {
-        let mut inputs = inputs.into_iter().flat_map(Path::canonicalize);
-        let is_input = path.canonicalize().is_ok_and(|path| inputs.any(|input| input == path));
-        ensure!(!is_input, "{} is the game file itself", path.display());
-        Target::new(path, kind, self.force)
+    pub fn target(self, path: &Path, kind: Kind, files: &mut FilesInUse) -> Result<Target> {
+        files.target(path, kind, self.force)
     }
 }
 

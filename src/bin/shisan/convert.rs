@@ -3,6 +3,7 @@
 use std::{fs, path::PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use shisan::toolkit::files::FilesInUse;
 use shisan::{
     Encoding, Format,
     internals::{
@@ -43,7 +44,8 @@ pub fn run(options: &Options) -> Result<()> {
     let format = Output::of(output).with_context(ending)?;
     ensure!(lib_encoding.is_none() || format == Output::Lib, "--lib-encoding is for a .lib");
     ensure!(!options.tree || format.holds_trees(), "only .sgf and .lib can hold a --tree");
-    let target = force.target(output, format.kind(), [input.as_path()]);
+    let kind = if options.tree { format.tree_kind() } else { format.kind() };
+    let target = force.target(output, kind, &mut FilesInUse::default().with_games([input]));
     let read = reading.options();
     let (bytes, notes) = if options.tree {
         let tree = formats::read_tree(input, read)?;

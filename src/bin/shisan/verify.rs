@@ -8,8 +8,9 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
+use serde_json::{Value, json};
 use shisan::{
-    Encoding, ProvedWin, Stop,
+    Colour, Encoding, Position, ProvedWin, Stop,
     internals::{
         Rows,
         formats::{self, MAX_FILE_MB},
@@ -27,6 +28,9 @@ use crate::{
 pub struct Options {
     /// A proof, as `shisan solve --proof` writes it
     file: PathBuf,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
     #[command(flatten)]
     text: EncodingOption,
     #[command(flatten)]
@@ -34,12 +38,14 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let verdict = check(&options.file, options.text.encoding, options.rows.get(), &Stop::new())?;
-    Ok(writeln!(io::stdout(), "{verdict}")?)
+    let rows = options.rows.get();
+    let theorem = check(&options.file, options.text.encoding, rows, &Stop::new())?;
+    let shown = if options.json { json(&theorem, rows).to_string() } else { verdict(&theorem) };
+    Ok(writeln!(io::stdout(), "{shown}")?)
 }
 
-/// The verdict on a proof that holds.
-pub fn check(path: &Path, encoding: Option<Encoding>, rows: Rows, stop: &Stop) -> Result<String> {
+/// What a proof shows, if it holds.
+pub fn check(path: &Path, encoding: Option<Encoding>, rows: Rows, stop: &Stop) -> Result<Theorem> {
     let file = path.display();
     let proof = open(path, encoding).and_then(ProofFile::open);
     let proof = proof.with_context(|| format!("cannot read a proof from {file}"))?;
@@ -49,18 +55,55 @@ pub fn check(path: &Path, encoding: Option<Encoding>, rows: Rows, stop: &Stop) -
         Ok(proof.turned(rows))
     });
     ensure!(!stop.is_set(), "the check of {file} was interrupted");
-    let Theorem { win, lemmas, plies } =
-        theorem.with_context(|| format!("{file} proves nothing"))?;
-    let ProvedWin { position, first, defences, is_rule_assumed, .. } = win;
-    if is_rule_assumed {
+    let theorem = theorem.with_context(|| format!("{file} proves nothing"))?;
+    if theorem.win.is_rule_assumed {
         print_error(format_args!("{file} names no rule in RU, so Freestyle is assumed."));
     }
+    Ok(theorem)
+}
+
+/// A proof may start from any stones, so the verdict means nothing without them.
+pub fn verdict(Theorem { win, lemmas, plies }: &Theorem) -> String {
+    let ProvedWin { position, first, defences, .. } = win;
     let (winner, rule, size) = (position.to_move(), position.rule(), position.size());
-    let verdict = format!("{winner} wins with {first} ({rule}, {size}x{size})");
+    let [black, white] =
+        [Colour::Black, Colour::White].map(|colour| match stones(position, colour) {
+            none if none.is_empty() => format!("{colour} has no stone"),
+            points => format!("{colour} has {}", points.join(" ")),
+        });
+    let start = match position.occupied() {
+        [] => "on the empty board".into(),
+        _ => format!("in the position where {black} and {white}"),
+    };
     let extent = plies.map_or(String::new(), |plies| {
         format!(" Lemmas: {}. The longest line has {plies} plies.", HumanCount(lemmas.len() as u64))
     });
-    Ok(format!("The proof holds: {verdict}. All {defences} defences fail.{extent}"))
+    format!(
+        "The proof holds: {winner} wins with {first} ({rule}, {size}x{size}) {start}. \
+        All {defences} defences fail.{extent}"
+    )
+}
+
+fn json(Theorem { win, lemmas, plies }: &Theorem, rows: Rows) -> Value {
+    json!({
+        "version": 1,
+        "rule": win.position.rule(),
+        "is_rule_assumed": win.is_rule_assumed,
+        "size": win.position.size(),
+        "rows": rows,
+        "black": stones(&win.position, Colour::Black),
+        "white": stones(&win.position, Colour::White),
+        "to_move": win.position.to_move(),
+        "move": win.first,
+        "defences": win.defences,
+        "lemmas": plies.map(|_| lemmas.len()),
+        "plies": plies,
+    })
+}
+
+fn stones(position: &Position, colour: Colour) -> Vec<String> {
+    let points = position.points().filter(|&point| position.colour_at(point) == Some(colour));
+    points.map(|point| point.to_string()).collect()
 }
 
 /// A file that is too large to be decoded whole is taken for UTF-8, as Shisan writes it.

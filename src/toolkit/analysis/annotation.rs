@@ -4,22 +4,12 @@ use anyhow::Result;
 
 use super::{Judgement, Remark, Review, standing};
 use crate::{
-    formats::{self, ReadOptions, Record, RecordedMove, builder::TreeBuilder, sgf, tree::GameTree},
+    formats::{Record, RecordedMove, builder::TreeBuilder, sgf, tree::GameTree},
     game::{Colour, Move},
-    toolkit::files::Kind,
 };
 
 /// SGF's `AP`, as the name and the version of what wrote the file.
 const APPLICATION: &str = "Shisan review:1";
-
-/// An editor that saves the file changes its mark or its layout, and so makes it the user's.
-pub const ANNOTATED_SGF: Kind = Kind {
-    name: "an annotated SGF",
-    is_ours: |text| {
-        let tree = formats::parse_tree(text.into(), ReadOptions::default());
-        tree.is_ok_and(|tree| is_annotation(&tree) && sgf::write(&tree, "\n") == text)
-    },
-};
 
 /// Whether a review has written these games.
 pub fn is_annotation(tree: &GameTree) -> bool {

@@ -12,11 +12,11 @@ mod scope;
 pub mod solution;
 mod threats;
 
-pub use annotation::{ANNOTATED_SGF, annotated_sgf, is_annotation};
+pub use annotation::{annotated_sgf, is_annotation};
 pub use candidates::{analyse_moves, analyse_offers};
 pub use hint::explain;
 pub use json::{line_json, opening_json, players_json, review_json};
-pub use page::{REVIEW_PAGE, page, review_page};
+pub use page::{page, review_page};
 pub use players::{Player, Players};
 pub use review::{Judgement, Remark, Review, ending, standing};
 pub use scope::{Excuse, Scope};

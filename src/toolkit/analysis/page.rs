@@ -1,13 +1,6 @@
 //! Web pages that need no other file.
 
 use super::{Review, review_json};
-use crate::toolkit::files::Kind;
-
-/// Every release's page has these two lines, one after the other.
-pub const REVIEW_PAGE: Kind = Kind {
-    name: "a review page",
-    is_ours: |text| text.contains("script-src 'unsafe-inline'\">\n<title>Game review</title>"),
-};
 
 pub fn review_page(review: &Review) -> String {
     page(include_str!("page.html"), &review_json(review).to_string())

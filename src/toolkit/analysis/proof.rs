@@ -16,7 +16,6 @@ use crate::{
     formats::{Record, builder::NO_MEMORY, sgf},
     game::{Move, Point, Position, Rows, Verdict},
     proof::{FORMAT, Proof, ProofStep, ProofVersion, Referee, SEEN, Subproof, ZONE, result_for},
-    toolkit::files::Kind,
 };
 
 /// `verify` must be able to read the file.
@@ -30,17 +29,6 @@ const BYTES_TO_BUILD: u64 = 32;
 /// Once it is gone: the tree and its text, or the verifier's exact keys too.
 const BYTES_TO_WRITE: u64 = 128;
 const BYTES_TO_CHECK: u64 = 400;
-
-/// A viewer that saves a proof, perhaps with the user's notes, adds its name.
-pub const PROOF: Kind = Kind {
-    name: "a proof",
-    is_ours: |text| {
-        let root = text.lines().next().unwrap_or_default();
-        root.starts_with("(;FF[4]GM[4]CA[UTF-8]SZ[")
-            && [1, 2].iter().any(|version| root.contains(&format!("]{FORMAT}[{version}]RE[")))
-            && !text.contains("AP[")
-    },
-};
 
 /// How a memory limit is shared between a solver and the proof of its win.
 #[derive(Clone, Copy)]

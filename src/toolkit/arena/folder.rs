@@ -129,6 +129,12 @@ impl Folder {
         Ok(Self { path: path.to_owned(), variant: header.plan.variant, results, _lock: lock })
     }
 
+    /// The files of the match in `path` that are there now.
+    pub fn files(path: &Path) -> impl Iterator<Item = PathBuf> {
+        let games = fs::read_dir(path.join(GAMES)).into_iter().flatten().flatten();
+        [HEADER, RESULTS].map(|name| path.join(name)).into_iter().chain(games.map(|it| it.path()))
+    }
+
     pub fn save(&mut self, played: &PlayedGame, dialogue: Option<&str>) -> Result<()> {
         let mut save = || -> Result<()> {
             let stem = self.path.join(GAMES).join(format!("{:06}", played.game));

@@ -3,10 +3,10 @@
 use std::{
     fs::{self, File},
     io::{self, BufWriter, Write},
-    path::{Path, PathBuf},
+    path::{self, Path, PathBuf},
 };
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use serde::Serialize;
 use tempfile::NamedTempFile;
 
@@ -53,16 +53,24 @@ pub fn replace_with(
 
 /// A file that vanishes unless it is kept, and the name that it is to get. A link stays a link.
 pub fn draft_for(path: &Path) -> Result<(NamedTempFile, PathBuf)> {
-    let mut path = path.to_owned();
+    let path = destination(path)?;
+    // Made as any other file is, since a temporary file's permissions would be its owner's alone.
+    let folder = path.parent().context("it is a folder")?;
+    Ok((tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?, path))
+}
+
+/// The full name, without links, of the file that writing to `path` makes or replaces.
+pub fn destination(path: &Path) -> Result<PathBuf> {
+    let mut path = path::absolute(path)?;
     for _ in 0..MAX_LINKS {
-        let folder = path.parent().unwrap_or(Path::new(""));
-        let Ok(linked) = fs::read_link(&path) else {
-            // Made as any other file is, since a temporary file's permissions would be its owner's
-            // alone.
-            let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-            return Ok((draft, path));
-        };
-        path = folder.join(linked);
+        let (folder, name) = path.parent().zip(path.file_name()).context("it is a folder")?;
+        match fs::read_link(&path) {
+            Ok(linked) => path = folder.join(linked),
+            // Some network drives of Windows have no canonical name.
+            Err(_) => {
+                return Ok(folder.canonicalize().unwrap_or_else(|_| folder.into()).join(name));
+            }
+        }
     }
     bail!("its links lead in a circle")
 }

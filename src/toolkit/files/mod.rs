@@ -4,6 +4,7 @@ mod atomic;
 pub mod browse;
 mod collection;
 mod output;
+mod seal;
 mod stones;
 pub mod suite;
 mod target;
@@ -12,6 +13,6 @@ mod tests;
 
 pub use atomic::{replace, replace_json, replace_with};
 pub use collection::Collection;
-pub use output::{Output, SAVED_GAME};
+pub use output::Output;
 pub use stones::set_up;
-pub use target::{Kind, Target};
+pub use target::{FilesInUse, Kind, Target};

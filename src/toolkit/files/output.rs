@@ -5,12 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::Kind;
-use crate::formats::{
-    self, Encoding, Format, ReadOptions, Record, SavedGame, renlib, sgf, tree::GameTree,
-};
-
-pub const SAVED_GAME: Kind =
-    Kind { name: "a saved game", is_ours: |text| SavedGame::parse(text.as_bytes()).is_ok() };
+use crate::formats::{self, Encoding, Format, ReadOptions, Record, renlib, sgf, tree::GameTree};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Output {
@@ -32,23 +27,17 @@ impl Output {
         }
     }
 
-    /// A game file is ours if it is just what we would write, our mark included. So one that has
-    /// gained a variation, or been through another program, is the user's. Bare moves and libraries
-    /// have no room for a mark.
     pub fn kind(self) -> Kind {
-        fn is_as_written(text: &str, format: Format) -> bool {
-            let record = formats::parse(text, ReadOptions::default());
-            record.and_then(|it| formats::write(&it, format)).is_ok_and(|again| again == text)
-        }
         match self {
-            Self::Game(Format::Sgf) => {
-                Kind { name: "an SGF game", is_ours: |it| is_as_written(it, Format::Sgf) }
-            }
-            Self::Game(Format::Psq) => {
-                Kind { name: "a .psq game", is_ours: |it| is_as_written(it, Format::Psq) }
-            }
-            _ => Kind { name: "known to be a file", is_ours: |_| false },
+            Self::Game(Format::Sgf) => Kind::Sgf,
+            Self::Game(Format::Psq) => Kind::Psq,
+            _ => Kind::Unsealed,
         }
+    }
+
+    /// A whole tree is a kind of its own, so that a single game does not replace one.
+    pub fn tree_kind(self) -> Kind {
+        if self == Self::Lib { Kind::Unsealed } else { Kind::SgfTree }
     }
 
     pub fn holds_trees(self) -> bool {

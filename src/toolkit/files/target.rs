@@ -1,29 +1,88 @@
 //! The one rule for writing a file that a user has named.
 //!
-//! It may replace an empty file, or Shisan's own output of the same kind unless that is read-only.
-//! Anything else takes `--force`. The name is checked before the work starts, and the file is
-//! written whole or not at all.
+//! It may replace an empty file, or one of the same kind that is exactly as Shisan left it and not
+//! read-only. Anything else takes `--force`, and not even that replaces a file that the same run uses.
+//! The name is checked before the work starts, and the file is written whole or not at all.
 
 use std::{
     fs::{self, File},
-    io::{self, ErrorKind, Read, Write},
+    io::{self, ErrorKind, Write},
     path::{self, Path, PathBuf},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::atomic;
+use super::{atomic, seal};
 
-/// So much of a file is enough to tell whether it is ours.
-const HEAD_BYTES: u64 = 1 << 20;
+/// What SQLite adds to a book's name, for the files that hold its latest changes.
+const BOOK_ENDINGS: [&str; 4] = ["", "-wal", "-shm", "-journal"];
 
 /// A kind of file that Shisan writes.
-#[derive(Clone, Copy)]
-pub struct Kind {
-    /// For messages, such as "a proof".
-    pub name: &'static str,
-    /// Whether a file that starts with this text was written by Shisan, and is of this kind.
-    pub is_ours: fn(&str) -> bool,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Sgf,
+    SgfTree,
+    Psq,
+    SavedGame,
+    AnnotatedSgf,
+    Proof,
+    ReviewPage,
+    MatchReport,
+    /// A library or bare moves. Their readers may not take a seal, so they are never known as ours.
+    Unsealed,
+}
+
+impl Kind {
+    /// For messages. It is also part of each seal, so a change would break those in users' files.
+    fn name(self) -> &'static str {
+        match self {
+            Self::Sgf => "an SGF game",
+            Self::SgfTree => "an SGF tree",
+            Self::Psq => "a .psq game",
+            Self::SavedGame => "a saved game",
+            Self::AnnotatedSgf => "an annotated SGF",
+            Self::Proof => "a proof",
+            Self::ReviewPage => "a review page",
+            Self::MatchReport => "a match report",
+            Self::Unsealed => "known to be a file",
+        }
+    }
+}
+
+/// The files that one run reads or writes, each with what it is to the run.
+#[derive(Clone, Default)]
+pub struct FilesInUse(Vec<(PathBuf, &'static str)>);
+
+impl FilesInUse {
+    /// `role` follows the file's name and "is" in a message.
+    pub fn with(
+        mut self,
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+        role: &'static str,
+    ) -> Self {
+        self.0.extend(paths.into_iter().map(|path| (path.as_ref().to_owned(), role)));
+        self
+    }
+
+    pub fn with_games(self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        self.with(paths, "the game file itself")
+    }
+
+    pub fn with_book(self, book: Option<&Path>) -> Self {
+        let named = book.map(|it| atomic::destination(it).unwrap_or_else(|_| it.to_owned()));
+        let with_endings = |book: PathBuf| {
+            BOOK_ENDINGS.map(|ending| [book.as_os_str(), ending.as_ref()].join("".as_ref()))
+        };
+        self.with(named.into_iter().flat_map(with_endings), "the book")
+    }
+
+    /// Fails if writing `path` would. It leaves no file behind, and counts as in use from now on.
+    pub fn target(&mut self, path: &Path, kind: Kind, force: bool) -> Result<Target> {
+        let target = Target { path: path.to_owned(), kind, force, others: self.clone() };
+        target.check().with_context(|| target.failure())?;
+        self.0.push((path.to_owned(), "another output of this command"));
+        Ok(target)
+    }
 }
 
 /// A name that has passed the rule.
@@ -31,16 +90,10 @@ pub struct Target {
     path: PathBuf,
     kind: Kind,
     force: bool,
+    others: FilesInUse,
 }
 
 impl Target {
-    /// Fails if writing would. It leaves no file behind.
-    pub fn new(path: &Path, kind: Kind, force: bool) -> Result<Self> {
-        let target = Self { path: path.to_owned(), kind, force };
-        target.check().with_context(|| target.failure())?;
-        Ok(target)
-    }
-
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -51,23 +104,38 @@ impl Target {
 
     /// Checks again, since the work may have taken hours.
     pub fn write_with(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let is_sealed = self.kind != Kind::Unsealed && !self.is_stream();
+        let fill = |file: &mut dyn Write| match is_sealed {
+            true => seal::write_sealed(file, self.kind.name(), fill),
+            false => fill(file),
+        };
         let written = self.check().and_then(|()| atomic::replace_with(&self.path, fill));
         written.with_context(|| self.failure())
+    }
+
+    /// A pipe or a device, which holds nothing that could be lost.
+    fn is_stream(&self) -> bool {
+        self.path.metadata().is_ok_and(|it| !it.is_file())
     }
 
     fn check(&self) -> Result<()> {
         let name = self.path.to_string_lossy();
         ensure!(!self.path.is_dir() && !name.ends_with(path::is_separator), "it is a folder");
+        if self.is_stream() {
+            return Ok(());
+        } else if let Some((_, role)) =
+            self.others.0.iter().find(|it| is_same_file(&it.0, &self.path))
+        {
+            bail!("{name} is {role}");
+        }
         match fs::metadata(&self.path) {
-            Ok(old) if !old.is_file() => return Ok(()),
             Ok(old) if !self.force => {
                 ensure!(!old.permissions().readonly(), "it is read-only; --force replaces it");
-                let mut head = Vec::new();
-                File::open(&self.path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
+                let kind = self.kind.name();
                 ensure!(
-                    head.is_empty() || (self.kind.is_ours)(&encoding_rs::UTF_8.decode(&head).0),
-                    "it is not {} that Shisan wrote, so it stays; --force replaces it",
-                    self.kind.name
+                    old.len() == 0 || seal::is_sealed(File::open(&self.path)?, old.len(), kind)?,
+                    "it is not {kind} that Shisan wrote, or has been changed since, so it stays; \
+                    --force replaces it"
                 );
             }
             Err(error) if error.kind() != ErrorKind::NotFound => return Err(error.into()),
@@ -81,14 +149,27 @@ impl Target {
     }
 }
 
+/// Under any name or link, and also if the file is yet to be made.
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    // Opening a named pipe to identify it would wait for a writer.
+    match one.is_file() && other.is_file() {
+        true => same_file::is_same_file(one, other).unwrap_or(false),
+        false => {
+            atomic::destination(one).is_ok_and(|it| atomic::destination(other).ok() == Some(it))
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    const NOTE: Kind = Kind { name: "a note", is_ours: |head| head.starts_with("ours") };
+    fn target(path: &Path, force: bool) -> Result<Target> {
+        FilesInUse::default().target(path, Kind::Proof, force)
+    }
 
     fn write(path: &Path, force: bool) -> Result<(), String> {
-        let written = Target::new(path, NOTE, force).and_then(|target| target.write("ours, new"));
+        let written = target(path, force).and_then(|target| target.write("ours, new"));
         written.map_err(|error| error.root_cause().to_string())
     }
 
@@ -96,29 +177,26 @@ mod tests {
     fn only_an_empty_file_or_our_own_is_replaced_unless_forced() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("file");
-        let foreign = "it is not a note that Shisan wrote, so it stays; --force replaces it";
-        for (old, force, result, new) in [
-            ("", false, Ok(()), "ours, new"),
-            ("ours, old", false, Ok(()), "ours, new"),
-            ("mine", false, Err(foreign.to_owned()), "mine"),
-            ("mine", true, Ok(()), "ours, new"),
-        ] {
-            fs::write(&path, old).unwrap();
-            assert_eq!(write(&path, force), result);
-            assert_eq!(fs::read_to_string(&path).unwrap(), new);
-        }
+        fs::write(&path, "").unwrap();
+        assert_eq!([write(&path, false), write(&path, false)], [Ok(()), Ok(())]);
+        assert!(FilesInUse::default().target(&path, Kind::Sgf, false).is_err());
+        fs::write(&path, "mine").unwrap();
+        assert!(write(&path, false).unwrap_err().ends_with("so it stays; --force replaces it"));
+        assert_eq!(fs::read_to_string(&path).unwrap(), "mine");
+        assert_eq!(write(&path, true), Ok(()));
+        assert_eq!(fs::read_to_string(&path).unwrap().trim_end(), "ours, new");
         let mut permissions = fs::metadata(&path).unwrap().permissions();
         permissions.set_readonly(true);
         fs::set_permissions(&path, permissions).unwrap();
         assert_eq!(write(&path, false).unwrap_err(), "it is read-only; --force replaces it");
         assert_eq!(write(folder.path(), true).unwrap_err(), "it is a folder");
-        assert!(Target::new(&folder.path().join("no/such"), NOTE, true).is_err());
+        assert!(target(&folder.path().join("no/such"), true).is_err());
     }
 
     #[test]
     fn a_failed_write_leaves_nothing_and_a_file_that_came_meanwhile_stays() {
         let folder = tempfile::tempdir().unwrap();
-        let target = Target::new(&folder.path().join("file"), NOTE, false).unwrap();
+        let target = target(&folder.path().join("file"), false).unwrap();
         let half = |file: &mut dyn Write| file.write_all(b"ou").and(Err(ErrorKind::Other.into()));
         assert!(target.write_with(half).is_err());
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
@@ -129,12 +207,38 @@ mod tests {
 
     #[cfg(unix)]
     #[test]
+    fn not_even_force_replaces_a_file_in_use_under_any_name() {
+        let folder = tempfile::tempdir().unwrap();
+        let at = |name: &str| folder.path().join(name);
+        fs::write(at("game"), "mine").unwrap();
+        fs::hard_link(at("game"), at("twin")).unwrap();
+        for (to, link) in [("game", "link"), ("book", "to-book"), ("out", "to-out"), (".", "here")]
+        {
+            std::os::unix::fs::symlink(to, at(link)).unwrap();
+        }
+        let mut files =
+            FilesInUse::default().with_games([at("game")]).with_book(Some(&at("to-book")));
+        files.target(&at("out"), Kind::Proof, true).unwrap();
+        for (names, role) in [
+            ("game twin link here/game", "the game file itself"),
+            ("book to-book here/book book-wal", "the book"),
+            ("out to-out here/out", "another output of this command"),
+        ] {
+            for name in names.split(' ') {
+                let error = files.target(&at(name), Kind::Sgf, true).err().unwrap();
+                assert!(error.root_cause().to_string().ends_with(role), "{name}");
+            }
+        }
+    }
+
+    #[cfg(unix)]
+    #[test]
     fn a_link_is_judged_by_its_file_and_stays_a_link() {
         let folder = tempfile::tempdir().unwrap();
         let [link, file] = ["link", "file"].map(|name| folder.path().join(name));
         std::os::unix::fs::symlink("file", &link).unwrap();
         assert_eq!(write(&link, false), Ok(()));
-        assert!(link.is_symlink() && fs::read_to_string(&file).unwrap() == "ours, new");
+        assert!(link.is_symlink() && fs::read_to_string(&file).unwrap().trim_end() == "ours, new");
         fs::write(&file, "mine").unwrap();
         assert!(write(&link, false).is_err());
     }

@@ -7,6 +7,7 @@ use std::{
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
+use shisan::toolkit::arena::Folder;
 use shisan::{
     Stop,
     internals::{Variant, sanitise},
@@ -34,8 +35,10 @@ struct Survey {
 }
 
 pub fn run(games: &Games, options: &Options, stop: &Stop) -> Result<()> {
-    let inputs = Vec::from_iter(games.paths());
-    let target = options.sgf_target(&inputs)?;
+    let of_matches = games.paths().filter(|it| it.is_dir()).flat_map(Folder::files);
+    let files =
+        &mut options.book.files_in_use(games.paths()).with(of_matches, "a file of the match");
+    let target = options.sgf_target(files)?;
     let survey = survey(games, options)?;
     print_error(direction(options.source.options().rows));
     let reviewer = Reviewer::new(options, survey.moves)?;

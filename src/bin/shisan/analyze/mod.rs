@@ -11,13 +11,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use games::Games;
+use shisan::toolkit::files::FilesInUse;
+use shisan::toolkit::files::Kind;
 use shisan::{
     Stop,
     internals::{OpeningRule, formats::Record},
-    toolkit::{
-        analysis::ANNOTATED_SGF,
-        files::{Collection, Target},
-    },
+    toolkit::files::{Collection, Target},
 };
 
 use crate::{arguments::ForceOption, book::BookOption, limits::LimitOptions, source::Source};
@@ -26,13 +25,11 @@ use crate::{arguments::ForceOption, book::BookOption, limits::LimitOptions, sour
 const OF_A_POSITION: [&str; 6] = ["after", "to_move", "lines", "start", "offers", "moves"];
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "Game files, folders and match folders are reviewed, unless --after picks \
+#[command(after_help = "Game files, folders and match folders are reviewed, unless --after picks \
     one position of a file.\n\n\
     Examples:\n  shisan analyze h8i9i8 --lines 3\n  shisan analyze --start kagetsu g10 --offers 8 --rows bottom\n  \
     shisan analyze game.psq --html review.html\n  \
-    shisan analyze games/ --sgf reviewed.sgf"
-)]
+    shisan analyze games/ --sgf reviewed.sgf")]
 #[command(mut_arg("rule", opening::implying_renju))]
 pub struct Options {
     /// How many moves of a position to show [default: 3]
@@ -83,7 +80,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, stop: &Stop) -> Result<()> {
-    let Options { source, limits, more, html, sgf, .. } = options;
+    let Options { source, limits, more, html, .. } = options;
     let (file, folder) = (source.file(), source.folder());
     let paths = Vec::from_iter(folder.or(file).into_iter().chain(more.iter().map(Path::new)));
     paths.iter().try_for_each(|path| limits.require_room_for(path))?;
@@ -92,7 +89,6 @@ pub fn run(options: &Options, stop: &Stop) -> Result<()> {
         return position::run(options, stop);
     }
     ensure!(options.lines.is_none(), "--lines is for one position; choose one with --after");
-    ensure!(html.is_none() || html != sgf, "--html and --sgf name the same file");
 
     if folder.is_some() || !more.is_empty() || options.player.is_some() {
         folder.or(file).context("expected game files or folders; moves go into one argument")?;
@@ -117,8 +113,8 @@ impl Options {
         self.review || writes || narrows
     }
 
-    fn sgf_target(&self, inputs: &[&Path]) -> Result<Option<Target>> {
-        let target = |path| self.force.target(path, ANNOTATED_SGF, inputs.iter().copied());
+    fn sgf_target(&self, files: &mut FilesInUse) -> Result<Option<Target>> {
+        let target = |path| self.force.target(path, Kind::AnnotatedSgf, files);
         self.sgf.as_deref().map(target).transpose()
     }
 

@@ -4,11 +4,12 @@ use std::io::{self, Write};
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use shisan::toolkit::files::Kind;
 use shisan::{
     Solver, Stop,
     internals::formats::Record,
     toolkit::{
-        analysis::{REVIEW_PAGE, Review, Scope, annotated_sgf, review_json, review_page},
+        analysis::{Review, Scope, annotated_sgf, review_json, review_page},
         book::Book,
     },
 };
@@ -18,9 +19,10 @@ use super::{Options, text};
 pub fn run(record: Record, options: &Options, stop: &Stop) -> Result<()> {
     let record = record.under(options.opening_rule);
     options.source.mention(&record);
-    let inputs = options.source.file();
-    let page = options.html.as_ref().map(|path| options.force.target(path, REVIEW_PAGE, inputs));
-    let (page, sgf) = (page.transpose()?, options.sgf_target(inputs.as_slice())?);
+    let files = &mut options.book.files_in_use(options.source.file());
+    let page =
+        options.html.as_ref().map(|path| options.force.target(path, Kind::ReviewPage, files));
+    let (page, sgf) = (page.transpose()?, options.sgf_target(files)?);
     let (moves, length) = (options.moves_to_judge(&record)?, record.game()?.moves().len());
     ensure!(moves > 0 || options.from.is_none(), "the game has only {length} moves");
     let review = Reviewer::new(options, moves)?.review(record, stop)?;

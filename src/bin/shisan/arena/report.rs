@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use shisan::toolkit::{
-    arena::{Header, Page, Plan, Summary, Tally, read_games},
-    files::Target,
+    arena::{Folder, Header, Page, Plan, Summary, Tally, read_games},
+    files::{FilesInUse, Kind},
 };
 
 use super::tables;
@@ -22,7 +22,7 @@ pub struct Options {
     /// Also write a web page with charts and every game
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Replace FILE even if it is not a report of Shisan's
+    /// Replace FILE even if it is not a report as Shisan left it
     #[arg(long, requires = "html")]
     force: bool,
     #[command(flatten)]
@@ -30,7 +30,10 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let target = options.html.as_deref().map(|path| Target::new(path, Page::KIND, options.force));
+    let of_match = options.folders.iter().flat_map(|folder| Folder::files(folder));
+    let mut files = FilesInUse::default().with(of_match, "a file of the match");
+    let target =
+        options.html.as_deref().map(|path| files.target(path, Kind::MatchReport, options.force));
     let plan = common_plan(&options.folders)?;
     let mut page = target.transpose()?.map(|target| (Page::new(&plan, options.rows.get()), target));
     let mut tally = Tally::new(&plan);

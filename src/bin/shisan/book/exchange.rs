@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
+use shisan::toolkit::files::FilesInUse;
 use shisan::{
     Encoding, ReadOptions, Rule,
     internals::{SIZES, formats},
@@ -90,8 +91,8 @@ impl Export {
         let format =
             format.with_context(|| format!("{} must end in .lib or .sgf", output.display()))?;
         ensure!(lib_encoding.is_none() || format == Output::Lib, "--lib-encoding is for a .lib");
-        let target =
-            force.target(output, format.kind(), source.file().into_iter().chain([&**path]))?;
+        let files = &mut FilesInUse::default().with_games(source.file()).with_book(Some(path));
+        let target = force.target(output, format.tree_kind(), files)?;
         let (start, book) = (source.position_or_empty()?, open(path)?);
         mention_other_variants(&book, &start)?;
         let (book, bar) = (book.seen(source.options().rows.symmetry()), counter()?);

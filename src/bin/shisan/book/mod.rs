@@ -11,6 +11,7 @@ use std::{
 };
 
 use anyhow::Result;
+use shisan::toolkit::files::FilesInUse;
 use shisan::{
     internals::Rows,
     toolkit::book::{Access, Book},
@@ -66,6 +67,11 @@ pub struct BookOption {
 }
 
 impl BookOption {
+    /// What a run must not replace, if it reads these `games`.
+    pub fn files_in_use<'a>(&self, games: impl IntoIterator<Item = &'a Path>) -> FilesInUse {
+        FilesInUse::default().with_games(games).with_book(self.book.as_deref())
+    }
+
     pub fn open(&self, rows: Rows) -> Result<Option<Book>> {
         self.book.as_ref().map(|path| Ok(open_or_create(path)?.seen(rows.symmetry()))).transpose()
     }

@@ -9,7 +9,7 @@ use shisan::{
         SeatedGame, Step,
         formats::{self, Record, SavedGame, opening_rule_named},
     },
-    toolkit::files::{Output, SAVED_GAME, Target},
+    toolkit::files::{FilesInUse, Kind, Output},
 };
 
 use super::session::PlaySession;
@@ -79,11 +79,11 @@ impl PlaySession {
                 self.human_game.game.colour_of(self.human_game.person),
                 self.human_game.two_players,
             )?;
-            Target::new(path, SAVED_GAME, force)?.write(saved.to_text()?)?;
+            FilesInUse::default().target(path, Kind::SavedGame, force)?.write(saved.to_text()?)?;
             return Ok(Vec::new());
         };
         let (bytes, mut notes) = format.write(&record, None)?;
-        Target::new(path, format.kind(), force)?.write(bytes)?;
+        FilesInUse::default().target(path, format.kind(), force)?.write(bytes)?;
         notes.extend((format == Output::Game(Format::Text)).then(|| direction(self.rows)));
         let is_opening = self.human_game.game.step() != Step::Move;
         notes.extend(

@@ -58,7 +58,7 @@ pub fn run(
     }
     printed?;
     if let Some(target) = target.filter(|_| options.verify) {
-        let verdict = verify::check(target.path(), None, rows, stop)?;
+        let verdict = verify::verdict(&verify::check(target.path(), None, rows, stop)?);
         if options.json { print_error(verdict) } else { writeln!(io::stdout(), "{verdict}")? }
     }
     Ok(())

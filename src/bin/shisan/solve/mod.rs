@@ -11,10 +11,11 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+use shisan::toolkit::files::Kind;
 use shisan::{
     Point, Position, Solution, Stop,
     toolkit::{
-        analysis::proof::{PROOF, ProofBudget, export},
+        analysis::proof::{ProofBudget, export},
         arena::Shard,
         book::Book,
     },
@@ -72,7 +73,8 @@ pub fn run(options: &Options, stop: &Stop) -> Result<()> {
         return suite::run(path, options, stop);
     }
     ensure!(!options.verify || options.proof.is_some(), "--verify with --deep needs --proof");
-    let target = options.proof.as_ref().map(|path| options.force.target(path, PROOF, file));
+    let files = &mut options.book.files_in_use(file);
+    let target = options.proof.as_ref().map(|path| options.force.target(path, Kind::Proof, files));
     let target = target.transpose()?;
     let position = if options.deep { source.position_or_empty() } else { source.position() }?;
     if let Some(point) = options.first {

@@ -7,17 +7,12 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Pentanomial, Plan, PlayedGame, SearchInfo, Sprt, Summary, Tally, played_game::turned};
-use crate::{
-    engine::nnue::features::SCORE_PER_LOGIT,
-    game::Rows,
-    toolkit::{analysis::page, files::Kind},
-};
+use crate::{engine::nnue::features::SCORE_PER_LOGIT, game::Rows, toolkit::analysis::page};
 
 /// Later games are listed without their moves, unless they were forfeited.
 const MAX_REPLAY_BYTES: usize = 64 << 20;
 /// More would not show in a chart.
 const MAX_TREND_POINTS: usize = 400;
-const MARK: &str = r#"<meta name="generator" content="shisan report">"#;
 
 /// Collects what the page shows as the games are read.
 pub struct Page<'a> {
@@ -61,8 +56,6 @@ impl Effort {
 }
 
 impl<'a> Page<'a> {
-    pub const KIND: Kind = Kind { name: "a match report", is_ours: |head| head.contains(MARK) };
-
     pub fn new(plan: &'a Plan, rows: Rows) -> Self {
         Self {
             plan,
