@@ -21,6 +21,7 @@ use crate::{
     files,
     fit::{self, Schedule},
     games::{League, Player, selfplay},
+    legacy,
     matches::duel,
     progress,
 };
@@ -59,7 +60,7 @@ pub struct Options {
     /// Pairs of games in each rule's test, and against the folder's first weights
     #[arg(long, default_value_t = 500, value_parser = clap::value_parser!(u64).range(2..))]
     pairs: u64,
-    /// Where else promoted weights go, such as src/nnue/weights.bin
+    /// Where else promoted weights go, such as src/engine/nnue/weights.bin
     #[arg(long)]
     install: Option<PathBuf>,
     #[command(flatten)]
@@ -143,13 +144,8 @@ impl Options {
             }
         }
         games.sort();
-        let mut schedule = self.schedule.clone();
-        // A fit that release 0.1 began keeps its schedule, also after its checkpoint is rewritten.
-        let older = candidate.with_added_extension("older");
-        if fit::checkpoint::is_older(&candidate.with_added_extension("checkpoint")) {
-            files::replace(&older, b"This fit began with release 0.1.\n")?;
-        }
-        if !older.exists() {
+        let mut schedule = self.schedule;
+        if !legacy::began_fit(candidate)? {
             schedule.steps.get_or_insert(self.games.div_ceil(GAMES_PER_STEP).max(1).try_into()?);
         }
         fit::run(&fit::Options { games, out: candidate.into(), from: Some(best.into()), schedule })
@@ -229,15 +225,11 @@ fn write_history(history: &[Milestone], folder: &Path) -> Result<()> {
 
 #[cfg(test)]
 mod tests {
-    use clap::Parser;
-
     use super::*;
 
-    fn train(folder: &Path, options: &str) {
-        let start = ["train", "generation", folder.to_str().unwrap()];
-        let small = "--games 150 --nodes 50 --pairs 8 --steps 3 --rate 9".split(' ');
-        crate::Command::parse_from(start.into_iter().chain(small).chain(options.split(' ')))
-            .run()
+    fn train(folder: &Path, options: &str, paths: &[PathBuf]) {
+        let small = "--games 150 --nodes 50 --pairs 8 --steps 3 --rate 9";
+        crate::train(&format!("generation {small} {options}"), &[paths, &[folder.into()]].concat())
             .unwrap();
     }
 
@@ -246,7 +238,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let (path, installed) =
             (|name: &str| folder.path().join(name), folder.path().join("installed"));
-        train(folder.path(), &format!("--install={}", installed.display()));
+        train(folder.path(), "--install", std::slice::from_ref(&installed));
 
         let read = |name: &str| fs::read(path(name)).unwrap();
         let result = String::from_utf8(read("result-001.txt")).unwrap();
@@ -261,7 +253,7 @@ mod tests {
         // As if killed in the last moment, after two hours.
         fs::write(path("history.csv"), [HISTORY_HEADER, "1,2.0,-9.0,0.0,9.0\n"].concat()).unwrap();
         fs::remove_file(path("result-001.txt")).unwrap();
-        train(folder.path(), "--hours 0.000001");
+        train(folder.path(), "--hours 0.000001", &[]);
         assert!(path("result-001.txt").exists() && !path("games-002.bin").exists());
         assert!(matches!(
             read_history(&path("history.csv")).unwrap()[..],

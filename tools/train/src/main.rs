@@ -1,15 +1,20 @@
 //! Makes Shisan's weights and search numbers from its own games. See `docs/training.md`.
 
 mod claims;
+mod convert;
 mod files;
 mod fit;
 mod games;
 mod generation;
+mod legacy;
 mod matches;
 mod progress;
 mod strategy;
 
+use std::{io, process::ExitCode};
+
 use clap::Parser;
+use fit::loss;
 use games::selfplay;
 use matches::{duel, tune};
 
@@ -23,7 +28,7 @@ enum Command {
     /// Fit the weights to games
     Fit(fit::Options),
     /// Measure the losses of weights on games
-    Loss(fit::LossOptions),
+    Loss(loss::Options),
     /// Play two sets of weights or search numbers against each other at equal nodes
     Duel(duel::Options),
     /// Tune the search numbers together by SPSA
@@ -32,6 +37,8 @@ enum Command {
     Claims(claims::Options),
     /// Take the brain's strategy out of a proof of Freestyle 15
     Strategy(strategy::Options),
+    /// Rewrite the weights of an earlier release in the version that the engine can be built with
+    Convert(convert::Options),
 }
 
 impl Command {
@@ -40,15 +47,30 @@ impl Command {
             Self::Generation(options) => generation::run(&options),
             Self::Play(options) => selfplay::run(&options),
             Self::Fit(options) => fit::run(&options),
-            Self::Loss(options) => fit::print_losses(&options),
+            Self::Loss(options) => loss::run(&options),
             Self::Duel(options) => duel::run(&options),
             Self::Tune(options) => tune::run(&options),
             Self::Claims(options) => claims::run(&options),
             Self::Strategy(options) => strategy::run(&options),
+            Self::Convert(options) => convert::run(&options),
         }
     }
 }
 
-fn main() -> anyhow::Result<()> {
-    Command::parse().run()
+/// What a shell reports for a program whose output nobody reads any more.
+const BROKEN_PIPE: u8 = 141;
+
+fn main() -> anyhow::Result<ExitCode> {
+    let is_broken_pipe = |cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe;
+    match Command::parse().run() {
+        Err(error) if error.downcast_ref().is_some_and(is_broken_pipe) => Ok(BROKEN_PIPE.into()),
+        outcome => outcome.map(|()| ExitCode::SUCCESS),
+    }
+}
+
+/// Runs a command line of `words` and then `paths`, which may hold spaces.
+#[cfg(test)]
+fn train(words: &str, paths: &[std::path::PathBuf]) -> anyhow::Result<()> {
+    let words = ["train"].into_iter().chain(words.split(' ')).map(Into::into);
+    Command::try_parse_from(words.chain(paths.iter().cloned()))?.run()
 }

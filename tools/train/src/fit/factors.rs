@@ -9,6 +9,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use fastrand::Rng;
 use shisan::internals::{
     View,
     features::{
@@ -67,10 +68,6 @@ pub struct Factors {
     /// By term, and by model unless it is common to all.
     parameters: HashMap<(Term, Option<usize>), usize>,
     pub regularisations: Vec<Regularisation>,
-    /// Where the parameters of the line sums start, then those of the regions, and those of the pivots.
-    pub first_of_lines: usize,
-    pub first_of_regions: usize,
-    pub first_of_pivots: usize,
 }
 
 impl Factors {
@@ -81,11 +78,8 @@ impl Factors {
         factors.link_windows(Embedding::Channels, |_| None, 1.0, random(0.06));
         factors.link_heads();
         factors.link_windows(Embedding::Channels, Some, OWN_SCALE, PER_MODEL);
-        factors.first_of_lines = factors.regularisations.len();
         factors.link_lines();
-        factors.first_of_regions = factors.regularisations.len();
         factors.link_regions_and_swings();
-        factors.first_of_pivots = factors.regularisations.len();
         (0..MODELS).for_each(|model| factors.link_pivots_and_defences(model));
         factors.links.retain(|link| fed.contains(&(link.weight / MODEL_ROWS * MODEL_ROWS)));
         factors
@@ -233,6 +227,17 @@ impl Factors {
         self.links.push(Link { weight, parameter, scale });
     }
 
+    /// The rows from `first_random` on are random, and those before it zero.
+    pub fn initial_parameters(&self, first_random: usize) -> Vec<Row> {
+        let (mut rng, mut parameters) = (Rng::with_seed(0), vec![ZERO; self.regularisations.len()]);
+        for (row, regularisation) in
+            parameters.iter_mut().zip(&self.regularisations).skip(first_random)
+        {
+            *row = ZERO.map(|_| regularisation.spread * (2.0 * rng.f32() - 1.0));
+        }
+        parameters
+    }
+
     /// Adds the parameters' part to `weights`.
     #[inline(always)]
     pub fn expand(&self, parameters: &[Row], weights: &mut [Row]) {
@@ -253,10 +258,13 @@ impl Factors {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+    use crate::legacy::PARAMETER_ROWS;
+
     #[test]
-    fn the_parameters_of_older_checkpoints_come_first() {
-        let factors = super::Factors::new(&Default::default());
-        assert_eq!((factors.first_of_lines, factors.first_of_regions), (25_314, 67_836));
-        assert_eq!(factors.first_of_pivots, 68_256);
+    fn the_parameters_of_the_first_release_come_first() {
+        let factors = Factors::new(&(0..MODELS).map(|model| model * MODEL_ROWS).collect());
+        let is_old = |link: &Link| link.weight % MODEL_ROWS < features::LINE_TABLES;
+        assert!(factors.links.iter().all(|link| is_old(link) == (link.parameter < PARAMETER_ROWS)));
     }
 }

@@ -25,7 +25,7 @@ use super::{
         Half, Row, ZERO, add_scaled, clip, dot, half, half_mut, product, sum_of_four, total,
         where_unclipped,
     },
-    samples::{Sample, sigmoid},
+    samples::{Sample, ValueTarget, sigmoid},
 };
 
 /// The value's loss counts this many times: its gradient is far smaller than that of the moves.
@@ -250,22 +250,16 @@ impl<'a> Model<'a> {
     /// Counts the value's loss, and gives its gradient.
     #[inline(always)]
     fn judge_value(&mut self, sample: &Sample, logit: f32) -> f32 {
-        let Some(known) = &sample.value else { return 0.0 };
-        let target = sigmoid(logit).clamp(*known.start(), *known.end());
-        if known.start() == known.end() {
-            self.losses.add(
-                0,
-                sample.value_weight,
-                logit.max(0.0) - logit * target + (-logit.abs()).exp().ln_1p(),
-            );
-        }
+        let Some(ValueTarget { win_rate: target, .. }) = sample.value else { return 0.0 };
+        let loss = logit.max(0.0) - logit * target + (-logit.abs()).exp().ln_1p();
+        self.losses.add(0, sample.value_weight, loss);
         VALUE_WEIGHT * sample.value_weight * (sigmoid(logit) - target)
     }
 
     /// Counts the uncertainties' loss, and gives their gradients.
     #[inline(always)]
     fn judge_swings(&mut self, sample: &Sample, trace: &Trace) -> [f32; 2] {
-        let (Some(searched), Some(_)) = (sample.searched, &sample.value) else { return [0.0; 2] };
+        let Some(ValueTarget { searched, .. }) = sample.value else { return [0.0; 2] };
         let gain = searched.clamp(-MAX_SEARCHED, MAX_SEARCHED) - trace.logit;
         [trace.uncertainties[0] + gain, trace.uncertainties[1] - gain].map(|spare| {
             let slope = if spare < 0.0 { SWING_TAIL - 1.0 } else { SWING_TAIL };

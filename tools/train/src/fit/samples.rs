@@ -1,7 +1,5 @@
 //! What a game teaches: its positions as the network sees them, and their targets.
 
-use std::ops::RangeInclusive;
-
 use anyhow::Result;
 use shisan::{
     Colour, Point,
@@ -50,6 +48,14 @@ pub struct Choice {
     pub target: f32,
 }
 
+/// For the side to move.
+#[derive(Clone, Copy)]
+pub struct ValueTarget {
+    pub win_rate: f32,
+    /// What the search itself scored, as a logit. The uncertainties are fitted to this.
+    pub searched: f32,
+}
+
 pub struct Sample {
     pub mover: Colour,
     pub threats: usize,
@@ -62,10 +68,8 @@ pub struct Sample {
     /// Empty if no move is worth imitating.
     pub moves: Vec<Choice>,
     pub policy_weight: f32,
-    /// What is known of the mover's chance of winning. Only a value outside it has a loss.
-    pub value: Option<RangeInclusive<f32>>,
-    /// What the search itself scored, as a logit, if that is exact.
-    pub searched: Option<f32>,
+    /// None if the search would find the win without an evaluation.
+    pub value: Option<ValueTarget>,
     pub value_weight: f32,
 }
 
@@ -73,21 +77,13 @@ pub struct Sample {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
     Played,
-    /// A root move with an exact score.
-    Exact,
-    /// A tree position with one.
+    RootMove,
     Tree,
-    /// A side line with a bound.
-    Bounded,
 }
 
 impl Origin {
     fn of(label: &Label) -> Self {
-        match label.bound {
-            Bound::Exact if label.is_tree_position() => Self::Tree,
-            Bound::Exact => Self::Exact,
-            Bound::Lower | Bound::Upper => Self::Bounded,
-        }
+        if label.is_tree_position() { Self::Tree } else { Self::RootMove }
     }
 }
 
@@ -112,15 +108,15 @@ pub fn for_each(
                     },
                 ),
             );
-            let sample = Sample::new(&mut board, turn.score == WIN, target..=target, &moves);
-            visit(Sample { searched: Some(logit(turn.score)), ..sample });
+            let value = ValueTarget { win_rate: target, searched: logit(turn.score) };
+            visit(Sample::new(&mut board, turn.score == WIN, value, &moves));
         }
         let surprise = match turn.score.abs() {
             WIN => 0.0,
             _ => ((target / (1.0 - target)).ln() - logit(turn.score)).clamp(-2.0, 2.0),
         };
         for label in labels.iter().filter(|label| label.path[..] != [turn.played]) {
-            if wanted(Origin::of(label)) {
+            if label.bound == Bound::Exact && wanted(Origin::of(label)) {
                 let height = board.height();
                 side_line(&mut board, label, SIDE_LINE_HINDSIGHT * surprise).map(&mut visit);
                 (height..board.height()).for_each(|_| board.undo());
@@ -147,17 +143,11 @@ fn side_line(board: &mut Board, label: &Label, surprise: f32) -> Option<Sample> 
     }
     let sign = |side| if board.to_move() == side { 1.0 } else { -1.0 };
     let own = sign(labelled_side) * logit(label.score);
-    let target = sigmoid(own + sign(root_side) * surprise);
-    let value = match (label.bound, board.to_move() == labelled_side) {
-        (Bound::Exact, _) => target..=target,
-        (Bound::Lower, true) | (Bound::Upper, false) => target..=1.0,
-        (Bound::Upper, true) | (Bound::Lower, false) => 0.0..=target,
-    };
-    let stands_out = board.height() == height && label.bound != Bound::Upper && label.score != -WIN;
+    let value = ValueTarget { win_rate: sigmoid(own + sign(root_side) * surprise), searched: own };
+    let stands_out = board.height() == height && label.score != -WIN;
     let moves = Vec::from_iter(label.best.filter(|_| stands_out).map(|best| (best, 1.0)));
     let sample = Sample::new(board, own == logit(WIN), value, &moves);
     Some(Sample {
-        searched: (label.bound == Bound::Exact).then_some(own),
         value_weight: match Origin::of(label) {
             Origin::Tree => TREE_VALUE_WEIGHT,
             _ => SIDE_LINE_VALUE_WEIGHT,
@@ -172,7 +162,7 @@ impl Sample {
     pub fn new(
         board: &mut Board,
         is_won: bool,
-        value: RangeInclusive<f32>,
+        value: ValueTarget,
         good_moves: &[(Point, f32)],
     ) -> Self {
         let value = (!is_won || vcf(board, VCF_NODES).is_none()).then_some(value);
@@ -238,7 +228,6 @@ impl Sample {
             moves,
             policy_weight: 1.0,
             value,
-            searched: None,
             value_weight: 1.0,
         }
     }
@@ -318,7 +307,7 @@ mod tests {
         let samples = samples(&Record { labels: vec![label], ..record("h8", "h9", 0) });
         let shares = Vec::from_iter(samples[0].moves.iter().map(|m| m.target).filter(|&t| t > 0.0));
         assert!((shares[0] - sigmoid(1.0)).abs() < 1e-6 && shares.len() == 2, "{shares:?}");
-        assert_eq!(samples[1].value, Some(sigmoid(0.1)..=sigmoid(0.1)));
+        assert_eq!(samples[1].value.unwrap().win_rate, sigmoid(0.1));
         assert!(samples[1].moves.is_empty());
     }
 
@@ -330,18 +319,22 @@ mod tests {
         let samples = samples(&Record { labels: vec![label], ..record("h8", "h9", 0) });
         let targets = |sample: &Sample| sample.moves.iter().filter(|m| m.target > 0.0).count();
         assert_eq!((targets(&samples[0]), targets(&samples[1])), (1, 1));
-        assert_eq!(samples[1].value, Some(sigmoid(2.0)..=sigmoid(2.0)));
+        assert_eq!(samples[1].value.unwrap().win_rate, sigmoid(2.0));
         assert_eq!((samples[1].mover, samples[1].value_weight), (Colour::White, TREE_VALUE_WEIGHT));
     }
 
     #[test]
-    fn a_bound_turns_over_with_a_forced_block() {
-        let path = parse_points("k8").unwrap().into();
-        let label = Label { turn: 0, path, score: 200, bound: Bound::Lower, depth: 3, best: None };
-        let samples = samples(&Record { labels: vec![label], ..record("h8g8i8a1j8o1", "h9", 0) });
+    fn a_score_turns_over_with_a_forced_block_and_a_bound_teaches_nothing() {
+        let samples = |bound| {
+            let path = parse_points("k8").unwrap().into();
+            let label = Label { turn: 0, path, score: 200, bound, depth: 3, best: None };
+            samples(&Record { labels: vec![label], ..record("h8g8i8a1j8o1", "h9", 0) })
+        };
+        let blocked = &samples(Bound::Exact)[1];
         assert_eq!(
-            (samples[1].mover, &samples[1].value),
-            (Colour::Black, &Some(0.0..=sigmoid(-1.0)))
+            (blocked.mover, blocked.value.unwrap().win_rate),
+            (Colour::Black, sigmoid(-1.0))
         );
+        assert_eq!(samples(Bound::Lower).len(), 1);
     }
 }

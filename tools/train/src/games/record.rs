@@ -34,6 +34,7 @@ pub struct Label {
     pub path: SmallVec<[Point; 8]>,
     /// For its side to move.
     pub score: i16,
+    /// Only exact scores are learnt from and written, but the games of release 0.2.0 hold bounds too.
     pub bound: Bound,
     /// In whole plies.
     pub depth: u8,

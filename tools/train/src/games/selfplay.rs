@@ -7,7 +7,7 @@ use fastrand::Rng;
 use rayon::prelude::*;
 use shisan::{
     Assessment, Engine, Game, Point, Position, Report, Verdict,
-    internals::{self, Cell, DatagenOptions, labelled_search},
+    internals::{self, Bound, Cell, DatagenOptions, labelled_search},
     toolkit::arena::Shard,
 };
 
@@ -97,8 +97,9 @@ pub fn play(player: &Player, tree_nodes: u64, league: League, rng: &mut Rng) -> 
     while game.outcome().is_none() && record.opening.len() + record.turns.len() < MAX_STONES {
         let (report, found) = labelled_search(&mut engine, game.position(), wanted)?;
         let turn = record.turns.len() as u8;
+        let exact = found.iter().filter(|found| found.bound == Bound::Exact);
         let (tree, mut labels): (Vec<_>, Vec<_>) =
-            found.iter().map(|found| label(turn, found)).partition(Label::is_tree_position);
+            exact.map(|found| label(turn, found)).partition(Label::is_tree_position);
         let mut played = report.best;
         if let Assessment::Estimate(_) = report.assessment {
             played = vary(game.position(), &report, &labels, rng);

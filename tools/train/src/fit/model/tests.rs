@@ -8,10 +8,7 @@ use shisan::{
 
 use super::*;
 use crate::{
-    fit::{
-        rows,
-        samples::{self, Origin},
-    },
+    fit::{rows, samples},
     games::{League, Player, record::Record, selfplay},
 };
 
@@ -24,7 +21,7 @@ fn game(league: League, seed: u64) -> Record {
 #[test]
 fn the_gradient_matches_finite_differences() {
     let (game, mut samples) = (game(League::Renju15, 3), Vec::new());
-    samples::for_each(&game, |origin| origin != Origin::Bounded, |s| samples.push(s)).unwrap();
+    samples::for_each(&game, |_| true, |s| samples.push(s)).unwrap();
     // Each kind of move has weights of its own.
     let (defending, free): (Vec<_>, Vec<_>) = samples.into_iter().partition(|s| s.defending);
     let samples =
@@ -92,7 +89,12 @@ fn the_engine_agrees_with_the_model() {
             if static_tactics(&board) == StaticTactics::Open {
                 // A move that is part of the target is never left out.
                 let all = Vec::from_iter(legal.iter().map(|cell| (cell.point(), 1.0)));
-                let sample = Sample::new(&mut board, false, 0.5..=0.5, &all);
+                let sample = Sample::new(
+                    &mut board,
+                    false,
+                    ValueTarget { win_rate: 0.5, searched: 0.0 },
+                    &all,
+                );
                 let (trace, evaluation) = (model.forward(&sample), evaluator.evaluate(&board));
                 let [downside, upside] =
                     trace.uncertainties.map(|uncertainty| uncertainty.clamp(0.0, 5.1));
