@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ReportedScore;
 
-/// Both brains have called the game level for this long.
+/// Both sides have called the game level for this long.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct DeadDraw {
     /// Of both sides together.
@@ -21,10 +21,16 @@ impl DeadDraw {
 
     /// `evaluations` has one for each stone.
     pub fn holds(self, evaluations: &[Option<ReportedScore>]) -> bool {
-        let is_level = |evaluation: &&Option<ReportedScore>| {
-            evaluation.is_some_and(|it| it.score().abs() <= self.score.into())
-        };
-        evaluations.iter().rev().take_while(is_level).count() >= self.moves.into()
+        self.holds_after(
+            evaluations.iter().map(|it| it.map_or(f64::INFINITY, ReportedScore::score)),
+        )
+    }
+
+    /// The same for the plain scores of the moves so far.
+    pub fn holds_after(self, scores: impl DoubleEndedIterator<Item: Into<f64>>) -> bool {
+        let latest_first = scores.rev().map(Into::<f64>::into);
+        latest_first.take_while(|score| score.abs() <= self.score.into()).count()
+            >= self.moves.into()
     }
 }
 

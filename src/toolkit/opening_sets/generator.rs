@@ -5,17 +5,14 @@ use std::collections::HashSet;
 use anyhow::{Result, bail};
 use fastrand::Rng;
 
-use super::{Trial, scatter};
+use super::{LevelFilter, RandomOpening, Trial};
 use crate::{
-    engine::{
-        api::{Engine, Limits},
-        openings::imbalance,
-    },
+    engine::api::Engine,
     game::{CanonicalKey, Point, Position, Variant},
 };
 
 const MIN_STONES: usize = 3;
-/// Each search has this fraction of the nodes, and lets scores up to this wide through.
+/// What each search divides the nodes by, and the widest score that it lets through.
 const FILTERS: [(u64, u32); 3] = [(50, 100), (7, 70), (1, 50)];
 const MAX_ATTEMPTS: usize = 20_000;
 /// After this many have failed in a row the nearest miss is taken, since on some boards all would.
@@ -25,7 +22,7 @@ const EDGE_LINES: u8 = 2;
 
 pub struct Generator {
     variant: Variant,
-    nodes: u64,
+    filter: LevelFilter,
     trial: Trial,
     rng: Rng,
     engine: Engine,
@@ -50,7 +47,16 @@ impl Generator {
     /// `nodes` are for the deepest search. A trial without games passes every opening.
     pub fn new(variant: Variant, nodes: u64, trial: Trial, seed: u64) -> Self {
         let (rng, engine) = (Rng::with_seed(seed), Engine::new());
-        Self { variant, nodes, trial, rng, engine, seen: HashSet::new(), counts: Counts::default() }
+        let filter = LevelFilter::new(FILTERS.map(|(divisor, widest)| (nodes / divisor, widest)));
+        Self {
+            variant,
+            filter,
+            trial,
+            rng,
+            engine,
+            seen: HashSet::new(),
+            counts: Counts::default(),
+        }
     }
 
     /// At least every second one has a stone near the edge.
@@ -85,9 +91,10 @@ impl Generator {
         let inner = EDGE_LINES..self.variant.size - EDGE_LINES;
         let is_inner = |point: &Point| inner.contains(&point.x) && inner.contains(&point.y);
         for _ in 0..MAX_ATTEMPTS {
-            let mut position = self.variant.empty()?;
-            let moves = scatter(&position, self.variant.size, &mut self.rng);
-            position.play_all(&moves)?;
+            let mut opening = RandomOpening::new(self.variant, 1, &mut self.rng)?;
+            let (radius, middle) = (opening.rng.u8(2..=4), opening.inner_point());
+            opening.scatter(middle, radius, 2..=9);
+            let RandomOpening { position, moves, .. } = opening;
             let is_wanted = moves.len() >= MIN_STONES && !(near_edge && moves.iter().all(is_inner));
             if is_wanted
                 && self.seen.insert(CanonicalKey::of(&position).0)
@@ -101,17 +108,9 @@ impl Generator {
 
     fn is_level(&mut self, position: &Position) -> Result<bool> {
         self.counts.searched += 1;
-        for (fraction, widest) in FILTERS {
-            let nodes = self.nodes / fraction;
-            let limits = Limits { nodes: Some(nodes), ..Limits::default() };
-            let report = self.engine.search(position, &limits)?;
-            self.counts.nodes += report.nodes;
-            // A forced move is played unsearched, so its score says nothing.
-            if report.nodes < nodes || imbalance(report.assessment, 0) > widest {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+        let is_level = self.filter.passes(&mut self.engine, position)?;
+        self.counts.nodes += std::mem::take(&mut self.filter.nodes);
+        Ok(is_level)
     }
 }
 

@@ -2,11 +2,13 @@
 
 mod built_in;
 pub mod file;
+mod filter;
 mod generator;
 mod random;
 mod trial;
 
 pub use built_in::built_in;
+pub use filter::LevelFilter;
 pub use generator::{Counts, Generator};
-pub use random::scatter;
+pub use random::RandomOpening;
 pub use trial::Trial;

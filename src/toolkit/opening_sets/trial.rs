@@ -30,7 +30,7 @@ pub struct Results {
 }
 
 impl Trial {
-    /// Plays only until the verdict is certain.
+    /// Plays only until it is certain whether the opening passes.
     pub fn run(
         self,
         engine: &mut Engine,
@@ -39,7 +39,7 @@ impl Trial {
         rng: &mut Rng,
     ) -> Result<Results, Error> {
         let mut results = Results::default();
-        while self.verdict(results).is_none() {
+        while self.passes(results).is_none() {
             let symmetry = Symmetry::ALL[results.games as usize % Symmetry::ALL.len()];
             let mut game = Game::starting_at(variant.empty()?);
             for &point in opening {
@@ -54,7 +54,7 @@ impl Trial {
     }
 
     /// Whether the opening passes, once further games cannot change that.
-    pub fn verdict(self, results: Results) -> Option<bool> {
+    pub fn passes(self, results: Results) -> Option<bool> {
         match self.missing_wins(results) {
             0 => Some(true),
             missing => (missing > self.games - results.games).then_some(false),
@@ -101,8 +101,8 @@ mod tests {
     const TRIAL: Trial = Trial { games: 12, nodes: 500 };
 
     #[test]
-    fn the_verdict_comes_as_soon_as_it_is_certain() {
-        for (games, wins, verdict) in [
+    fn the_result_comes_as_soon_as_it_is_certain() {
+        for (games, wins, passes) in [
             (8, [4, 4], Some(true)),
             (8, [8, 0], None),
             (9, [9, 0], Some(false)),
@@ -110,7 +110,7 @@ mod tests {
             (4, [0, 0], None),
             (5, [0, 0], Some(false)),
         ] {
-            assert_eq!(TRIAL.verdict(Results { games, wins, nodes: 0 }), verdict);
+            assert_eq!(TRIAL.passes(Results { games, wins, nodes: 0 }), passes);
         }
     }
 

@@ -2,11 +2,8 @@
 
 use anyhow::Result;
 
-use super::{Generator, Trial};
-use crate::{
-    game::{Point, Rule, Variant},
-    toolkit::opening_sets::file,
-};
+use super::{Generator, Trial, file};
+use crate::game::{Point, Rule, Variant};
 
 /// For a board without a stored set, this many are made when a match starts, by a
 /// short search alone.

@@ -1,7 +1,7 @@
 //! The training data: who plays, from which openings, and how the games are kept.
 
 mod league;
-mod openings;
+pub mod openings;
 mod player;
 pub mod record;
 mod sample_rate;
@@ -9,4 +9,4 @@ pub mod selfplay;
 pub mod store;
 
 pub use league::League;
-pub use player::{Player, search};
+pub use player::Player;

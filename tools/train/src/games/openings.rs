@@ -1,76 +1,73 @@
 //! Random openings of the kinds that tournaments use.
 
+use anyhow::Result;
 use fastrand::Rng;
-use shisan::{Point, Position, Rule, Verdict};
+use shisan::{
+    Point, Rule,
+    internals::Variant,
+    toolkit::opening_sets::{LevelFilter, RandomOpening},
+};
 
-/// The first moves of a game. Nothing says that they are level.
-pub fn draw(rule: Rule, size: u8, rng: &mut Rng) -> Vec<Point> {
-    let position = Position::new(rule, size.into()).expect("the leagues' sizes are valid");
-    let mut opening = Opening { position, size, moves: Vec::new(), rng };
+use super::{League, Player, record::Record};
+
+/// Enough to tell the plainly one-sided openings.
+pub const QUICK_NODES: u64 = 250;
+/// After this many an opening stands, so that weights that call nothing level still play.
+const MAX_ATTEMPTS: usize = 300;
+/// A small board may have no room where a move should go.
+const TRIES_PER_MOVE: usize = 10;
+
+/// A game with only its opening, which a search of `nodes` by `judge` scores `within` so much of level.
+pub fn level(
+    judge: &Player,
+    league: League,
+    within: u32,
+    nodes: u64,
+    rng: &mut Rng,
+) -> Result<Record> {
+    let ((rule, size), mut engine) = (league.rule_and_size(rng), judge.engine());
+    let mut filter = match nodes {
+        ..=QUICK_NODES => LevelFilter::new([(QUICK_NODES, within)]),
+        _ => LevelFilter::new([(QUICK_NODES, 2 * within), (nodes, within)]),
+    };
+    let mut attempts = 0;
+    loop {
+        let opening = random(Variant { rule, size }, rng)?;
+        if attempts == MAX_ATTEMPTS || filter.passes(&mut engine, &opening.position)? {
+            return Ok(Record::new(rule, size, opening.moves));
+        }
+        attempts += 1;
+    }
+}
+
+fn random(variant: Variant, rng: &mut Rng) -> Result<RandomOpening<'_>> {
+    let mut opening = RandomOpening::new(variant, TRIES_PER_MOVE, rng)?;
     match opening.rng.u8(..100) {
-        ..45 if rule == Rule::Renju => opening.renju(),
-        ..55 => opening.by_an_edge(),
-        55..80 => opening.cluster(),
-        80..96 => opening.scattered(),
-        _ => opening.lone_stone(),
+        ..45 if variant.rule == Rule::Renju => renju(&mut opening, variant.centre()),
+        ..55 => by_an_edge(&mut opening, variant.size),
+        55..80 => {
+            let (middle, radius) = (opening.inner_point(), opening.rng.u8(2..=4));
+            opening.scatter(middle, radius, 2..=10);
+        }
+        // These two reach the whole board.
+        80..96 => opening.scatter(variant.centre(), variant.size, 2..=10),
+        _ => opening.play_near(variant.centre(), variant.size),
     }
-    opening.moves
+    Ok(opening)
 }
 
-struct Opening<'a> {
-    position: Position,
-    size: u8,
-    moves: Vec<Point>,
-    rng: &'a mut Rng,
+/// One of the 26 standard openings, now and then with a wider third move, and free fourth and fifth ones.
+fn renju(opening: &mut RandomOpening, centre: Point) {
+    let third = if opening.rng.u8(..4) == 0 { 3 } else { 2 };
+    for radius in [0, 1, third, 3, 4].into_iter().take(opening.rng.usize(4..=7)) {
+        opening.play_near(centre, radius);
+    }
 }
 
-impl Opening<'_> {
-    /// One of the 26 openings, now and then with a wider third move, and free fourth and fifth ones.
-    fn renju(&mut self) {
-        let centre = [self.size / 2; 2];
-        let third = if self.rng.u8(..4) == 0 { 3 } else { 2 };
-        for radius in [0, 1, third, 3, 4].into_iter().take(self.rng.usize(4..=7)) {
-            self.play_near(centre, radius);
-        }
-    }
-
-    /// The edge takes away the first player's advantage, so most level openings of Gomoku are here.
-    fn by_an_edge(&mut self) {
-        let along = if self.rng.bool() { self.rng.u8(1..6) } else { self.rng.u8(..self.size) };
-        let (middle, radius) = ([self.rng.u8(1..5), along], self.rng.u8(2..=3));
-        for _ in 0..self.rng.u8(3..=7) {
-            self.play_near(middle, radius);
-        }
-    }
-
-    fn cluster(&mut self) {
-        let middle = [(); 2].map(|()| self.rng.u8(2..self.size - 2));
-        let radius = self.rng.u8(2..=4);
-        for _ in 0..self.rng.u8(2..=10) {
-            self.play_near(middle, radius);
-        }
-    }
-
-    fn scattered(&mut self) {
-        for _ in 0..self.rng.u8(2..=10) {
-            self.play_near([self.size / 2; 2], self.size);
-        }
-    }
-
-    fn lone_stone(&mut self) {
-        self.play_near([self.size / 2; 2], self.size);
-    }
-
-    /// Gives up after a few tries, since a small board may have no room there.
-    fn play_near(&mut self, middle: [u8; 2], radius: u8) {
-        for _ in 0..10 {
-            let range = |at: u8| at.saturating_sub(radius)..self.size.min(at + radius + 1);
-            let [x, y] = middle.map(range).map(|range| self.rng.u8(range));
-            let point = Point::new(x, y);
-            if self.position.judge(point) == Ok(Verdict::Legal) && self.position.play(point).is_ok()
-            {
-                return self.moves.push(point);
-            }
-        }
-    }
+/// The edge takes away the first player's advantage, so most level openings of Gomoku are here.
+fn by_an_edge(opening: &mut RandomOpening, size: u8) {
+    let rng = &mut opening.rng;
+    let along = if rng.bool() { rng.u8(1..6) } else { rng.u8(..size) };
+    let (middle, radius) = (Point::new(rng.u8(1..5), along), rng.u8(2..=3));
+    opening.scatter(middle, radius, 3..=7);
 }

@@ -12,7 +12,7 @@ use shisan::{
 };
 
 use super::{
-    League, Player,
+    League, Player, openings,
     record::{Label, Record, Turn, WIN},
     sample_rate::sample_rate,
     store::Writer,
@@ -34,7 +34,7 @@ const TEMPERATURE: f32 = 15.0;
 /// One move in this many is a slip.
 const SLIP_ODDS: u32 = 30;
 /// An opening may favour a side by one of these, since many that tournaments call level do.
-const MAX_LEADS: [i32; 4] = [160, 160, 160, 400];
+const MAX_LEADS: [u32; 4] = [160, 160, 160, 400];
 /// Where Gomocup calls a game of Renju drawn.
 const MAX_STONES: usize = 200;
 /// Games that each thread plays between two writes.
@@ -90,7 +90,8 @@ pub fn run(options: &Options) -> Result<()> {
 }
 
 pub fn play(player: &Player, tree_nodes: u64, league: League, rng: &mut Rng) -> Result<Record> {
-    let mut record = player.opening(league, MAX_LEADS[rng.usize(..MAX_LEADS.len())], 0, rng)?;
+    let max_lead = MAX_LEADS[rng.usize(..MAX_LEADS.len())];
+    let mut record = openings::level(player, league, max_lead, openings::QUICK_NODES, rng)?;
     let (mut game, mut engine) = (Game::starting_at(record.start()?), player.engine());
     let wanted =
         DatagenOptions { soft_nodes: player.nodes, margin: MARGIN, tree_positions: TREE_POSITIONS };

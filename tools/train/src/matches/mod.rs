@@ -5,25 +5,24 @@ pub mod tune;
 
 use anyhow::Result;
 use fastrand::Rng;
-use shisan::{Assessment, Game, internals::search_on_node_clock};
+use shisan::{Assessment, Game, Limits, internals::search_on_node_clock, toolkit::arena::DeadDraw};
 
-use crate::games::{League, Player, search};
+use crate::games::{League, Player, openings};
 
 /// A search of the players' own size scores an opening within this.
-const LEVEL: i32 = 70;
+const LEVEL: u32 = 70;
 /// Odds of about 15 to 1.
 const DECISIVE: i32 = 550;
 /// A game this long is all but drawn.
 const MAX_TURNS: usize = 90;
-/// So is one that has passed this many turns, and whose last scores were all this close to level.
+/// So is one that has passed this many turns, and has become dead level.
 const DEAD_AFTER: usize = 36;
-const DEAD_TURNS: usize = 8;
-const DEAD_SCORE: i32 = 50;
+const DEAD: DeadDraw = DeadDraw { moves: 8, score: 50 };
 
 /// Both colours of one opening, numbered by `seed`: the first player's half points, from 0 to 4.
 pub fn play_pair(players: [&Player; 2], leagues: &[League], seed: u64) -> Result<usize> {
     let (league, mut rng) = (leagues[seed as usize % leagues.len()], Rng::with_seed(seed));
-    let opening = players[1].opening(league, LEVEL, players[1].nodes, &mut rng)?;
+    let opening = openings::level(players[1], league, LEVEL, players[1].nodes, &mut rng)?;
     let game = Game::starting_at(opening.start()?);
     Ok(play(players, game.clone())? + 2 - play([players[1], players[0]], game)?)
 }
@@ -33,26 +32,30 @@ pub fn play_pair(players: [&Player; 2], leagues: &[League], seed: u64) -> Result
 fn play(players: [&Player; 2], mut game: Game) -> Result<usize> {
     let mut engines = players.map(Player::engine);
     let mut clocks = players.map(|player| player.nodes.saturating_mul(Player::CLOCK_MOVES));
-    let (mut hopeless, mut level_turns) = (false, 0);
+    let mut scores = Vec::new();
     for turn in 0..MAX_TURNS {
-        if game.outcome().is_some() || turn >= DEAD_AFTER && level_turns >= DEAD_TURNS {
+        if game.outcome().is_some()
+            || turn >= DEAD_AFTER && DEAD.holds_after(scores.iter().copied())
+        {
             break;
         }
         let mover = turn % 2;
         let (player, engine) = (players[mover], &mut engines[mover]);
+        let mut limits = Limits::default();
+        limits.nodes = Some(player.nodes);
         let report = match player.has_clock {
             true => search_on_node_clock(engine, game.position(), clocks[mover])?,
-            false => search(engine, game.position(), player.nodes)?,
+            false => engine.search(game.position(), &limits)?,
         };
         clocks[mover] = clocks[mover].saturating_sub(report.nodes);
+        let other_gave_up = scores.last().is_some_and(|&score| score <= -DECISIVE);
         let score = match report.assessment {
             Assessment::Win(_) => return Ok(2 * (1 - mover)),
-            Assessment::Estimate(DECISIVE..) if hopeless => return Ok(2 * (1 - mover)),
+            Assessment::Estimate(DECISIVE..) if other_gave_up => return Ok(2 * (1 - mover)),
             Assessment::Estimate(score) => score,
             _ => return Ok(2 * mover),
         };
-        hopeless = score <= -DECISIVE;
-        level_turns = if score.abs() <= DEAD_SCORE { level_turns + 1 } else { 0 };
+        scores.push(score);
         game.play(report.best)?;
     }
     Ok(1)
