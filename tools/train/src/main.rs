@@ -8,6 +8,8 @@ mod games;
 mod generation;
 mod legacy;
 mod matches;
+mod play;
+mod plots;
 mod progress;
 mod strategy;
 
@@ -15,16 +17,15 @@ use std::{io, process::ExitCode};
 
 use clap::Parser;
 use fit::loss;
-use games::selfplay;
 use matches::{duel, tune};
 
 #[derive(Parser)]
 #[command(about = "Makes Shisan's weights and search numbers from its own games")]
-enum Command {
+enum Subcommand {
     /// Play, fit, test each rule's new weights, and promote those that win: once, or for --hours
     Generation(generation::Options),
     /// Play games against itself, and append them to a file
-    Play(selfplay::Options),
+    Play(play::Options),
     /// Fit the weights to games
     Fit(fit::Options),
     /// Measure the losses of weights on games
@@ -41,11 +42,11 @@ enum Command {
     Convert(convert::Options),
 }
 
-impl Command {
+impl Subcommand {
     fn run(self) -> anyhow::Result<()> {
         match self {
             Self::Generation(options) => generation::run(&options),
-            Self::Play(options) => selfplay::run(&options),
+            Self::Play(options) => play::run(&options),
             Self::Fit(options) => fit::run(&options),
             Self::Loss(options) => loss::run(&options),
             Self::Duel(options) => duel::run(&options),
@@ -62,7 +63,7 @@ const BROKEN_PIPE: u8 = 141;
 
 fn main() -> anyhow::Result<ExitCode> {
     let is_broken_pipe = |cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe;
-    match Command::parse().run() {
+    match Subcommand::parse().run() {
         Err(error) if error.downcast_ref().is_some_and(is_broken_pipe) => Ok(BROKEN_PIPE.into()),
         outcome => outcome.map(|()| ExitCode::SUCCESS),
     }
@@ -72,5 +73,5 @@ fn main() -> anyhow::Result<ExitCode> {
 #[cfg(test)]
 fn train(words: &str, paths: &[std::path::PathBuf]) -> anyhow::Result<()> {
     let words = ["train"].into_iter().chain(words.split(' ')).map(Into::into);
-    Command::try_parse_from(words.chain(paths.iter().cloned()))?.run()
+    Subcommand::try_parse_from(words.chain(paths.iter().cloned()))?.run()
 }

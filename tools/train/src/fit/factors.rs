@@ -1,8 +1,8 @@
 //! Builds each row of the engine's weights as a sum of shared parameters.
 //!
-//! Most windows are rare, and each rule has only a part of the games. So a window's row has a term
-//! for each of its halves beside its own, and a model's rows have a term common to all models. What
-//! has little data then falls back on what has much.
+//! This is known as factorisation. Most windows are rare, and each rule has only a part of the games. So
+//! a window's row has a term for each of its halves beside its own, and a model's rows have a term common
+//! to all models. What has little data then falls back on what has much.
 //!
 //! A checkpoint lists the parameters in the order in which they are first linked here, so new terms
 //! go last.
@@ -24,20 +24,20 @@ use super::rows::{Row, ZERO, add_scaled};
 /// How a row of parameters is trained.
 #[derive(Clone, Copy)]
 pub struct Regularisation {
-    /// It starts at random within this, unless the weights that training starts from have it.
-    pub spread: f32,
+    /// It starts at random within this of zero, unless the fit's starting weights have its part.
+    pub init_range: f32,
     /// How far it is pulled towards zero in one pass over the data, as a logarithm.
     pub decay: f32,
 }
 
-const COMMON: Regularisation = Regularisation { spread: 0.0, decay: 0.1 };
-const PER_MODEL: Regularisation = Regularisation { spread: 0.0, decay: 0.5 };
-const RARE: Regularisation = Regularisation { spread: 0.0, decay: 1.5 };
+const COMMON: Regularisation = Regularisation { init_range: 0.0, decay: 0.1 };
+const PER_MODEL: Regularisation = Regularisation { init_range: 0.0, decay: 0.5 };
+const RARE: Regularisation = Regularisation { init_range: 0.0, decay: 1.5 };
 /// How fast a model's own term learns, beside the common one.
 const OWN_SCALE: f32 = 0.4;
 
-fn random(spread: f32) -> Regularisation {
-    Regularisation { spread, ..COMMON }
+fn random(init_range: f32) -> Regularisation {
+    Regularisation { init_range, ..COMMON }
 }
 
 /// What a row of parameters stands for.
@@ -50,7 +50,8 @@ enum Term {
     Threat(usize),
     /// The row with this number within a model.
     Whole(usize),
-    /// The pivots' rows from this one on that have this part, of the kind with the last number.
+    /// Shared by the rows of one block of the pivots that agree in one part of their index. It holds the
+    /// block's first row, that part's value, and which part it is.
     PivotPart(usize, usize, u8),
 }
 
@@ -71,35 +72,35 @@ pub struct Factors {
 }
 
 impl Factors {
-    /// Only the models that start at the rows in `fed` are built. The others would drift with the
+    /// Only the models that start at the rows in `models` are built. The others would drift with the
     /// common terms, and have no games to hold them in place.
-    pub fn new(fed: &HashSet<usize>) -> Self {
+    pub fn new(models: &HashSet<usize>) -> Self {
         let mut factors = Self::default();
         factors.link_windows(Embedding::Channels, |_| None, 1.0, random(0.06));
         factors.link_heads();
         factors.link_windows(Embedding::Channels, Some, OWN_SCALE, PER_MODEL);
         factors.link_lines();
-        factors.link_regions_and_swings();
+        factors.link_regions_and_uncertainties();
         (0..MODELS).for_each(|model| factors.link_pivots_and_defences(model));
-        factors.links.retain(|link| fed.contains(&(link.weight / MODEL_ROWS * MODEL_ROWS)));
+        factors.links.retain(|link| models.contains(&(link.weight / MODEL_ROWS * MODEL_ROWS)));
         factors
     }
 
     /// `owner` says whose terms a model's windows get: its own, or those common to all.
     fn link_windows(
         &mut self,
-        table: Embedding,
+        embedding: Embedding,
         owner: fn(usize) -> Option<usize>,
         scale: f32,
         of_half: Regularisation,
     ) {
         for model in 0..MODELS {
             for (low, high) in (0..View::HALVES as u8).flat_map(|h| (0..=h).map(move |l| (l, h))) {
-                let row = table.window_row([low, high]);
+                let row = embedding.window_row([low, high]);
                 let weight = model * MODEL_ROWS + row;
                 self.link(weight, (Term::Whole(row), owner(model)), 0.5 * scale, RARE);
-                self.link(weight, (Term::Half(table, low), owner(model)), scale, of_half);
-                self.link(weight, (Term::Half(table, high), owner(model)), scale, of_half);
+                self.link(weight, (Term::Half(embedding, low), owner(model)), scale, of_half);
+                self.link(weight, (Term::Half(embedding, high), owner(model)), scale, of_half);
             }
         }
     }
@@ -132,11 +133,12 @@ impl Factors {
 
     /// The queries start at zero, so that new line sums change nothing until they have learnt.
     fn link_lines(&mut self) {
-        for (table, spread) in [(Embedding::Sources, 0.1), (Embedding::Queries, 0.0)] {
-            self.link_windows(table, |_| None, 1.0, random(0.3 * spread));
-            self.link_windows(table, Some, OWN_SCALE, PER_MODEL);
+        for (embedding, init_range) in [(Embedding::Sources, 0.1), (Embedding::Queries, 0.0)] {
+            self.link_windows(embedding, |_| None, 1.0, random(0.3 * init_range));
+            self.link_windows(embedding, Some, OWN_SCALE, PER_MODEL);
             for model in 0..MODELS {
-                (0..SHAPE_ROWS).for_each(|shapes| self.link_shapes(table, model, shapes, spread));
+                (0..SHAPE_ROWS)
+                    .for_each(|shapes| self.link_shapes(embedding, model, shapes, init_range));
             }
         }
         for model in 0..MODELS {
@@ -148,7 +150,7 @@ impl Factors {
     }
 
     /// The first layer's rows start at zero, so that new regions change nothing until they have learnt.
-    fn link_regions_and_swings(&mut self) {
+    fn link_regions_and_uncertainties(&mut self) {
         for model in 0..MODELS {
             for row in REGION..PIVOTS {
                 let (scale, regularisation) = match row {
@@ -192,11 +194,13 @@ impl Factors {
         }
     }
 
-    fn link_shapes(&mut self, table: Embedding, model: usize, shapes: usize, spread: f32) {
-        let row = table.shapes_row(shapes);
-        self.link_twice(model, row, Term::Whole(row), 0.7, random(spread));
-        self.link_twice(model, row, Term::OwnShape(table, shapes / 16), 1.0, random(spread));
-        self.link_twice(model, row, Term::OtherShape(table, shapes % 16), 1.0, random(spread));
+    fn link_shapes(&mut self, embedding: Embedding, model: usize, shapes: usize, init_range: f32) {
+        let row = embedding.shapes_row(shapes);
+        self.link_twice(model, row, Term::Whole(row), 0.7, random(init_range));
+        let (own, other) = (shapes / 16, shapes % 16);
+        for term in [Term::OwnShape(embedding, own), Term::OtherShape(embedding, other)] {
+            self.link_twice(model, row, term, 1.0, random(init_range));
+        }
     }
 
     /// Gives a row a term that is common to all models, and the same term of the model's own.
@@ -208,7 +212,8 @@ impl Factors {
         scale: f32,
         regularisation: Regularisation,
     ) {
-        let own = Regularisation { spread: 0.0, decay: regularisation.decay.max(PER_MODEL.decay) };
+        let own =
+            Regularisation { init_range: 0.0, decay: regularisation.decay.max(PER_MODEL.decay) };
         self.link(model * MODEL_ROWS + row, (term, None), scale, regularisation);
         self.link(model * MODEL_ROWS + row, (term, Some(model)), OWN_SCALE * scale, own);
     }
@@ -233,7 +238,7 @@ impl Factors {
         for (row, regularisation) in
             parameters.iter_mut().zip(&self.regularisations).skip(first_random)
         {
-            *row = ZERO.map(|_| regularisation.spread * (2.0 * rng.f32() - 1.0));
+            *row = ZERO.map(|_| regularisation.init_range * (2.0 * rng.f32() - 1.0));
         }
         parameters
     }
@@ -248,10 +253,10 @@ impl Factors {
 
     /// The gradient with respect to the parameters, from that with respect to the weights.
     #[inline(always)]
-    pub fn backward(&self, by_weight: &[Row], gradient: &mut [Row]) {
+    pub fn backward(&self, d_weight: &[Row], gradient: &mut [Row]) {
         gradient.fill(ZERO);
         for link in &self.links {
-            add_scaled(&mut gradient[link.parameter], link.scale, &by_weight[link.weight]);
+            add_scaled(&mut gradient[link.parameter], link.scale, &d_weight[link.weight]);
         }
     }
 }

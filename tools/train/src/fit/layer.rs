@@ -21,17 +21,17 @@ pub fn apply_back(
     layer: usize,
     scale: f32,
     input: &Row,
-    by_output: &Row,
+    d_output: &Row,
     weights: &[Row],
-    by_weight: &mut [Row],
+    d_weight: &mut [Row],
 ) -> Row {
-    let (weights, by_weight) = (&weights[layer..][..WIDTH], &mut by_weight[layer..][..WIDTH]);
-    let mut by_input = ZERO;
+    let (weights, d_weight) = (&weights[layer..][..WIDTH], &mut d_weight[layer..][..WIDTH]);
+    let mut d_input = ZERO;
     for unit in active(input) {
-        add_scaled(&mut by_weight[unit], scale * input[unit], by_output);
-        by_input[unit] = scale * dot(by_output, &weights[unit]);
+        add_scaled(&mut d_weight[unit], scale * input[unit], d_output);
+        d_input[unit] = scale * dot(d_output, &weights[unit]);
     }
-    by_input
+    d_input
 }
 
 /// About half of the units are off, and a branch on each could not be predicted.

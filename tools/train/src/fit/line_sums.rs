@@ -7,8 +7,10 @@ use shisan::{
 
 use super::{
     codebook::Codebook,
-    rows::{Half, add_scaled, clip, half, half_mut, product, sum_of_four, where_unclipped},
-    samples::Sample,
+    rows::{
+        Half, add_scaled, clipped_relu, clipped_relu_back, half, half_mut, product, sum_of_four,
+    },
+    sample::Sample,
 };
 
 const TOP: f32 = LINE_CEILING as f32 / ONE as f32;
@@ -18,7 +20,7 @@ const NEGLIGIBLE: f32 = 1e-4;
 
 pub struct LineSums {
     sums: [Half; LINES],
-    /// By spot: what it added to its four lines.
+    /// By cell: what it added to its four lines.
     gains: Vec<[Half; 4]>,
     /// By move: the sum of its queries times its lines' sums.
     pub answers: Vec<Half>,
@@ -29,71 +31,72 @@ impl LineSums {
         Self { sums: [NONE; LINES], gains: Vec::new(), answers: Vec::new() }
     }
 
-    /// `places` are those of each spot's patterns in `codebook`.
+    /// `indices` say where each cell's patterns are in `codebook`.
     #[inline(always)]
-    pub fn forward(&mut self, sample: &Sample, places: &[[usize; 4]], codebook: &Codebook) {
-        let vector = |table: Embedding, place: usize, part| {
-            half(&codebook.vectors[table as usize][place].0[sample.mover], part)
+    pub fn forward(&mut self, sample: &Sample, indices: &[[usize; 4]], codebook: &Codebook) {
+        let vector = |embedding: Embedding, index: usize, part| {
+            half(&codebook.vectors[embedding as usize][index].0[sample.mover], part)
         };
         self.sums.fill(NONE);
-        self.gains.resize(self.gains.len().max(places.len()), [NONE; 4]);
-        for ((spot, &[a, b, c, d]), gains) in sample.spots.iter().zip(places).zip(&mut self.gains) {
-            if spot.is_hot {
-                let source = |place| vector(Embedding::Sources, place, 0);
+        self.gains.resize(self.gains.len().max(indices.len()), [NONE; 4]);
+        for ((cell, &[a, b, c, d]), gains) in sample.cells.iter().zip(indices).zip(&mut self.gains)
+        {
+            if cell.is_hot {
+                let source = |index| vector(Embedding::Sources, index, 0);
                 let cross = sum_of_four([source(a), source(b), source(c), source(d)]);
-                for ((gain, place), line) in gains.iter_mut().zip([a, b, c, d]).zip(spot.lines) {
+                for ((gain, index), line) in gains.iter_mut().zip([a, b, c, d]).zip(cell.lines) {
                     let mut sum = cross;
-                    add_scaled(&mut sum, 1.0, vector(Embedding::Sources, place, 1));
-                    *gain = clip(sum, TOP);
+                    add_scaled(&mut sum, 1.0, vector(Embedding::Sources, index, 1));
+                    *gain = clipped_relu(sum, TOP);
                     add_scaled(&mut self.sums[usize::from(line)], 1.0, gain);
                 }
             }
         }
         self.answers.clear();
-        for (spot, places) in sample.spots.iter().zip(places).take(sample.moves.len()) {
+        for (cell, indices) in sample.cells.iter().zip(indices).take(sample.moves.len()) {
             let mut answer = NONE;
-            for (&place, line) in places.iter().zip(spot.lines) {
-                let query = vector(Embedding::Queries, place, sample.defending.into());
+            for (&index, line) in indices.iter().zip(cell.lines) {
+                let query = vector(Embedding::Queries, index, sample.defending.into());
                 add_scaled(&mut answer, 1.0, &product(query, &self.sums[usize::from(line)]));
             }
             self.answers.push(answer);
         }
     }
 
-    /// `by_move` is the gradient of each move's logit, in which its answer counts with `weights`.
+    /// `d_move` is the gradient of each move's logit, in which its answer counts with `weights`.
     #[inline(always)]
     pub fn backward(
         &self,
         sample: &Sample,
-        places: &[[usize; 4]],
-        by_move: &[f32],
+        indices: &[[usize; 4]],
+        d_move: &[f32],
         weights: &Half,
         codebook: &mut Codebook,
     ) {
         let (mover, kind): (Colour, usize) = (sample.mover, sample.defending.into());
-        let [_, by_source, by_query] = &mut codebook.gradients;
+        let [_, d_source, d_query] = &mut codebook.gradients;
         let queries = &codebook.vectors[Embedding::Queries as usize];
-        let mut by_sum = [NONE; LINES];
-        for ((spot, places), &by_logit) in sample.spots.iter().zip(places).zip(by_move) {
-            if by_logit.abs() > NEGLIGIBLE {
-                for (&place, line) in places.iter().zip(spot.lines) {
-                    let (query, line) = (half(&queries[place].0[mover], kind), usize::from(line));
-                    let by_query = half_mut(&mut by_query[place].0[mover], kind);
-                    add_scaled(by_query, by_logit, &product(weights, &self.sums[line]));
-                    add_scaled(&mut by_sum[line], by_logit, &product(weights, query));
+        let mut d_sum = [NONE; LINES];
+        for ((cell, indices), &d_logit) in sample.cells.iter().zip(indices).zip(d_move) {
+            if d_logit.abs() > NEGLIGIBLE {
+                for (&index, line) in indices.iter().zip(cell.lines) {
+                    let (query, line) = (half(&queries[index].0[mover], kind), usize::from(line));
+                    let d_query = half_mut(&mut d_query[index].0[mover], kind);
+                    add_scaled(d_query, d_logit, &product(weights, &self.sums[line]));
+                    add_scaled(&mut d_sum[line], d_logit, &product(weights, query));
                 }
             }
         }
-        for ((spot, places), gains) in sample.spots.iter().zip(places).zip(&self.gains) {
-            if spot.is_hot {
-                let mut by_cross = NONE;
-                for ((&place, line), gain) in places.iter().zip(spot.lines).zip(gains) {
-                    let by_gate = where_unclipped(gain, TOP, by_sum[usize::from(line)]);
-                    add_scaled(half_mut(&mut by_source[place].0[mover], 1), 1.0, &by_gate);
-                    add_scaled(&mut by_cross, 1.0, &by_gate);
+        for ((cell, indices), gains) in sample.cells.iter().zip(indices).zip(&self.gains) {
+            if cell.is_hot {
+                let mut d_cross = NONE;
+                for ((&index, line), gain) in indices.iter().zip(cell.lines).zip(gains) {
+                    let d_gate = clipped_relu_back(gain, TOP, d_sum[usize::from(line)]);
+                    add_scaled(half_mut(&mut d_source[index].0[mover], 1), 1.0, &d_gate);
+                    add_scaled(&mut d_cross, 1.0, &d_gate);
                 }
-                for &place in places {
-                    add_scaled(half_mut(&mut by_source[place].0[mover], 0), 1.0, &by_cross);
+                for &index in indices {
+                    add_scaled(half_mut(&mut d_source[index].0[mover], 0), 1.0, &d_cross);
                 }
             }
         }

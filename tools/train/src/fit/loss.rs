@@ -6,13 +6,14 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::{
-    model::{Losses, Model},
+    losses::Losses,
+    network::FloatNetwork,
     rows::{self, Row},
-    samples::{self, Origin},
+    targets::{self, SampleKind},
 };
 use crate::{
     files,
-    games::store::{self, Place},
+    games::store::{self, GameLocation},
 };
 
 #[derive(clap::Args)]
@@ -32,7 +33,7 @@ pub fn run(options: &Options) -> Result<()> {
     let weights = rows::from_weights(&*files::weights(options.weights.as_deref())?);
     let mut games = store::index(&options.games)?;
     games.sort_by_key(|game| game.rule as u8);
-    let kind = if options.tree { Origin::Tree } else { Origin::Played };
+    let kind = if options.tree { SampleKind::Tree } else { SampleKind::Played };
     let [value, policy, _] = measure(&games, kind, &options.games, &weights)?.means();
     println!("loss {value:.4} for values, {policy:.4} for moves, in {} games", games.len());
     Ok(())
@@ -40,18 +41,18 @@ pub fn run(options: &Options) -> Result<()> {
 
 /// The losses on one kind of position in games sorted by rule.
 pub fn measure(
-    games: &[Place],
-    kind: Origin,
+    games: &[GameLocation],
+    kind: SampleKind,
     paths: &[PathBuf],
     weights: &[Row],
 ) -> Result<Losses> {
     let each = games.par_chunk_by(|a, b| a.rule == b.rule).map(|games| {
-        let mut model = Model::new(games[0].rule, weights);
+        let mut network = FloatNetwork::new(games[0].rule, weights);
         for game in games {
-            let learn = |sample| model.learn(&sample, None);
-            samples::for_each(&game.read(paths)?, |origin| origin == kind, learn)?;
+            let learn = |sample| network.learn(&sample, None);
+            targets::for_each(&game.read(paths)?, |offered| offered == kind, learn)?;
         }
-        Ok(model.losses)
+        Ok(network.losses)
     });
     let mut losses = Losses::default();
     each.collect::<Result<Vec<_>>>()?.into_iter().for_each(|rule| losses += rule);

@@ -1,4 +1,6 @@
 //! Fits the weights to games: the value to how the games went, and the policy to the good moves.
+//!
+//! Throughout, `d_x` is the gradient of the loss along `x`.
 
 mod adam;
 pub mod checkpoint;
@@ -9,24 +11,26 @@ mod held_out;
 mod layer;
 mod line_sums;
 pub mod loss;
-mod model;
+mod losses;
+mod network;
 mod pivots;
 mod regions;
 mod rows;
-mod samples;
+mod sample;
 mod schedule;
 mod steps;
+mod targets;
 
 use std::{fs, path::PathBuf};
 
 use anyhow::Result;
 pub use fingerprint::Fingerprint;
-use model::Losses;
-use samples::Origin;
+use losses::Losses;
 pub use schedule::Schedule;
 use steps::Fit;
+use targets::SampleKind;
 
-use crate::{files, games::store, progress};
+use crate::{files, games::store, plots, progress};
 
 /// So many times a fit measures its losses and saves a checkpoint.
 const MEASUREMENTS: u32 = 10;
@@ -62,13 +66,13 @@ pub fn run(options: &Options) -> Result<()> {
         let step = fit.state.steps;
         if (fit.steps - step).is_multiple_of(fit.steps.div_ceil(MEASUREMENTS)) {
             let [value, policy, uncertainty] =
-                loss::measure(&held_out, Origin::Played, paths, &fit.weights)?.means();
+                loss::measure(&held_out, SampleKind::Played, paths, &fit.weights)?.means();
             let trained = std::mem::take(&mut losses).means();
             bar.suspend(|| {
                 eprintln!("step {step}: held-out loss {value:.4} for values, {policy:.4} for moves, {uncertainty:.4} for uncertainties ({trained:.4?} in training)")
             });
             fit.state.measurements.push([step as f32, trained[0], trained[1], value, policy]);
-            progress::plot_losses(&fit.state.measurements, &plot)?;
+            plots::losses(&fit.state.measurements, &plot)?;
             fit.state.save(&checkpoint)?;
         }
     }

@@ -3,8 +3,8 @@
 use shisan::internals::features::{ONE, PIVOT_CEILING, PIVOTS};
 
 use super::{
-    rows::{Row, ZERO, add_scaled, clip, where_unclipped},
-    samples::Sample,
+    rows::{Row, ZERO, add_scaled, clipped_relu, clipped_relu_back},
+    sample::Sample,
 };
 
 const TOP: f32 = PIVOT_CEILING as f32 / ONE as f32;
@@ -24,17 +24,17 @@ impl PivotUnits {
         }
         let mut pooled = ZERO;
         for units in &mut self.0 {
-            *units = clip(*units, TOP);
+            *units = clipped_relu(*units, TOP);
             add_scaled(&mut pooled, 1.0, units);
         }
         pooled
     }
 
     #[inline(always)]
-    pub fn backward(&self, sample: &Sample, by_pooled: &Row, by_head: &mut [Row]) {
+    pub fn backward(&self, sample: &Sample, d_pooled: &Row, d_head: &mut [Row]) {
         for &(pivot, row) in &sample.pivot_rows {
-            let by_sum = where_unclipped(&self.0[pivot], TOP, *by_pooled);
-            add_scaled(&mut by_head[PIVOTS + row], 1.0, &by_sum);
+            let d_sum = clipped_relu_back(&self.0[pivot], TOP, *d_pooled);
+            add_scaled(&mut d_head[PIVOTS + row], 1.0, &d_sum);
         }
     }
 }

@@ -10,8 +10,11 @@ use shisan::{
 
 use super::{
     layer::{apply, apply_back},
-    rows::{Half, Row, ZERO, add_scaled, clip, half, half_mut, sum_of_four, where_unclipped},
-    samples::Sample,
+    rows::{
+        Half, Row, ZERO, add_scaled, clipped_relu, clipped_relu_back, half, half_mut, relu,
+        relu_back, sum_of_four,
+    },
+    sample::Sample,
 };
 
 /// The most that the engine's bytes hold of a region's sum.
@@ -36,14 +39,14 @@ impl Regions {
         Self { tiles: [ZERO; Tiling::ROOM], regions: Vec::new() }
     }
 
-    /// The pooled units, from each spot's channels by colour.
+    /// The pooled units, from each cell's channels by colour.
     #[inline(always)]
     pub fn forward(&mut self, sample: &Sample, channels: &[[Row; 2]], head: &[Row]) -> Row {
         let Self { tiles, regions } = self;
         tiles[..sample.tiling.tile_count()].fill(ZERO);
-        for (spot, channels) in sample.spots.iter().zip(channels) {
+        for (cell, channels) in sample.cells.iter().zip(channels) {
             for (colour, side) in sample.sides() {
-                let tile = half_mut(&mut tiles[usize::from(spot.tile)], side);
+                let tile = half_mut(&mut tiles[usize::from(cell.tile)], side);
                 add_scaled(tile, 1.0, half(&channels[colour], 0));
             }
         }
@@ -52,43 +55,38 @@ impl Regions {
         sample.tiling.for_regions(
             #[inline(always)]
             |[a, b, c, d]| {
-                let sums = clip(sum_of_four([&tiles[a], &tiles[b], &tiles[c], &tiles[d]]), TOP);
+                let sums =
+                    clipped_relu(sum_of_four([&tiles[a], &tiles[b], &tiles[c], &tiles[d]]), TOP);
                 if sums != ZERO {
                     let mut units = head[REGION_BIAS];
                     apply(&head[REGION..], 1.0, &sums, &mut units);
-                    let units = clip(units, f32::MAX);
+                    let units = relu(units);
                     add_scaled(&mut pooled, SCALE, &units);
                     regions.push(Region { tiles: [a, b, c, d], sums, units });
                 }
             },
         );
-        let idle = clip(head[REGION_BIAS], f32::MAX);
+        let idle = relu(head[REGION_BIAS]);
         add_scaled(&mut pooled, -SCALE * regions.len() as f32, &idle);
         pooled
     }
 
     #[inline(always)]
-    pub fn backward(
-        &mut self,
-        sample: &Sample,
-        by_pooled: &Row,
-        head: &[Row],
-        by_head: &mut [Row],
-    ) {
+    pub fn backward(&mut self, sample: &Sample, d_pooled: &Row, head: &[Row], d_head: &mut [Row]) {
         self.tiles[..sample.tiling.tile_count()].fill(ZERO);
-        let mut by_unit = ZERO;
-        add_scaled(&mut by_unit, SCALE, by_pooled);
+        let mut d_unit = ZERO;
+        add_scaled(&mut d_unit, SCALE, d_pooled);
         for region in &self.regions {
-            let by_output = where_unclipped(&region.units, f32::MAX, by_unit);
-            add_scaled(&mut by_head[REGION_BIAS], 1.0, &by_output);
-            let by_sum = apply_back(REGION, 1.0, &region.sums, &by_output, head, by_head);
-            let by_sum = where_unclipped(&region.sums, TOP, by_sum);
+            let d_output = relu_back(&region.units, d_unit);
+            add_scaled(&mut d_head[REGION_BIAS], 1.0, &d_output);
+            let d_sum = apply_back(REGION, 1.0, &region.sums, &d_output, head, d_head);
+            let d_sum = clipped_relu_back(&region.sums, TOP, d_sum);
             for tile in region.tiles {
-                add_scaled(&mut self.tiles[tile], 1.0, &by_sum);
+                add_scaled(&mut self.tiles[tile], 1.0, &d_sum);
             }
         }
-        let by_idle = where_unclipped(&head[REGION_BIAS], f32::MAX, by_unit);
-        add_scaled(&mut by_head[REGION_BIAS], -(self.regions.len() as f32), &by_idle);
+        let d_idle = relu_back(&head[REGION_BIAS], d_unit);
+        add_scaled(&mut d_head[REGION_BIAS], -(self.regions.len() as f32), &d_idle);
     }
 
     /// After [`Self::backward`]: the gradient along the first channels of a cell on `tile`.

@@ -50,16 +50,26 @@ pub fn sum_of_four<const N: usize>([a, b, c, d]: [&[f32; N]; 4]) -> [f32; N] {
 }
 
 #[inline(always)]
-pub fn clip<const N: usize>(mut row: [f32; N], top: f32) -> [f32; N] {
+pub fn clipped_relu<const N: usize>(mut row: [f32; N], top: f32) -> [f32; N] {
     for number in &mut row {
         *number = number.clamp(0.0, top);
     }
     row
 }
 
-/// The gradient before a [`clip`], from its output and the gradient after it.
 #[inline(always)]
-pub fn where_unclipped<const N: usize>(
+pub fn relu(row: Row) -> Row {
+    clipped_relu(row, f32::MAX)
+}
+
+#[inline(always)]
+pub fn relu_back(output: &Row, gradient: Row) -> Row {
+    clipped_relu_back(output, f32::MAX, gradient)
+}
+
+/// The gradient before a [`clipped_relu`], from its output and the gradient after it.
+#[inline(always)]
+pub fn clipped_relu_back<const N: usize>(
     output: &[f32; N],
     top: f32,
     mut gradient: [f32; N],

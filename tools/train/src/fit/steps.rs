@@ -19,18 +19,19 @@ use super::{
     codebook::COLOURS,
     factors::Factors,
     fingerprint::Fingerprint,
-    model::{Losses, Model},
+    losses::Losses,
+    network::FloatNetwork,
     rows::{self, Row, ZERO, add_scaled},
-    samples::{self, Origin},
     schedule::Schedule,
+    targets::{self, SampleKind},
 };
-use crate::{files, games::store::Place, legacy};
+use crate::{files, games::store::GameLocation, legacy};
 
 /// Games in one step.
 const BATCH: usize = 256;
 /// A step takes one played position in this many from each game, since neighbours say much the same.
 const THINNING: usize = 6;
-/// The root moves of a position say much the same too, so they are taken this much less often.
+/// The root moves of a position say much the same too, so their chance is this share of that.
 const ROOT_MOVE_SHARE: f32 = 0.3;
 /// The same for tree positions, which differ more.
 const TREE_SHARE: f32 = 0.6;
@@ -55,7 +56,7 @@ pub struct Fit {
 
 impl Fit {
     /// Starts from the weights in `from`, or else at random.
-    pub fn new(schedule: Schedule, from: Option<&Path>, games: &[Place]) -> Result<Self> {
+    pub fn new(schedule: Schedule, from: Option<&Path>, games: &[GameLocation]) -> Result<Self> {
         let file = from.map(files::read).transpose()?;
         let checksums = games.iter().map(|game| game.checksum);
         let fingerprint = Fingerprint::new(schedule, file.as_deref(), checksums);
@@ -63,7 +64,8 @@ impl Fit {
             None => (Weights::blank().into(), RATE_FROM_RANDOM),
             Some((file, path)) => (files::parse_weights(file, path)?, RATE_FROM_WEIGHTS),
         };
-        let models_of = |game: &Place| COLOURS.map(|colour| features::model(game.rule, colour));
+        let models_of =
+            |game: &GameLocation| COLOURS.map(|colour| features::model(game.rule, colour));
         let models: HashSet<usize> = games.iter().flat_map(models_of).collect();
         if from.is_none() && models.len() < MODELS {
             eprintln!("warning: a rule has no games, so its weights will be all zero; see --from");
@@ -110,7 +112,7 @@ impl Fit {
     }
 
     /// Learns from a batch of `games`, which lie in the files `paths`.
-    pub fn step(&mut self, paths: &[PathBuf], games: &[Place]) -> Result<Losses> {
+    pub fn step(&mut self, paths: &[PathBuf], games: &[GameLocation]) -> Result<Losses> {
         self.expand();
         let mut rng = Rng::with_seed(self.state.steps.into());
         let mut batch =
@@ -152,7 +154,7 @@ impl Fit {
 
 /// Sets `gradient` from games sorted by rule, each with the seed that picks its positions.
 fn backpropagate(
-    games: &[(Place, u64)],
+    games: &[(GameLocation, u64)],
     paths: &[PathBuf],
     weights: &[Row],
     gradient: &mut [Row],
@@ -160,22 +162,22 @@ fn backpropagate(
     gradient.fill(ZERO);
     let mut losses = Losses::default();
     for games in games.chunk_by(|a, b| a.0.rule == b.0.rule) {
-        let mut model = Model::new(games[0].0.rule, weights);
+        let mut network = FloatNetwork::new(games[0].0.rule, weights);
         for &(game, seed) in games {
             let mut rng = Rng::with_seed(seed);
-            let wanted = |origin| {
-                let share = match origin {
-                    Origin::Played => 1.0,
-                    Origin::RootMove => ROOT_MOVE_SHARE,
-                    Origin::Tree => TREE_SHARE,
+            let wanted = |kind| {
+                let share = match kind {
+                    SampleKind::Played => 1.0,
+                    SampleKind::RootMove => ROOT_MOVE_SHARE,
+                    SampleKind::Tree => TREE_SHARE,
                 };
                 rng.f32() * (THINNING as f32) < share
             };
-            let learn = |sample| model.learn(&sample, Some(gradient));
-            samples::for_each(&game.read(paths)?, wanted, learn)?;
+            let learn = |sample| network.learn(&sample, Some(gradient));
+            targets::for_each(&game.read(paths)?, wanted, learn)?;
         }
-        losses += model.losses;
-        model.finish(gradient);
+        losses += network.losses;
+        network.finish(gradient);
     }
     Ok(losses)
 }
@@ -186,18 +188,18 @@ mod tests {
 
     use super::*;
     use crate::games::{
-        League, Player, selfplay,
-        store::{self, Writer},
+        EngineConfig, League, selfplay,
+        store::{self, GameWriter},
     };
 
     #[test]
     fn only_the_models_with_games_change() {
         let [from, games] = [(); 2].map(|()| tempfile::NamedTempFile::new().unwrap());
         std::fs::write(&from, Weights::built_in().file()).unwrap();
-        let (player, mut rng) = (Player::new(None, 300).unwrap(), Rng::with_seed(1));
+        let (player, mut rng) = (EngineConfig::new(None, 300).unwrap(), Rng::with_seed(1));
         let game =
             selfplay::play(&player, selfplay::TREE_NODES, League::Renju15, &mut rng).unwrap();
-        Writer::open(games.path()).unwrap().append(&game).unwrap();
+        GameWriter::open(games.path()).unwrap().append(&game).unwrap();
         let paths = [games.path().into()];
         let games = store::index(&paths).unwrap();
         let schedule = Schedule { steps: Some(1), rate: Some(9.0), prior: 0.0 };

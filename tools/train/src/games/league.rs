@@ -33,7 +33,7 @@ impl League {
     pub const FOR_TESTS: [Self; 5] =
         [Self::Freestyle15, Self::Freestyle20, Self::Standard15, Self::Renju15, Self::Caro15];
 
-    /// Renju has two models to feed. Small boards get few games, since theirs are long.
+    /// Renju has two models to train. Small boards get few games, since theirs are long.
     pub fn for_data() -> Vec<Self> {
         use League::*;
         let large = [&Self::FOR_TESTS[..], &[Renju15]].concat();

@@ -8,7 +8,7 @@ use shisan::{
     toolkit::opening_sets::{LevelFilter, RandomOpening},
 };
 
-use super::{League, Player, record::Record};
+use super::{EngineConfig, League, training_game::TrainingGame};
 
 /// Enough to tell the plainly one-sided openings.
 pub const QUICK_NODES: u64 = 250;
@@ -19,12 +19,12 @@ const TRIES_PER_MOVE: usize = 10;
 
 /// A game with only its opening, which a search of `nodes` by `judge` scores `within` so much of level.
 pub fn level(
-    judge: &Player,
+    judge: &EngineConfig,
     league: League,
     within: u32,
     nodes: u64,
     rng: &mut Rng,
-) -> Result<Record> {
+) -> Result<TrainingGame> {
     let ((rule, size), mut engine) = (league.rule_and_size(rng), judge.engine());
     let mut filter = match nodes {
         ..=QUICK_NODES => LevelFilter::new([(QUICK_NODES, within)]),
@@ -34,7 +34,7 @@ pub fn level(
     loop {
         let opening = random(Variant { rule, size }, rng)?;
         if attempts == MAX_ATTEMPTS || filter.passes(&mut engine, &opening.position)? {
-            return Ok(Record::new(rule, size, opening.moves));
+            return Ok(TrainingGame::new(rule, size, opening.moves));
         }
         attempts += 1;
     }

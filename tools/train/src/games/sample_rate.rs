@@ -2,7 +2,7 @@
 
 use shisan::{Assessment, toolkit::arena::DeadDraw};
 
-use super::record::Turn;
+use super::training_game::Turn;
 
 /// No turn has a lower rate, since the network must still know a won or a dead position.
 const MIN_RATE: f32 = 0.12;

@@ -8,7 +8,7 @@ use shisan::toolkit::arena::Pentanomial;
 
 use super::play_pair;
 use crate::{
-    games::{League, Player},
+    games::{EngineConfig, League},
     progress,
 };
 
@@ -44,8 +44,9 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<()> {
     let nodes = options.nodes.saturating_mul(options.speed).div_ceil(100);
-    let challenger = Player::new(options.weights.as_deref(), nodes)?.with(&options.set)?;
-    let defender = Player::new(options.against.as_deref(), options.nodes)?;
+    let challenger =
+        EngineConfig::new(options.weights.as_deref(), nodes)?.with_settings(&options.set)?;
+    let defender = EngineConfig::new(options.against.as_deref(), options.nodes)?;
     let [challenger, defender] = [challenger, defender].map(|it| it.on_clock(options.clock));
     let result = play([&challenger, &defender], &options.leagues, options.pairs, options.seed)?;
     println!("{}", describe(result));
@@ -54,7 +55,7 @@ pub fn run(options: &Options) -> Result<()> {
 
 /// The first player's result.
 pub fn play(
-    players: [&Player; 2],
+    players: [&EngineConfig; 2],
     leagues: &[League],
     pairs: u64,
     seed: u32,

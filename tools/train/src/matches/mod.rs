@@ -7,7 +7,7 @@ use anyhow::Result;
 use fastrand::Rng;
 use shisan::{Assessment, Game, Limits, internals::search_on_node_clock, toolkit::arena::DeadDraw};
 
-use crate::games::{League, Player, openings};
+use crate::games::{EngineConfig, League, openings};
 
 /// A search of the players' own size scores an opening within this.
 const LEVEL: u32 = 70;
@@ -20,7 +20,7 @@ const DEAD_AFTER: usize = 36;
 const DEAD: DeadDraw = DeadDraw { moves: 8, score: 50 };
 
 /// Both colours of one opening, numbered by `seed`: the first player's half points, from 0 to 4.
-pub fn play_pair(players: [&Player; 2], leagues: &[League], seed: u64) -> Result<usize> {
+pub fn play_pair(players: [&EngineConfig; 2], leagues: &[League], seed: u64) -> Result<usize> {
     let (league, mut rng) = (leagues[seed as usize % leagues.len()], Rng::with_seed(seed));
     let opening = openings::level(players[1], league, LEVEL, players[1].nodes, &mut rng)?;
     let game = Game::starting_at(opening.start()?);
@@ -29,9 +29,9 @@ pub fn play_pair(players: [&Player; 2], leagues: &[League], seed: u64) -> Result
 
 /// The half points of the player who moves first. Proofs are believed, and so are both players
 /// when they agree that the game is all but over.
-fn play(players: [&Player; 2], mut game: Game) -> Result<usize> {
-    let mut engines = players.map(Player::engine);
-    let mut clocks = players.map(|player| player.nodes.saturating_mul(Player::CLOCK_MOVES));
+fn play(players: [&EngineConfig; 2], mut game: Game) -> Result<usize> {
+    let mut engines = players.map(EngineConfig::engine);
+    let mut clocks = players.map(|player| player.nodes.saturating_mul(EngineConfig::CLOCK_MOVES));
     let mut scores = Vec::new();
     for turn in 0..MAX_TURNS {
         if game.outcome().is_some()

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::play_pair;
 use crate::{
-    games::{League, Player},
+    games::{EngineConfig, League},
     progress,
 };
 
@@ -55,7 +55,8 @@ pub struct Options {
 /// Prints the numbers after each batch, in the form that `--set` takes, and at the end what a step
 /// up was worth against a step down.
 pub fn run(options: &Options) -> Result<()> {
-    let base = Player::new(options.weights.as_deref(), options.nodes)?.with(&options.set)?;
+    let base = EngineConfig::new(options.weights.as_deref(), options.nodes)?
+        .with_settings(&options.set)?;
     let base = base.on_clock(options.clock);
     let names = Vec::from_iter(base.clone().tuning.entries().into_iter().map(|entry| entry.0));
     for name in &options.only {
@@ -104,7 +105,7 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn shifted(base: &Player, steps: impl Iterator<Item = f64>) -> Player {
+fn shifted(base: &EngineConfig, steps: impl Iterator<Item = f64>) -> EngineConfig {
     let mut player = base.clone();
     for ((_, value, step), steps) in player.tuning.entries().into_iter().zip(steps) {
         *value = (*value + (steps * f64::from(step)).round() as i32).max(0);

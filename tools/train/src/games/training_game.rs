@@ -4,9 +4,9 @@
 //! the number of turns, a byte each. Then come the opening's points as `x, y`, and each turn as the
 //! point played, the best point, and the score as a little-endian `i16`. Version 1 ends there.
 //!
-//! Version 2 goes on with a byte that is 1 for a draw, and then with labels to the end. Each is its
-//! turn, its bound, its depth and the length of its path, a byte each, then its best point, its
-//! score, and the path.
+//! Version 2 goes on with a byte that is 1 for a draw, and then with side lines to the end. Each is its
+//! turn, its bound, its depth and the length of its path, a byte each, then its best point, its score,
+//! and the path.
 
 use anyhow::{Context, Result, ensure};
 use shisan::{Point, Position, Rule, internals::Bound};
@@ -26,9 +26,9 @@ pub struct Turn {
     pub score: i16,
 }
 
-/// A position off the game's own line, as one turn's search saw it.
+/// A position off the game's own line, with its score: one after a root move, or a tree position.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Label {
+pub struct SideLine {
     pub turn: u8,
     /// The moves that lead to it from that turn's position. A fit reads millions of these.
     pub path: SmallVec<[Point; 8]>,
@@ -41,7 +41,7 @@ pub struct Label {
     pub best: Option<Point>,
 }
 
-impl Label {
+impl SideLine {
     /// Whether it lies below the root's moves.
     pub fn is_tree_position(&self) -> bool {
         self.path.len() > 1
@@ -57,7 +57,7 @@ impl Label {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Record {
+pub struct TrainingGame {
     pub rule: Rule,
     pub size: u8,
     pub opening: Vec<Point>,
@@ -65,12 +65,12 @@ pub struct Record {
     /// It went on until it was called a draw.
     pub drawn: bool,
     /// In the order of their turns.
-    pub labels: Vec<Label>,
+    pub side_lines: Vec<SideLine>,
 }
 
-impl Record {
+impl TrainingGame {
     pub fn new(rule: Rule, size: u8, opening: Vec<Point>) -> Self {
-        Self { rule, size, opening, turns: Vec::new(), drawn: false, labels: Vec::new() }
+        Self { rule, size, opening, turns: Vec::new(), drawn: false, side_lines: Vec::new() }
     }
 
     /// The position after the opening.
@@ -82,15 +82,16 @@ impl Record {
         Ok(position)
     }
 
-    /// Of the moves that were played.
+    /// Of the moves that were played. Checkpoints know their games by it.
     pub fn checksum(&self) -> u32 {
         let points = self.opening.iter().chain(self.turns.iter().map(|turn| &turn.played));
         crc32fast::hash(&Vec::from_iter(points.flat_map(|point| [point.x, point.y])))
     }
 
-    pub fn labels_of(&self, turn: usize) -> &[Label] {
-        let start = self.labels.partition_point(|label| usize::from(label.turn) < turn);
-        &self.labels[start..self.labels.partition_point(|label| usize::from(label.turn) <= turn)]
+    pub fn side_lines_of(&self, turn: usize) -> &[SideLine] {
+        let start = self.side_lines.partition_point(|line| usize::from(line.turn) < turn);
+        &self.side_lines
+            [start..self.side_lines.partition_point(|line| usize::from(line.turn) <= turn)]
     }
 
     pub fn encode(&self) -> Result<Vec<u8>> {
@@ -106,7 +107,7 @@ impl Record {
             bytes.extend([pair(played), pair(best), score.to_le_bytes()].as_flattened());
         }
         bytes.push(self.drawn.into());
-        for Label { turn, path, score, bound, depth, best } in &self.labels {
+        for SideLine { turn, path, score, bound, depth, best } in &self.side_lines {
             let bound = BOUNDS.iter().position(|other| other == bound).expect("all are listed");
             bytes.extend([*turn, bound as u8, *depth, path.len().try_into()?]);
             bytes
@@ -137,30 +138,30 @@ impl Record {
             let bound = *BOUNDS.get(usize::from(bound)).context("unknown bound")?;
             let best = Some(take(bytes)?).filter(|&best| best != NO_POINT).map(point);
             let (score, path) = (i16::from_le_bytes(take(bytes)?), take_points(bytes, length)?);
-            game.labels.push(Label { turn, path, score, bound, depth, best });
+            game.side_lines.push(SideLine { turn, path, score, bound, depth, best });
         }
         Ok(game)
     }
 
     /// Whether every move is on an empty point of the board.
     pub fn check(&self) -> Result<()> {
-        let (mut position, mut labels) = (self.start()?, self.labels.iter().peekable());
+        let (mut position, mut side_lines) = (self.start()?, self.side_lines.iter().peekable());
         for (number, turn) in self.turns.iter().enumerate() {
-            while let Some(label) = labels.next_if(|label| usize::from(label.turn) == number) {
-                let moves = || label.path.iter().chain(&label.best);
+            while let Some(line) = side_lines.next_if(|line| usize::from(line.turn) == number) {
+                let moves = || line.path.iter().chain(&line.best);
                 for (at, point) in moves().enumerate() {
                     let is_new = position.colour_at(*point).is_none()
                         && moves().take(at).all(|other| other != point);
                     ensure!(
                         point.x.max(point.y) < self.size && is_new,
-                        "a label plays on {point}, which is not free"
+                        "a side line plays on {point}, which is not free"
                     );
                 }
             }
             position.judge(turn.best)?;
             position.play(turn.played)?;
         }
-        ensure!(labels.next().is_none(), "a label belongs to no turn");
+        ensure!(side_lines.next().is_none(), "a side line belongs to no turn");
         Ok(())
     }
 }

@@ -1,5 +1,7 @@
 //! The loop that runs unattended: play, fit, test, promote. Run again after a kill, it goes on.
 
+mod history;
+
 use std::{
     fmt::Write,
     fs,
@@ -20,10 +22,10 @@ use shisan::{
 use crate::{
     files,
     fit::{self, Schedule},
-    games::{League, Player, selfplay},
+    games::{EngineConfig, League, selfplay},
     legacy,
     matches::duel,
-    progress,
+    play,
 };
 
 /// The rules that have weights of their own, and the leagues that test them.
@@ -36,7 +38,6 @@ const GATES: [(&str, Rule, &[League]); 4] = [
 /// Unless told otherwise, a fit takes a step for this many new games. So a generation's time stays
 /// the same as the folder grows, and each position is seen about five times in all.
 const GAMES_PER_STEP: u64 = 8;
-const HISTORY_HEADER: &str = "generation,hours,elo_low,elo,elo_high\n";
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -67,10 +68,6 @@ pub struct Options {
     schedule: Schedule,
 }
 
-/// A line of `history.csv`: the generation, the hours so far, and the best weights' Elo against the
-/// first ones between the ends of its interval.
-type Milestone = (u32, f64, [f64; 3]);
-
 pub fn run(options: &Options) -> Result<()> {
     let folder = &options.folder;
     fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
@@ -81,7 +78,7 @@ pub fn run(options: &Options) -> Result<()> {
     if !first.exists() {
         files::replace(&first, &files::read(&best)?)?;
     }
-    let mut history = read_history(&folder.join("history.csv"))?;
+    let mut history = history::read(folder)?;
     loop {
         let is_free = |&number: &u32| !options.file("result", number, "txt").exists();
         let number = (1..).find(is_free).context("no number is free")?;
@@ -111,7 +108,7 @@ pub fn run(options: &Options) -> Result<()> {
         print!("{summary}");
         let hours = spent + started.elapsed().as_secs_f64() / 3600.0;
         history.push((number, hours, total.elo().unwrap_or_default()));
-        write_history(&history, folder)?;
+        history::write(&history, folder)?;
         files::replace(&options.file("result", number, "txt"), summary.as_bytes())?;
         fs::remove_file(verdicts)?;
         if options.hours.is_none() {
@@ -126,7 +123,7 @@ impl Options {
     }
 
     fn play_and_fit(&self, number: u32, best: &Path, candidate: &Path) -> Result<()> {
-        selfplay::run(&selfplay::Options {
+        play::run(&play::Options {
             tree_nodes: selfplay::TREE_NODES,
             out: self.file("games", number, "bin"),
             games: self.games,
@@ -188,8 +185,9 @@ impl Options {
         number: u32,
         index: usize,
     ) -> Result<Pentanomial> {
-        let player =
-            |path| Player::new(Some(path), self.test_nodes.unwrap_or(self.nodes.saturating_mul(4)));
+        let player = |path| {
+            EngineConfig::new(Some(path), self.test_nodes.unwrap_or(self.nodes.saturating_mul(4)))
+        };
         let seed = self
             .seed
             .wrapping_add(number)
@@ -203,24 +201,6 @@ impl Options {
 fn merge(old: &Weights, new: &Weights, winners: &[usize]) -> Result<Weights> {
     let source = |row: usize| if winners.contains(&(row - row % MODEL_ROWS)) { new } else { old };
     Weights::from_rows((0..ROWS).map(|row| source(row).row(row)))
-}
-
-fn read_history(path: &Path) -> Result<Vec<Milestone>> {
-    if !path.exists() {
-        return Ok(Vec::new());
-    }
-    let read = || csv::Reader::from_path(path)?.deserialize().collect::<csv::Result<_>>();
-    read().with_context(|| format!("cannot read {}", path.display()))
-}
-
-fn write_history(history: &[Milestone], folder: &Path) -> Result<()> {
-    let mut table = HISTORY_HEADER.to_owned();
-    for (number, hours, [low, elo, high]) in history {
-        writeln!(table, "{number},{hours:.6},{low:.1},{elo:.1},{high:.1}")?;
-    }
-    files::replace(&folder.join("history.csv"), table.as_bytes())?;
-    let points = Vec::from_iter(history.iter().map(|&(_, hours, elo)| (hours, elo)));
-    progress::plot_elo(&points, &folder.join("history.svg"))
 }
 
 #[cfg(test)]
@@ -251,14 +231,11 @@ mod tests {
         );
 
         // As if killed in the last moment, after two hours.
-        fs::write(path("history.csv"), [HISTORY_HEADER, "1,2.0,-9.0,0.0,9.0\n"].concat()).unwrap();
+        fs::write(path("history.csv"), [history::HEADER, "1,2.0,-9.0,0.0,9.0\n"].concat()).unwrap();
         fs::remove_file(path("result-001.txt")).unwrap();
         train(folder.path(), "--hours 0.000001", &[]);
         assert!(path("result-001.txt").exists() && !path("games-002.bin").exists());
-        assert!(matches!(
-            read_history(&path("history.csv")).unwrap()[..],
-            [(1, ..2.0, [_, 0.0, _])]
-        ));
+        assert!(matches!(history::read(folder.path()).unwrap()[..], [(1, ..2.0, [_, 0.0, _])]));
     }
 
     #[test]

@@ -8,12 +8,17 @@ use shisan::{
 
 use super::*;
 use crate::{
-    fit::{rows, samples},
-    games::{League, Player, record::Record, selfplay},
+    fit::{
+        losses::{UNCERTAINTY_WEIGHT, VALUE_WEIGHT},
+        rows,
+        sample::ValueTarget,
+        targets,
+    },
+    games::{EngineConfig, League, selfplay, training_game::TrainingGame},
 };
 
-fn game(league: League, seed: u64) -> Record {
-    let player = Player::new(None, 300).unwrap();
+fn game(league: League, seed: u64) -> TrainingGame {
+    let player = EngineConfig::new(None, 300).unwrap();
     selfplay::play(&player, selfplay::TREE_NODES, league, &mut fastrand::Rng::with_seed(seed))
         .unwrap()
 }
@@ -21,7 +26,7 @@ fn game(league: League, seed: u64) -> Record {
 #[test]
 fn the_gradient_matches_finite_differences() {
     let (game, mut samples) = (game(League::Renju15, 3), Vec::new());
-    samples::for_each(&game, |_| true, |s| samples.push(s)).unwrap();
+    targets::for_each(&game, |_| true, |s| samples.push(s)).unwrap();
     // Each kind of move has weights of its own.
     let (defending, free): (Vec<_>, Vec<_>) = samples.into_iter().partition(|s| s.defending);
     let samples =
@@ -31,19 +36,19 @@ fn the_gradient_matches_finite_differences() {
         (rows::from_weights(&Weights::built_in()), fastrand::Rng::with_seed(1));
     weights.as_flattened_mut().iter_mut().for_each(|weight| *weight += 0.05 * (rng.f32() - 0.5));
     let measure = |weights: &[Row], mut gradient: Option<&mut [Row]>| {
-        let mut model = Model::new(game.rule, weights);
-        samples.iter().for_each(|sample| model.learn(sample, gradient.as_deref_mut()));
-        let [value, policy, uncertainties] = model.losses.sums;
-        gradient.into_iter().for_each(|gradient| model.codebook.backward(weights, gradient));
-        f64::from(VALUE_WEIGHT) * value + policy + f64::from(SWING_WEIGHT) * uncertainties
+        let mut network = FloatNetwork::new(game.rule, weights);
+        samples.iter().for_each(|sample| network.learn(sample, gradient.as_deref_mut()));
+        let [value, policy, uncertainties] = network.losses.sums;
+        gradient.into_iter().for_each(|gradient| network.codebook.backward(weights, gradient));
+        f64::from(VALUE_WEIGHT) * value + policy + f64::from(UNCERTAINTY_WEIGHT) * uncertainties
     };
     let mut gradient = vec![ZERO; weights.len()];
     measure(&weights, Some(&mut gradient));
-    let model = features::model(game.rule, Colour::White);
+    let first = features::model(game.rule, Colour::White);
     let heads = [0, THREATS, FIRST, SECOND, SECOND_BIAS, OUTPUT, CONTEXT, POLICY, PROXIMITY];
-    let tables =
+    let embeddings =
         [features::WINDOWS, Embedding::Sources.shapes_row(0), Embedding::Queries.shapes_row(0)];
-    let ends = heads.into_iter().chain(tables).chain([LINE_CONTEXT, LINE_POLICY]).chain([
+    let ends = heads.into_iter().chain(embeddings).chain([LINE_CONTEXT, LINE_POLICY]).chain([
         features::REGION,
         features::REGION_BIAS,
         REGION_FIRST,
@@ -54,7 +59,7 @@ fn the_gradient_matches_finite_differences() {
         DEFENCE_FIRST,
         features::MODEL_ROWS,
     ]);
-    for part in Vec::from_iter(ends.map(|end| model + end)).windows(2) {
+    for part in Vec::from_iter(ends.map(|end| first + end)).windows(2) {
         let mut steepest = Vec::from_iter(part[0] * WIDTH..part[1] * WIDTH);
         let slope = |at: usize| gradient.as_flattened()[at];
         steepest.sort_by(|&a, &b| slope(b).abs().total_cmp(&slope(a).abs()));
@@ -74,15 +79,15 @@ fn the_gradient_matches_finite_differences() {
 }
 
 #[test]
-fn the_engine_agrees_with_the_model() {
+fn the_engine_agrees_with_the_real_valued_network() {
     let weights = Weights::built_in();
     let real = rows::from_weights(&weights);
-    let (mut eval_cache, mut moves) = (Vec::new(), Vec::new());
+    let (mut values, mut moves) = (Vec::new(), Vec::new());
     for (seed, &league) in (0..).zip(<League as clap::ValueEnum>::value_variants()) {
         let game = game(league, seed);
-        let (mut board, network) = (Board::new(&game.start().unwrap()), weights.network(game.rule));
-        let (mut model, mut evaluator) =
-            (Model::new(game.rule, &real), Evaluator::new(&network, &board));
+        let (mut board, rounded) = (Board::new(&game.start().unwrap()), weights.network(game.rule));
+        let (mut network, mut evaluator) =
+            (FloatNetwork::new(game.rule, &real), Evaluator::new(&rounded, &board));
         for &turn in &game.turns {
             let cells = defences(&board).map_or_else(|| board.empty_cells().clone(), |d| d.cells);
             let legal = CellSet::from_iter(cells.iter().filter(|&c| !board.is_forbidden(c)));
@@ -95,16 +100,18 @@ fn the_engine_agrees_with_the_model() {
                     ValueTarget { win_rate: 0.5, searched: 0.0 },
                     &all,
                 );
-                let (trace, evaluation) = (model.forward(&sample), evaluator.evaluate(&board));
+                let (activations, evaluation) =
+                    (network.forward(&sample), evaluator.evaluate(&board));
                 let [downside, upside] =
-                    trace.uncertainties.map(|uncertainty| uncertainty.clamp(0.0, 5.1));
+                    activations.uncertainties.map(|uncertainty| uncertainty.clamp(0.0, 5.1));
                 let points = [evaluation.value(), evaluation.downside(), evaluation.upside()];
-                for (points, logit) in points.into_iter().zip([trace.logit, downside, upside]) {
+                for (points, logit) in points.into_iter().zip([activations.logit, downside, upside])
+                {
                     let rounded = points as f32 / features::SCORE_PER_LOGIT as f32;
-                    eval_cache.push([rounded, logit]);
+                    values.push([rounded, logit]);
                 }
 
-                let mut logits = model.moves.iter();
+                let mut logits = network.moves.iter();
                 evaluator.rate_moves(&board, &legal, sample.defending, |_, score| {
                     let score = score as f32 / features::POLICY_PER_LOGIT as f32;
                     moves.push([score, *logits.next().unwrap()]);
@@ -115,8 +122,8 @@ fn the_engine_agrees_with_the_model() {
         }
     }
     // In logits. The engine rounds at every layer, and the regions' sums to quarters. Where the
-    // outputs are large, so is what they make of that, and now and then many quarters downside the same way.
-    for pairs in [eval_cache, moves] {
+    // outputs are large, so is what they make of that, and now and then many sums round the same way.
+    for pairs in [values, moves] {
         let errors = pairs.iter().map(|[rounded, real]| ((rounded - real).abs(), real.abs()));
         let mean = errors.clone().map(|(error, _)| error).sum::<f32>() / pairs.len() as f32;
         let mut relative = Vec::from_iter(errors.map(|(error, size)| error / size.max(1.0)));

@@ -1,4 +1,4 @@
-//! Weights and search numbers that play at fixed nodes.
+//! What one side plays with: weights, search numbers and a count of nodes.
 
 use std::{path::Path, sync::Arc};
 
@@ -11,7 +11,7 @@ use shisan::{
 use crate::files;
 
 #[derive(Clone)]
-pub struct Player {
+pub struct EngineConfig {
     weights: Arc<Weights>,
     /// Held so that the engine of each game finds its network built.
     _networks: [Arc<Network>; RULES.len()],
@@ -21,7 +21,7 @@ pub struct Player {
     pub has_clock: bool,
 }
 
-impl Player {
+impl EngineConfig {
     pub const CLOCK_MOVES: u64 = 20;
 
     /// With the built-in weights unless `weights` names a file.
@@ -36,7 +36,7 @@ impl Player {
     }
 
     /// Changes search numbers, each given as NAME=VALUE.
-    pub fn with(mut self, settings: &[String]) -> Result<Self> {
+    pub fn with_settings(mut self, settings: &[String]) -> Result<Self> {
         for setting in settings {
             let (name, value) =
                 setting.split_once('=').with_context(|| format!("{setting} is not NAME=VALUE"))?;
