@@ -1,25 +1,11 @@
 //! Tells a file's format by its contents, since files get renamed, and hands it to its reader.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use super::{
-    ReadOptions, builder::TreeBuilder, decode, lines, move_list, piskvork, playok, pos, renlib,
-    rif, sav, sgf, tree::GameTree,
+    ReadOptions, builder::TreeBuilder, c5, decode, foreign, lines, move_list, piskvork, playok,
+    pos, renlib, rif, sav, sgf, tree::GameTree,
 };
-
-/// What people try to open, by its first bytes.
-const FOREIGN: [(&[u8], &str); 10] = [
-    (b"PK\x03\x04", "a ZIP archive"),
-    (b"\x1f\x8b", "a gzip archive"),
-    (b"7z\xbc\xaf", "a 7-Zip archive"),
-    (b"Rar!\x1a", "a RAR archive"),
-    (b"\x04\x22\x4d\x18", "LZ4 data, such as a Yixin database"),
-    (b"SQLite format", "an SQLite database"),
-    (b"%PDF-", "a PDF document"),
-    (b"\xd0\xcf\x11\xe0", "an Office document"),
-    (b"\x89PNG", "a picture"),
-    (b"\xff\xd8\xff", "a picture"),
-];
 
 pub fn read_bytes(bytes: Vec<u8>, options: ReadOptions, tree: TreeBuilder) -> Result<GameTree> {
     // A few short texts have the form of a `.pos` too.
@@ -28,10 +14,11 @@ pub fn read_bytes(bytes: Vec<u8>, options: ReadOptions, tree: TreeBuilder) -> Re
         return pos::read(&bytes, tree);
     } else if renlib::is_library(&bytes) {
         return renlib::read(&bytes, options.encoding, tree);
-    } else if let Some((_, name)) = FOREIGN.iter().find(|(start, _)| bytes.starts_with(start)) {
-        bail!("it is {name}, a format that Shisan does not read");
+    } else if let Some(refusal) = foreign::by_signature(&bytes) {
+        return Err(refusal);
     }
-    let text = decode(&bytes, options.encoding)?;
+    let of_format = || rif::encoding(&bytes).or_else(|| c5::encoding(&bytes));
+    let text = decode(&bytes, options.encoding.or_else(of_format))?;
     drop(bytes);
     read_text(&text, options, tree).map_err(|error| match text.contains('\0') {
         true => {
@@ -42,11 +29,17 @@ pub fn read_bytes(bytes: Vec<u8>, options: ReadOptions, tree: TreeBuilder) -> Re
 }
 
 pub fn read_text(text: &str, options: ReadOptions, tree: TreeBuilder) -> Result<GameTree> {
+    read_known_text(text, options, tree).map_err(|error| foreign::by_text(text).unwrap_or(error))
+}
+
+fn read_known_text(text: &str, options: ReadOptions, tree: TreeBuilder) -> Result<GameTree> {
     ensure!(!text.trim().is_empty(), "it is empty");
     if rif::is_xml(text) {
         return rif::read(text, tree);
     } else if playok::is_playok(text) {
         return playok::read(text, tree);
+    } else if c5::is_c5(text) {
+        return c5::read(text, tree);
     } else if !piskvork::is_psq(text) && sgf::is_sgf(text) {
         return sgf::read(text, tree);
     }
@@ -54,12 +47,12 @@ pub fn read_text(text: &str, options: ReadOptions, tree: TreeBuilder) -> Result<
     if super::SavedGame::is_json(text) {
         return super::SavedGame::read(text, tree);
     }
-    let lines = lines::numbered_lines(text)?;
-    if sav::is_sav(&lines) {
-        sav::read(&lines, tree)
-    } else if piskvork::is_psq(text) || piskvork::is_rec(&lines) {
-        piskvork::read(&lines, options, tree)
+    let head = Vec::from_iter(lines::filled_lines(text).take(3));
+    if sav::is_sav(&head) {
+        sav::read(&lines::numbered_lines(text)?, tree)
+    } else if piskvork::is_psq(text) || piskvork::is_rec(&head) {
+        piskvork::read(&lines::numbered_lines(text)?, options, tree)
     } else {
-        move_list::read(&lines, options, tree)
+        move_list::read(text, options, tree)
     }
 }

@@ -4,7 +4,6 @@ use std::{borrow::Cow, fs::File, io::Read, path::Path, str::FromStr};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::UTF_8;
 
 use super::{FileError, builder::NO_MEMORY};
 use crate::platform::text::quoted;
@@ -18,6 +17,12 @@ pub struct Encoding(&'static encoding_rs::Encoding);
 
 impl Encoding {
     pub(crate) const UTF_8: Self = Self(&encoding_rs::UTF_8_INIT);
+    pub(crate) const GBK: Self = Self(&encoding_rs::GBK_INIT);
+
+    /// By a label within a file. One that could be read as ASCII is not in UTF-16, whatever it says.
+    pub(crate) fn declared_as(label: &[u8]) -> Option<Self> {
+        Some(Self(encoding_rs::Encoding::for_label_no_replacement(label)?.output_encoding()))
+    }
 
     pub(crate) fn detect(bytes: &[u8]) -> Self {
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
@@ -90,7 +95,10 @@ fn declared(bytes: &[u8]) -> Option<Encoding> {
     }
     let start = bytes.windows(3).position(|word| word.eq_ignore_ascii_case(b"CA["))? + 3;
     let label = bytes[start..].split(|&byte| byte == b']').next()?;
-    // A label that could be read as ASCII is not in UTF-16, whatever it says.
-    let encoding = encoding_rs::Encoding::for_label(label)?.output_encoding();
-    (encoding != UTF_8).then_some(Encoding(encoding))
+    Encoding::declared_as(label).filter(|&encoding| encoding != Encoding::UTF_8)
+}
+
+/// Whether these last bytes are at most what an editor or a transfer as text adds to a binary file.
+pub fn is_line_end(rest: &[u8]) -> bool {
+    rest.iter().all(|byte| b"\r\n\x1a".contains(byte))
 }

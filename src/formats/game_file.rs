@@ -25,8 +25,9 @@ impl std::error::Error for FileError {}
 
 /// One line of play as a file holds it: the [`Game`], and its names, comments and times.
 ///
-/// It is read from SGF, `.lib`, `.rif`, `.psq`, `.rec`, `.sav`, `.pos`, PlayOK's text or bare moves,
-/// whichever the contents are. `GameFile::from(&game)` makes one to write.
+/// It is read from SGF, `.lib`, `.rif`, `.psq`, `.rec`, `.sav`, `.pos`, PlayOK's text, the Chinese
+/// competition's records, links or bare moves, whichever the contents are, and also from within
+/// gzip. `GameFile::from(&game)` makes one to write.
 ///
 /// ```
 #[doc = include_str!("../../examples/files.rs")]

@@ -2,11 +2,15 @@
 //! `docs/files.md` describes the formats.
 
 pub mod builder;
-pub(crate) mod detect;
+mod c5;
+mod detect;
 mod encoding;
+mod foreign;
 mod game_file;
+mod gzip;
 mod header;
 mod lines;
+pub mod link;
 mod move_list;
 mod names;
 mod piskvork;
@@ -32,6 +36,8 @@ use anyhow::{Context, Result};
 use builder::TreeBuilder;
 pub use encoding::{Encoding, MAX_FILE_MB, decode, read_bytes, read_text};
 pub use game_file::{FileError, GameFile};
+pub use gzip::unpacked_length;
+pub use move_list::parse_path;
 pub use names::{
     colour_named, opening_rule_named, rule_aliases, rule_by_keyword, rule_keyword, rule_name,
     rule_named,
@@ -81,34 +87,64 @@ pub enum Format {
     Text,
 }
 
+/// The SGF of the largest tree that we hold fits.
+const MAX_TREE_MB: u64 = 256;
+
 pub fn read(path: &Path, options: ReadOptions) -> Result<Record> {
     read_unnamed(path, options).with_context(|| failure(path))
 }
 
 /// Its errors do not name the file.
 pub fn read_unnamed(path: &Path, options: ReadOptions) -> Result<Record> {
-    parse_bytes(encoding::read_bytes(path, encoding::MAX_FILE_MB)?, options)
+    Record::from_tree(&read_line(path, options)?, options)
+}
+
+/// The tree of the one line that `options` choose. Its errors do not name the file.
+pub(crate) fn read_line(path: &Path, options: ReadOptions) -> Result<tree::GameTree> {
+    open(path, MAX_FILE_MB, |bytes| parse_line(bytes, options))
 }
 
 /// Every game and variation.
 pub fn read_tree(path: &Path, options: ReadOptions) -> Result<tree::GameTree> {
-    /// The SGF of the largest tree that we hold fits.
-    const MAX_TREE_MB: u64 = 256;
-    let bytes = encoding::read_bytes(path, MAX_TREE_MB);
-    bytes.and_then(|bytes| parse_tree(bytes, options)).with_context(|| failure(path))
+    open(path, MAX_TREE_MB, |bytes| parse_tree(bytes, options)).with_context(|| failure(path))
+}
+
+/// A link may stand wherever the name of a game file does.
+fn open(
+    path: &Path,
+    max_mb: u64,
+    parse: impl FnOnce(Vec<u8>) -> Result<tree::GameTree>,
+) -> Result<tree::GameTree> {
+    match path.to_str().filter(|name| link::is_link(name) && !path.exists()) {
+        Some(link) => parse(link.into()),
+        None => parse(read_bytes(path, max_mb)?).map_err(|error| foreign::by_ending(path, error)),
+    }
 }
 
 pub fn parse_tree(bytes: Vec<u8>, options: ReadOptions) -> Result<tree::GameTree> {
-    detect::read_bytes(bytes, options, TreeBuilder::default())
+    detect::read_bytes(gzip::unpack(bytes, MAX_TREE_MB)?, options, TreeBuilder::default())
+}
+
+fn parse_line(bytes: Vec<u8>, options: ReadOptions) -> Result<tree::GameTree> {
+    detect::read_bytes(gzip::unpack(bytes, MAX_FILE_MB)?, options, TreeBuilder::for_line(options))
 }
 
 /// The bytes and their text are gone before the record copies from the tree.
 pub fn parse_bytes(bytes: Vec<u8>, options: ReadOptions) -> Result<Record> {
-    Record::from_tree(&detect::read_bytes(bytes, options, TreeBuilder::for_line(options))?, options)
+    Record::from_tree(&parse_line(bytes, options)?, options)
 }
 
 pub fn parse(text: &str, options: ReadOptions) -> Result<Record> {
     Record::from_tree(&detect::read_text(text, options, TreeBuilder::for_line(options))?, options)
+}
+
+/// The game of a link, up to the position at which it opens.
+pub fn parse_link(link: &str, options: ReadOptions) -> Result<Record> {
+    let mut tree = TreeBuilder::for_line(ReadOptions::default());
+    link::read(link, 0, options, &mut tree)?;
+    let mut record = Record::from_tree(&tree.finish()?, options)?;
+    record.moves.truncate(record.shown.take().unwrap_or(usize::MAX));
+    Ok(record)
 }
 
 pub(crate) fn failure(path: &Path) -> String {

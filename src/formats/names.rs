@@ -4,7 +4,15 @@ use crate::game::{OpeningRule, Rule};
 
 /// How the names of Renju's opening rules start, in all their spellings.
 const RENJU_OPENINGS: &str = "rif classic yamagu soos sosyrv sosorv taran taragu supertaragu \
-    sakata jonsson jönsson 山口 索索夫 塔拉";
+    sakata jonsson jönsson yamasyrv lianhuan 山口 索索夫 塔拉";
+/// The rules of renju.net whose words say nothing, or the wrong thing.
+const MISLEADING: [(&str, Rule); 5] = [
+    ("rejection", Rule::Renju),
+    ("experimental", Rule::Renju),
+    ("swap 5 free", Rule::Renju),
+    ("swap gomoku taraguchi 10", Rule::Renju),
+    ("gomoku experimental", Rule::ExactFive),
+];
 
 /// The one word that options, JSON and messages use for a rule.
 pub fn rule_keyword(rule: Rule) -> &'static str {
@@ -46,6 +54,9 @@ pub fn rule_named(text: &str) -> Option<Rule> {
     let starts =
         |starts: &str| words().any(|word| starts.split(' ').any(|it| word.starts_with(it)));
     let has = |names: &str| words().any(|word| names.split(' ').any(|name| word == name));
+    if let Some(&(_, rule)) = MISLEADING.iter().find(|(name, _)| words().eq(name.split(' '))) {
+        return Some(rule);
+    }
     // What names the game outranks what names its opening.
     let guesses = [
         (starts("renju freerenju 连珠 連珠 рэндзю рендзю 有禁"), Rule::Renju),
@@ -75,7 +86,7 @@ pub fn opening_rule_named(text: &str) -> Option<OpeningRule> {
         (holds("yamagu 山口"), OpeningRule::Yamaguchi),
         (holds("swap2"), OpeningRule::Swap2),
         (holds("longpro"), OpeningRule::LongPro),
-        (words.contains(&"swap"), OpeningRule::Swap),
+        (words.contains(&"swap") && number.is_none(), OpeningRule::Swap),
         (words.contains(&"pro"), OpeningRule::Pro),
         (words.contains(&"rif"), OpeningRule::Rif),
     ];
@@ -84,7 +95,7 @@ pub fn opening_rule_named(text: &str) -> Option<OpeningRule> {
 
 /// What a game file is to call a game under an opening rule. It is the rule's number, if no name
 /// would be read back as that rule.
-pub fn rule_name(rule: Rule, opening: OpeningRule) -> String {
+pub fn rule_name(rule: Rule, opening: impl std::fmt::Display) -> String {
     let mut names = [opening.to_string(), format!("{rule}, {opening}")].into_iter();
     names.find(|name| rule_named(name) == Some(rule)).unwrap_or_else(|| rule.number().to_string())
 }

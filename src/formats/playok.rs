@@ -6,15 +6,16 @@ use super::{
     builder::TreeBuilder,
     lines::from_the_bottom,
     properties::{MAX_MOVES, OFFERS, SWAP, letters, read_size},
+    rule_name,
     tree::GameTree,
 };
 use crate::{
-    game::{Colour, Move, Point, Variant},
+    game::{Colour, Move, OpeningRule, Point, Rule, Variant},
     platform::text::quoted,
 };
 
 /// A seat may use its turn to choose one of these, and the other seat may then have to wait.
-const COLOURS: [&str; 2] = ["white", "black"];
+const COLOURS: [&str; 2] = ["black", "white"];
 const WAIT: &str = "--";
 /// Each with the seat that has won.
 const RESULTS: [(&str, Option<usize>); 4] =
@@ -25,11 +26,13 @@ struct PlayOkGame<'a> {
     line: u32,
     tags: Vec<(&'a str, &'a str)>,
     stones: Vec<(u32, Point)>,
+    size: Option<u8>,
     /// The last choice of a colour, and how many stones came before it.
     choice: Option<(usize, &'a str)>,
+    /// The seat that has Black by that choice. The columns do not show it, since a stray `--` moves
+    /// all later stones into the other one.
+    black: usize,
     turns: usize,
-    /// The seat that played the last stone.
-    last_seat: usize,
     result: Option<&'a str>,
 }
 
@@ -38,6 +41,11 @@ pub fn is_playok(text: &str) -> bool {
 }
 
 pub fn read(text: &str, mut tree: TreeBuilder) -> Result<GameTree> {
+    add_games(text, &mut tree)?;
+    tree.finish()
+}
+
+pub fn add_games(text: &str, tree: &mut TreeBuilder) -> Result<()> {
     let mut game = PlayOkGame::default();
     for (number, line) in (1..).zip(text.lines()) {
         let Some((key, value)) = tag(line) else {
@@ -46,14 +54,13 @@ pub fn read(text: &str, mut tree: TreeBuilder) -> Result<GameTree> {
             continue;
         };
         if game.turns > 0 || game.result.is_some() || game.tag(key).is_some() {
-            std::mem::take(&mut game).add_to(&mut tree)?;
+            std::mem::take(&mut game).add_to(tree)?;
         }
         ensure!(game.tags.len() < MAX_MOVES, "line {number}: a game has over {MAX_MOVES} tags");
         game.line = if game.tags.is_empty() { number } else { game.line };
         game.tags.push((key, value));
     }
-    game.add_to(&mut tree)?;
-    tree.finish()
+    game.add_to(tree)
 }
 
 fn tag(line: &str) -> Option<(&str, &str)> {
@@ -66,9 +73,24 @@ impl<'a> PlayOkGame<'a> {
         self.tags.iter().find(|(key, _)| key.eq_ignore_ascii_case(wanted)).map(|tag| tag.1)
     }
 
-    fn size(&self) -> Result<u8> {
-        let size = self.tag("GameType").and_then(|it| it.rsplit_once(','));
-        size.map_or(Ok(Variant::DEFAULT.size), |(_, size)| read_size(size))
+    /// For when all tags have been read.
+    fn size(&mut self) -> Result<u8> {
+        if self.size.is_none() {
+            let size = self.tag("GameType").and_then(|it| it.rsplit_once(','));
+            self.size = Some(size.map_or(Ok(Variant::DEFAULT.size), |(_, size)| read_size(size))?);
+        }
+        Ok(self.size.unwrap_or(Variant::DEFAULT.size))
+    }
+
+    /// Empty if the tags do not show it. Only the site's old Renju games have offers.
+    fn rule(&self, has_offers: bool) -> String {
+        let is_playoks = self.tag("Site").is_some_and(|it| it.to_lowercase().contains("playok"));
+        match self.tag("GameType").and_then(|it| it.split(',').next()).map(str::trim) {
+            Some("61") => rule_name(Rule::ExactFive, OpeningRule::Swap2),
+            Some("60") => Rule::ExactFive.number().to_string(),
+            None if is_playoks && !has_offers => Rule::ExactFive.number().to_string(),
+            _ => String::new(),
+        }
     }
 
     fn read(&mut self, line: u32, word: &'a str) -> Result<()> {
@@ -83,9 +105,9 @@ impl<'a> PlayOkGame<'a> {
             return Ok(());
         } else if let Some(point) = from_the_bottom(word, self.size()?) {
             self.stones.push((line, point));
-            self.last_seat = self.turns % 2;
-        } else if COLOURS.iter().any(|it| it.eq_ignore_ascii_case(word)) {
+        } else if let Some(colour) = COLOURS.iter().position(|it| it.eq_ignore_ascii_case(word)) {
             self.choice = Some((self.stones.len(), word));
+            self.black = (self.turns + colour) % 2;
         } else if word != WAIT {
             bail!("{} is not a point such as h8", quoted(word));
         }
@@ -103,7 +125,8 @@ impl<'a> PlayOkGame<'a> {
             self.stones.drain(4..6);
         }
         // The tags name the seats, and the players may have swapped.
-        let black = self.stones.len().checked_sub(1).map_or(0, |last| (last + self.last_seat) % 2);
+        let black = self.black;
+        let size = self.size().with_context(|| format!("line {}", self.line))?;
         let name = |seat: usize| self.tag(["Black", "White"][seat]).unwrap_or_default();
         let given = self.result.or(self.tag("Result"));
         let result = match RESULTS.into_iter().find(|result| Some(result.0) == given) {
@@ -115,7 +138,8 @@ impl<'a> PlayOkGame<'a> {
         tree.open()?;
         tree.root(self.line)?;
         tree.facts(&[
-            ("SZ", &self.size().with_context(|| format!("line {}", self.line))?.to_string()),
+            ("SZ", &size.to_string()),
+            ("RU", &self.rule(!rejected.is_empty())),
             ("PB", name(black)),
             ("PW", name(1 - black)),
             ("RE", result),

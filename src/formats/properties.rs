@@ -9,10 +9,30 @@ use crate::{
 };
 
 /// What a file may say about the game, beside its board and stones.
-pub const FACTS: [&str; 18] = [
-    "GN", "PB", "PW", "BR", "WR", "RE", "GC", "C", "DT", "EV", "RO", "PC", "ON", "TM", "AN", "SO",
-    "US", "CP",
+pub const FACTS: [&str; 20] = [
+    "GN",
+    "PB",
+    "PW",
+    "BR",
+    "WR",
+    "RE",
+    "GC",
+    "C",
+    "DT",
+    "EV",
+    "RO",
+    "PC",
+    "ON",
+    "TM",
+    "AN",
+    "SO",
+    "US",
+    "CP",
+    NATIVE_NAMES[0],
+    NATIVE_NAMES[1],
 ];
+/// Our keys for the names of Black and White in their own script, where `PB` and `PW` have Latin ones.
+pub const NATIVE_NAMES: [&str; 2] = ["PBN", "PWN"];
 /// The keys that only tell a viewer how to show a node, or that mean nothing in Gomoku.
 pub const DISPLAY: [&str; 28] = [
     "FF", "GM", "CA", "AP", "ST", "KM", "OT", "BT", "WT", "BL", "WL", "N", "LB", "TR", "SQ", "CR",
@@ -20,6 +40,8 @@ pub const DISPLAY: [&str; 28] = [
 ];
 /// The milliseconds that a move took. SGF has no key for it, and none of its keys looks like this.
 pub const TIME: &str = "ms";
+/// Likewise, after how many of its moves a link opens.
+pub const SHOWN: &str = "shown";
 /// Servers' key for the fifth moves that were offered and rejected.
 pub const OFFERS: &str = "5A";
 /// Servers' key for a choice of colours, whichever way it went.
@@ -31,6 +53,11 @@ pub const QUEST_STAY: &str = "QSLW";
 const PASS: &str = "tt";
 /// With passes, a line could be longer than any board has points.
 pub const MAX_MOVES: usize = 1000;
+
+/// Whether a key only passes from a reader to a record, and is never written.
+pub fn is_private(key: &str) -> bool {
+    [TIME, SHOWN].contains(&key)
+}
 
 pub fn require_fact(key: &str) -> Result<()> {
     ensure!(FACTS.contains(&key), "{} is not one of {}", quoted(key), FACTS.join(", "));
@@ -71,12 +98,14 @@ pub fn may_hide_stones(key: &str, value: &str) -> bool {
     !is_known && listed(value).next().is_some() && listed(value).all(is_point)
 }
 
-/// How many moves a node shows to have led up to a swap or an offer. `played` includes its own.
-pub fn negotiated(node: TreeNode, played: usize) -> usize {
+/// How many moves a node shows to have led up to a swap or an offer. `played` includes its own,
+/// and `usual` is for a swap whose place is not shown.
+pub fn negotiated(node: TreeNode, played: usize, usual: usize) -> usize {
     let has = |key| node.values(key).flat_map(listed).next().is_some();
     match (has(OFFERS), has(SWAP) || has(QUEST_OPENING)) {
         (true, _) => 5,
-        // Most files tell of the swap before their moves. The usual one follows the third.
+        // Most files tell of the swap before their moves.
+        (false, true) if played == 0 => usual,
         (false, true) => played.clamp(3, 5),
         (false, false) => 0,
     }
@@ -110,7 +139,7 @@ fn parse_move(colour: Colour, text: &str) -> Result<Move> {
     Ok(Move { colour, point: (!text.is_empty()).then(|| point(text)).transpose()? })
 }
 
-fn colour_of(key: &str) -> Option<Colour> {
+pub fn colour_of(key: &str) -> Option<Colour> {
     Colour::BOTH.into_iter().find(|&colour| letter(colour) == key)
 }
 

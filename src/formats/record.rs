@@ -6,7 +6,8 @@ use super::{
     ReadOptions,
     builder::{TreeBuilder, note},
     header::{Header, read_header},
-    properties::{self, MAX_MOVES, TIME, letter, letters},
+    opening_rule_named,
+    properties::{self, MAX_MOVES, NATIVE_NAMES, SHOWN, TIME, letter, letters},
     tree::{GameTree, TreeNode, at_line},
 };
 use crate::{
@@ -16,6 +17,8 @@ use crate::{
 
 /// What our game files give as SGF's `AP`.
 const APPLICATION: &str = "Shisan";
+/// c-gomoku-cli's comment on each stone of the opening that it gives. Later moves get their time.
+const GIVEN_MARK: &str = "opening move";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RecordedMove {
@@ -42,6 +45,8 @@ pub struct Record {
     pub given: Option<usize>,
     /// How many moves the file shows to have led up to a swap or an offer, whatever its rule's name.
     pub negotiated: usize,
+    /// After how many moves a link opens, if that is before its last.
+    pub shown: Option<usize>,
     /// How many games its file has, and how many lines this game has.
     pub among: [usize; 2],
     /// What the file has that is left out here, for the user.
@@ -62,6 +67,7 @@ impl Record {
             moves,
             given: None,
             negotiated: 0,
+            shown: None,
             among: [1, 1],
             notes,
         }
@@ -137,6 +143,9 @@ impl Record {
     pub fn from_nodes(nodes: &[TreeNode], options: ReadOptions) -> Result<Self> {
         let mut record = Self::from_header(nodes, options)?;
         let (mut position, mut player) = (record.position(0)?, None);
+        // Every opening rule with a swap has one after the third move.
+        let opening = record.rule_name.as_deref().and_then(opening_rule_named);
+        let usual = opening.map_or(3, crate::game::OpeningRule::opening_moves);
         for (index, &node) in nodes.iter().enumerate() {
             let mut read = || {
                 player = properties::player(node)?.or(player);
@@ -145,7 +154,7 @@ impl Record {
                 let comments = || node.values("C");
                 comments().filter(|_| index == 0).for_each(|it| record.add_comment(it));
                 record.read_moves(node, &mut position)?;
-                let negotiated = properties::negotiated(node, record.moves.len());
+                let negotiated = properties::negotiated(node, record.moves.len(), usual);
                 record.negotiated = record.negotiated.max(negotiated);
                 comments().filter(|_| index > 0).for_each(|it| record.add_comment(it));
                 anyhow::Ok(())
@@ -155,11 +164,29 @@ impl Record {
         let blacks = record.setup.iter().filter(|(colour, _)| *colour == Colour::Black).count();
         let due = Colour::BOTH[usize::from(2 * blacks > record.setup.len())];
         record.first = record.moves.first().map(|it| it.played.colour).or(player).unwrap_or(due);
+        let shown = nodes.first().and_then(|root| root.get(SHOWN)?.parse().ok());
+        record.shown = shown.filter(|&count| count < record.moves.len());
+        record.read_managers_comments();
 
         let (rows, size) = (record.rows, record.variant.size);
         let offers = nodes.iter().flat_map(|&node| properties::offers(node, rows, size));
         record.note_offers(offers.take(MAX_MOVES));
         Ok(record)
+    }
+
+    /// Only a comment's first line counts, since a review adds its own words below.
+    fn read_managers_comments(&mut self) {
+        let mut given = 0;
+        for (index, played) in self.moves.iter_mut().enumerate() {
+            let first = played.comment.lines().next().unwrap_or_default().trim();
+            if index == given && first.eq_ignore_ascii_case(GIVEN_MARK) {
+                given += 1;
+                self.given = Some(given);
+            } else if let Some(ms) = first.strip_suffix("ms").and_then(|ms| ms.parse::<u32>().ok())
+            {
+                (played.ms, self.given) = (ms.into(), Some(given));
+            }
+        }
     }
 
     fn read_setup(&mut self, node: TreeNode, position: &mut Position) -> Result<()> {
@@ -258,6 +285,13 @@ impl Record {
 
     pub fn fact(&self, key: &str) -> Option<&str> {
         self.facts.iter().find(|(known, _)| known == key).map(|(_, value)| value.as_str())
+    }
+
+    /// Whether a player has `part` in a name, in either letter case.
+    pub fn has_player(&self, part: &str) -> bool {
+        let keys = ["PB", "PW"].into_iter().chain(NATIVE_NAMES);
+        let part = part.to_lowercase();
+        keys.filter_map(|key| self.fact(key)).any(|name| name.to_lowercase().contains(&part))
     }
 
     /// The position after `count` moves. It fails for a stone off the board or on another.

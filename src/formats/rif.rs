@@ -12,46 +12,113 @@ use quick_xml::{
 };
 
 use super::{
+    Encoding,
     builder::TreeBuilder,
     lines::from_the_bottom,
-    properties::{OFFERS, SWAP, letter, letters},
+    properties::{NATIVE_NAMES, OFFERS, SWAP, letter, letters},
+    rule_name, rule_named,
     tree::GameTree,
 };
 use crate::{
-    game::{Colour, Move},
+    game::{Colour, Move, Rule},
     platform::text::quoted,
 };
 
 const SIZE: u8 = 15;
 const TABLES: [&str; 4] = ["rule", "opening", "player", "tournament"];
+/// Far above any real name. Each game gets a copy of the names that it refers to, so without a
+/// bound the tree would grow with the square of the file.
+const MAX_NAME_BYTES: usize = 256;
 
 /// Its attributes, and the text of its `move` and `info`.
 type Element = HashMap<String, String>;
-/// By table and id.
-type Tables = HashMap<(String, String), Element>;
+
+/// What games need of a row that they refer to.
+#[derive(Default)]
+struct Row {
+    /// A rule's is what SGF's `RU` is to say.
+    name: Box<str>,
+    /// A player's name in its own script, or a tournament's date.
+    detail: Box<str>,
+    /// The id of a tournament's rule.
+    rule: Box<str>,
+}
+
+/// By id, in the order of [`TABLES`].
+type Tables = [HashMap<Box<str>, Row>; TABLES.len()];
 
 pub fn is_xml(text: &str) -> bool {
     ["<?xml", "<database", "<!"].iter().any(|start| text.trim_start().starts_with(start))
 }
 
+/// XML is in UTF-8 unless it declares another encoding, so a bad byte spoils only its character.
+pub fn encoding(bytes: &[u8]) -> Option<Encoding> {
+    let head = Some(bytes.utf8_chunks().next()?.valid()).filter(|head| is_xml(head))?;
+    let declared = match Reader::from_str(head.trim_start()).read_event() {
+        Ok(Event::Decl(declaration)) => {
+            declaration.encoding().and_then(|label| Encoding::declared_as(label.ok()?.as_bytes()))
+        }
+        _ => None,
+    };
+    // An editor that saves a file as UTF-8 leaves its declaration as it was.
+    declared.filter(|_| head.len() < bytes.len()).or(Some(Encoding::UTF_8))
+}
+
 pub fn read(text: &str, mut tree: TreeBuilder) -> Result<GameTree> {
     // The tables may come in any order, and games are too many to hold.
-    let mut tables = Tables::new();
-    each_row(text, &TABLES, |table, _, mut row| {
-        tables.insert((table.to_owned(), row.remove("id").unwrap_or_default()), row);
+    let mut tables = Tables::default();
+    each_row(text, &TABLES, |table, line, element| {
+        let row = Row::of(table, &element, |text| {
+            let kept = &text[..text.floor_char_boundary(MAX_NAME_BYTES)];
+            if kept.len() < text.len() {
+                tree.note(line, || format!("{} is cut to {MAX_NAME_BYTES} bytes", quoted(text)));
+            }
+            kept.into()
+        });
+        let place = TABLES.iter().position(|name| *name == table).expect("it was asked for");
+        tables[place].insert(value(&element, "id").into(), row);
         Ok(())
     })?;
     each_row(text, &["game"], |_, line, game| add_game(&mut tree, line, &game, &tables))?;
     tree.finish()
 }
 
-fn add_game(tree: &mut TreeBuilder, line: u32, game: &Element, tables: &Tables) -> Result<()> {
-    let own = |key: &str| game.get(key).map_or("", |value| value.trim());
-    let linked = |table: &str, link: &str, key: &str| {
-        let row = tables.get(&(table.to_owned(), own(link).to_owned()));
-        row.and_then(|row| row.get(key)).map_or("", String::as_str)
+fn value<'a>(element: &'a Element, key: &str) -> &'a str {
+    element.get(key).map_or("", |value| value.trim())
+}
+
+impl Row {
+    fn of(table: &str, element: &Element, mut bounded: impl FnMut(&str) -> Box<str>) -> Self {
+        let own = |key| value(element, key);
+        let name = bounded([own("name"), own("surname")].join(" ").trim());
+        let detail = bounded(own(if table == "player" { "native_name" } else { "start" }));
+        let name = match table {
+            "rule" => rule_by_category(own("category"), &name).into(),
+            "player" if name.is_empty() => detail.clone(),
+            _ => name,
+        };
+        Self { name, detail, rule: bounded(own("rule")) }
+    }
+}
+
+/// A name for the rule that is read back as the game of its category.
+fn rule_by_category(category: &str, name: &str) -> String {
+    let rule = match (category, rule_named(name)) {
+        ("1", _) => Rule::Renju,
+        // The site's Gomoku is by exactly five, unless a name says more than "Gomoku".
+        ("2", Some(rule)) if rule != Rule::Renju && !name.eq_ignore_ascii_case("gomoku") => rule,
+        ("2", _) => Rule::ExactFive,
+        _ => return name.to_owned(),
     };
-    let player = |side| ["name", "surname"].map(|key| linked("player", side, key)).join(" ");
+    if name.is_empty() { rule.number().to_string() } else { rule_name(rule, name) }
+}
+
+fn add_game(tree: &mut TreeBuilder, line: u32, game: &Element, tables: &Tables) -> Result<()> {
+    let (own, none) = (|key| value(game, key), Row::default());
+    let [rules, openings, players, tournaments] = tables;
+    let [black, white] = ["black", "white"].map(|key| players.get(own(key)).unwrap_or(&none));
+    let tournament = tournaments.get(own("tournament")).unwrap_or(&none);
+    let rule = rules.get(own("rule")).or(rules.get(&tournament.rule)).unwrap_or(&none);
     let result = match own("bresult").parse() {
         Ok(1.0) => "B+",
         Ok(0.5) => "0",
@@ -64,14 +131,16 @@ fn add_game(tree: &mut TreeBuilder, line: u32, game: &Element, tables: &Tables) 
     tree.root(line)?;
     tree.facts(&[
         ("SZ", &SIZE.to_string()),
-        ("RU", linked("rule", "rule", "name")),
-        ("PB", player("black").trim()),
-        ("PW", player("white").trim()),
+        ("RU", &rule.name),
+        ("PB", &black.name),
+        ("PW", &white.name),
+        (NATIVE_NAMES[0], &black.detail),
+        (NATIVE_NAMES[1], &white.detail),
         ("RE", result),
-        ("EV", linked("tournament", "tournament", "name")),
-        ("DT", linked("tournament", "tournament", "start")),
+        ("EV", &tournament.name),
+        ("DT", &tournament.detail),
         ("RO", own("round")),
-        ("ON", linked("opening", "opening", "name")),
+        ("ON", &openings.get(own("opening")).unwrap_or(&none).name),
         (SWAP, own("swap")),
         (OFFERS, offers.join(",").trim_matches('-')),
         ("C", own("info")),

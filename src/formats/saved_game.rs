@@ -76,7 +76,8 @@ impl SavedGame {
 
     pub(super) fn read(text: &str, tree: TreeBuilder) -> Result<GameTree> {
         ensure!(text.len() >> 20 == 0, "it is JSON of over 1 MB, and so no saved game");
-        let (saved, game) = Self::parse(text.as_bytes())?;
+        let (saved, game) =
+            Self::parse(text.as_bytes()).context("as JSON, only a game of shisan play is read")?;
         let (mut tree, Variant { rule, size }) = (Alternating::new(tree)?.tree, saved.variant);
         let name = game.opening().map_or(rule.number().to_string(), |it| rule_name(rule, it));
         tree.facts(&[("SZ", &size.to_string()), ("RU", &name)])?;

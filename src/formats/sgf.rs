@@ -6,10 +6,14 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{
     builder::TreeBuilder,
-    properties::{TIME, add_property, letter, letters},
+    lines::Cursor,
+    properties::{add_property, colour_of, is_private, letter, letters},
     tree::{GameTree, TreeNode},
 };
-use crate::{game::Move, platform::text::quoted};
+use crate::{
+    game::{Colour, Move},
+    platform::text::quoted,
+};
 
 const MAX_KEY: usize = 32;
 /// How far a name may go on after a `]` that was not escaped. The bound keeps reading linear.
@@ -22,14 +26,12 @@ pub fn is_sgf(text: &str) -> bool {
 }
 
 pub fn read(text: &str, tree: TreeBuilder) -> Result<GameTree> {
-    read_from(text, 1, tree)
+    SgfParser { text: Cursor { rest: text, line: 1 }, tree, parts_moves: true, mover: None }.read()
 }
 
-/// A part of a file, which starts on this `line`.
+/// A part of a proof, which starts on this `line`. It has just the nodes that a viewer would show.
 pub fn read_from(text: &str, line: u32, tree: TreeBuilder) -> Result<GameTree> {
-    let mut parser = SgfParser { rest: text, line, tree };
-    parser.parse().with_context(|| format!("line {}", parser.line))?;
-    parser.tree.finish()
+    SgfParser { text: Cursor { rest: text, line }, tree, parts_moves: false, mover: None }.read()
 }
 
 /// Where the second game starts, if `text` goes that far. It may be the head of a longer file.
@@ -83,7 +85,7 @@ fn write_node(text: &mut String, node: TreeNode, head: &[(&str, String)], is_roo
     }
     let mut last_key = "";
     let own =
-        node.properties().filter(|&(key, _)| key != TIME && head.iter().all(|it| it.0 != key));
+        node.properties().filter(|&(key, _)| !is_private(key) && head.iter().all(|it| it.0 != key));
     for (key, value) in head.iter().filter(|_| is_root).map(|it| (it.0, &*it.1)).chain(own) {
         *text += if std::mem::replace(&mut last_key, key) == key { "" } else { key };
         text.extend(["[", &value.replace('\\', r"\\").replace(']', r"\]"), "]"]);
@@ -91,29 +93,37 @@ fn write_node(text: &mut String, node: TreeNode, head: &[(&str, String)], is_roo
 }
 
 struct SgfParser<'a> {
-    rest: &'a str,
-    line: u32,
+    text: Cursor<'a>,
     tree: TreeBuilder,
+    /// Some programs write a whole game in one node. Then each reply starts a node of its own.
+    parts_moves: bool,
+    /// Who has moved in the last node.
+    mover: Option<Colour>,
 }
 
-impl<'a> SgfParser<'a> {
+impl SgfParser<'_> {
+    fn read(mut self) -> Result<GameTree> {
+        self.parse().with_context(|| format!("line {}", self.text.line))?;
+        self.tree.finish()
+    }
+
     fn parse(&mut self) -> Result<()> {
         ensure!(self.find_game()?, "there is no game, which would start with (;");
         let mut in_node = false;
         loop {
-            self.skip_space();
-            let sign = self.rest.chars().next();
+            self.text.skip_space();
+            let sign = self.text.rest.chars().next();
             match sign.context("the file ends before the game's closing )")? {
                 '(' => self.tree.open()?,
                 ')' => self.tree.close(),
-                ';' => self.tree.node(self.line, None)?,
+                ';' => self.tree.node(self.text.line, None)?,
                 sign if in_node && sign.is_ascii_alphanumeric() => {
                     self.property()?;
                     continue;
                 }
                 sign => bail!("unexpected {}", quoted(&sign.to_string())),
             }
-            in_node = self.take(1) == ";";
+            (in_node, self.mover) = (self.text.take(1) == ";", None);
             if !self.tree.is_in_game() && !self.find_game()? {
                 return Ok(());
             }
@@ -123,49 +133,45 @@ impl<'a> SgfParser<'a> {
     /// Skips to the next game, and says whether there is one. Files carry all sorts of notes
     /// around their games, but a move there means that a bracket is wrong.
     fn find_game(&mut self) -> Result<bool> {
-        self.skip_space();
-        let (rest, line) = (self.rest, self.line);
+        self.text.skip_space();
+        let (rest, line) = (self.text.rest, self.text.line);
         let after = |at: usize| rest[at + 1..].trim_start();
         let start = rest.match_indices('(').find(|&(at, _)| after(at).starts_with(';'));
         let outside = &rest[..start.map_or(rest.len(), |(at, _)| at)];
         let is_move = |node: &str| node.starts_with("B[") || node.starts_with("W[");
         if let Some((at, _)) = outside.match_indices(';').find(|&(at, _)| is_move(after(at))) {
-            self.take(at);
+            self.text.take(at);
             bail!("a node is outside the game: is a ( missing?");
         } else if !outside.is_empty() {
             let what =
                 || format!("{} is outside the game, and is left out", quoted(outside.trim()));
             self.tree.note(line, what);
         }
-        self.take(outside.len());
+        self.text.take(outside.len());
         Ok(start.is_some())
     }
 
     fn property(&mut self) -> Result<()> {
-        let word = self.take(self.rest.bytes().take_while(u8::is_ascii_alphanumeric).count());
-        self.skip_space();
-        ensure!(self.rest.starts_with('['), "{} has no [value]", quoted(word));
+        let word =
+            self.text.take(self.text.rest.bytes().take_while(u8::is_ascii_alphanumeric).count());
+        self.text.skip_space();
+        ensure!(self.text.rest.starts_with('['), "{} has no [value]", quoted(word));
         ensure!(word.len() <= MAX_KEY, "{} is too long for a key", quoted(word));
         let key = key(word);
-        while self.rest.starts_with('[') {
-            let length = value_length(&self.rest.as_bytes()[1..]).context("a [ is never closed")?;
-            let value = &self.take(length + 2)[1..=length];
+        if let Some(colour) = colour_of(&key)
+            && self.mover.replace(colour) == Some(!colour)
+            && self.parts_moves
+        {
+            self.tree.node(self.text.line, None)?;
+        }
+        while self.text.rest.starts_with('[') {
+            let length =
+                value_length(&self.text.rest.as_bytes()[1..]).context("a [ is never closed")?;
+            let value = &self.text.take(length + 2)[1..=length];
             add_property(&mut self.tree, &key, &unescaped(value))?;
-            self.skip_space();
+            self.text.skip_space();
         }
         Ok(())
-    }
-
-    fn skip_space(&mut self) {
-        self.take(self.rest.len() - self.rest.trim_start().len());
-    }
-
-    fn take(&mut self, length: usize) -> &'a str {
-        let (taken, rest) = self.rest.split_at(length);
-        self.rest = rest;
-        let lines = taken.bytes().filter(|&byte| byte == b'\n').count();
-        self.line = self.line.saturating_add(lines as u32);
-        taken
     }
 }
 

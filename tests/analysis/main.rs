@@ -2,6 +2,7 @@
 
 mod openings;
 mod outputs;
+mod readers;
 mod reviews;
 
 use std::{fs, process::Command};

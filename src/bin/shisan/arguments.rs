@@ -118,7 +118,7 @@ impl FileOptions {
     pub fn read(&self, file: &Path) -> Result<Record> {
         let options = self.options();
         let Some(moves) = &self.through else { return formats::read(file, options) };
-        let path = browse::parse_path(moves)?;
+        let path = browse::path_of(moves, options)?;
         browse::line_through(&formats::read_tree(file, options)?, &path, options)
     }
 }

@@ -22,7 +22,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// A game file: SGF, .lib, .rif, .psq, .rec, .sav, .pos, PlayOK, a saved game or moves
+    /// A game file: SGF, .lib, .rif, .psq, .rec, .sav, .pos, PlayOK, C5, a saved game or moves; or a link
     input: PathBuf,
     /// The file to write, whose ending picks the format: .sgf, .lib, .psq or .txt
     output: PathBuf,

@@ -3,7 +3,10 @@
 use std::{path::Path, time::Duration};
 
 use anyhow::{Result, ensure};
-use shisan::{Engine, Limits, Question, Solver, internals::formats::MAX_FILE_MB};
+use shisan::{
+    Engine, Limits, Question, Solver,
+    internals::formats::{MAX_FILE_MB, unpacked_length},
+};
 
 /// What the process takes before it reads anything, with room to spare.
 const PROGRAM_MB: u64 = 16;
@@ -37,7 +40,7 @@ impl LimitOptions {
 
     /// Reading holds a file's bytes and its text at once.
     pub fn require_room_for(&self, file: &Path) -> Result<()> {
-        let mb = file.metadata().map_or(0, |file| file.len() >> 20);
+        let mb = unpacked_length(file, MAX_FILE_MB).map_or(0, |length| length >> 20);
         let needed = PROGRAM_MB + 2 * mb;
         ensure!(
             !(1..=MAX_FILE_MB).contains(&mb) || needed <= self.memory_mb.into(),

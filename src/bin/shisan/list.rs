@@ -28,7 +28,7 @@ const SHOWN_COMMENT: usize = 60;
 pub struct Options {
     /// A game file
     file: PathBuf,
-    /// Show the branches after these moves, such as h8i9
+    /// Show the branches after these moves, such as h8i9, or those of a link
     #[arg(conflicts_with = "through")]
     moves: Vec<String>,
     #[command(flatten)]
@@ -38,7 +38,7 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<()> {
     let read = options.reading.options();
     let moves = options.reading.through.clone().unwrap_or(options.moves.join(" "));
-    let path = browse::parse_path(&moves)?;
+    let path = browse::path_of(&moves, read)?;
     let tree = formats::read_tree(&options.file, read)?;
     source::mention_notes(&tree.notes, Some(&options.file));
     let ([games, lines], nodes) = (tree.among, tree.ids().len());
@@ -79,8 +79,18 @@ fn list_branches(
     read: ReadOptions,
 ) -> Result<()> {
     let branches = browse::branches(tree, path, read)?;
+    if branches.turned > 0 {
+        print_error(format_args!(
+            "Lines that reach the position turned, mirrored or in another order: {}. \
+            Their moves are turned to yours, but not the points in their comments.",
+            branches.turned
+        ));
+    }
+    if let Some(fault) = &branches.fault {
+        print_error(format_args!("Lines with a damaged move are left out, as at {fault:#}."));
+    }
     writeln!(output, "move\tlines\tlabel\tcomment")?;
-    for branch in branches {
+    for branch in branches.all {
         let comment = branch.node.get("C").unwrap_or_default().trim();
         let comment = sanitise(&String::from_iter(comment.chars().take(SHOWN_COMMENT)));
         let (next, label) = (branch.next.map_or("end".into(), name), branch.label.unwrap_or(""));

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use shisan::{
     Colour, Position, ReadOptions, Rule,
-    internals::formats::{self, Record},
+    internals::formats::{self, Record, link::is_link},
     toolkit::{analysis::ending, files::set_up},
 };
 
@@ -18,7 +18,7 @@ use crate::{
 #[derive(clap::Args)]
 #[command(next_help_heading = "Position")]
 pub struct Source {
-    /// Moves such as h8i9, or a game file
+    /// Moves such as h8i9, a link or a game file
     #[arg(value_name = "MOVES_OR_FILE", conflicts_with_all = ["black", "white"])]
     pub given: Option<String>,
     /// The position after this many of those moves [default: all]
@@ -46,12 +46,16 @@ impl Source {
                 ending.to_string_lossy().chars().all(|c| c.is_ascii_alphabetic())
             });
         // Moves may end in `1/2-1/2`, or in a number and its dot.
-        (path.is_file() || (is_path && !is_moves(given))).then_some(path)
+        (path.is_file() || (is_path && !is_link(given) && !is_moves(given))).then_some(path)
     }
 
     pub fn folder(&self) -> Option<&Path> {
         let given = self.given.as_deref()?;
         Some(Path::new(given)).filter(|path| path.is_dir() && !is_moves(given))
+    }
+
+    fn link(&self) -> Option<&str> {
+        self.given.as_deref().filter(|given| is_link(given) && self.file().is_none())
     }
 
     pub fn options(&self) -> ReadOptions {
@@ -68,7 +72,11 @@ impl Source {
             (Some(path), _) => self.reading.read(path)?,
             _ if self.reading.through.is_some() => bail!("--through chooses a line of a file"),
             (None, Some(moves)) if !moves.trim().is_empty() => {
-                formats::parse(moves, self.options()).context("that is neither a file nor moves")?
+                let failure = match self.link() {
+                    Some(_) => "cannot read the link",
+                    None => "that is neither a file nor moves",
+                };
+                formats::parse(moves, self.options()).context(failure)?
             }
             (None, blank) => {
                 let stones = [&self.black, &self.white].map(Option::as_deref);
@@ -83,10 +91,11 @@ impl Source {
 
     /// Says how the record was read.
     pub fn mention(&self, record: &Record) {
-        if self.file().is_some() {
+        let name = self.file().or(self.link().map(|_| Path::new("The link")));
+        if name.is_some() {
             print_error(direction(record.rows));
         }
-        mention_the_rest(record, self.options(), self.file());
+        mention_the_rest(record, self.options(), name);
     }
 
     /// A position in which the game goes on.
@@ -104,7 +113,13 @@ impl Source {
     }
 
     pub fn position_in(&self, record: &Record) -> Result<Position> {
-        let (count, length) = (self.after.unwrap_or(record.moves.len()), record.moves.len());
+        let length = record.moves.len();
+        let count = self.after.or(record.shown).unwrap_or(length);
+        if self.after.is_none() && count < length {
+            print_error(format_args!(
+                "The link opens after {count} of its {length} moves; --after N picks another position."
+            ));
+        }
         ensure!(count <= length, "the game has only {length} moves");
         let game = record.game()?;
         let number = game.moves().len();

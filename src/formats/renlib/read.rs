@@ -13,6 +13,7 @@ use crate::{
         Encoding,
         builder::{NO_MEMORY, TreeBuilder},
         decode,
+        encoding::is_line_end,
         properties::letters,
         tree::GameTree,
     },
@@ -115,7 +116,8 @@ fn nodes(bytes: &[u8]) -> Result<impl Iterator<Item = Result<LibNode<'_>>>> {
     let root = (rest.first() != Some(&NO_POINT)).then(|| Ok(LibNode::default()));
     Ok(root.into_iter().chain(iter::from_fn(move || {
         let at = bytes.len() - rest.len();
-        (!rest.is_empty()).then(|| LibNode::take(&mut rest).with_context(|| format!("byte {at}")))
+        // As flags, each of those bytes announces a comment, so they are never a whole record.
+        (!is_line_end(rest)).then(|| LibNode::take(&mut rest).with_context(|| format!("byte {at}")))
     })))
 }
 

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     formats::{
         Encoding,
-        properties::{self, QUEST_OPENING, QUEST_STAY, TIME},
+        properties::{self, QUEST_OPENING, QUEST_STAY},
         tree::{GameTree, NodeId, TreeNode, at_line},
     },
     game::{Colour, Point},
@@ -19,8 +19,7 @@ use crate::{
 
 const VERSION: [u8; 2] = [3, 4];
 /// The keys that are read with the moves, or that only describe the file.
-const SILENT: [&str; 10] =
-    ["B", "W", QUEST_OPENING, QUEST_STAY, "FF", "GM", "CA", "AP", "SZ", TIME];
+const SILENT: [&str; 9] = ["B", "W", QUEST_OPENING, QUEST_STAY, "FF", "GM", "CA", "AP", "SZ"];
 const MAX_KEYS_NAMED: usize = 20;
 
 #[derive(Default)]
@@ -32,6 +31,7 @@ struct Library {
     labels: BTreeMap<usize, String>,
     /// From the root to the last record.
     path: Vec<Visit>,
+    label_count: usize,
     lost_keys: BTreeSet<String>,
     has_added_passes: bool,
 }
@@ -42,8 +42,8 @@ struct Visit {
     end: NodeId,
     to_move: Colour,
     last_child: Option<usize>,
-    /// Those that wait for a child on their point.
-    labels: Vec<(u8, String)>,
+    /// Those that wait for a child on their point, by point and by their place in the file.
+    labels: BTreeMap<(u8, usize), String>,
 }
 
 /// The file, and what the user should know of it. `size` overrides that of each game.
@@ -120,13 +120,15 @@ impl Library {
             "LB" => {
                 let (at, text) = value.split_once(':').unwrap_or_default();
                 let Some(at) = code_of(at) else { return false };
-                self.last().labels.push((at, text.to_owned()));
+                let place = self.label_count;
+                self.label_count += 1;
+                self.last().labels.insert((at, place), text.to_owned());
             }
             "N" if *point == NO_POINT => return self.labels.insert(record, value.into()).is_none(),
             "MA" | "TR" | "SQ" | "CR" if code_of(value) == Some(*point) => *flags |= flag::MARKED,
             "HO" => *flags |= flag::MARKED,
             START_KEY => *flags |= flag::START,
-            _ => return key == NO_MOVE_KEY || SILENT.contains(&key),
+            _ => return key == NO_MOVE_KEY || SILENT.contains(&key) || properties::is_private(key),
         }
         true
     }
@@ -137,7 +139,7 @@ impl Library {
 
     fn push(&mut self, point: u8, end: NodeId, to_move: Colour) {
         let record = self.add_child(point, 0);
-        self.path.push(Visit { record, end, to_move, last_child: None, labels: Vec::new() });
+        self.path.push(Visit { record, end, to_move, last_child: None, labels: BTreeMap::new() });
     }
 
     fn add_child(&mut self, point: u8, flags: u8) -> usize {
@@ -148,9 +150,9 @@ impl Library {
         if let Some(sibling) = parent.last_child.replace(record) {
             self.records[sibling][1] |= flag::SIBLING_FOLLOWS;
         }
-        if let Some(at) = parent.labels.iter().position(|label| label.0 == point) {
-            self.labels.insert(record, parent.labels.remove(at).1);
-        }
+        let waiting =
+            parent.labels.extract_if((point, 0)..=(point, usize::MAX), |_, _| true).next();
+        self.labels.extend(waiting.map(|(_, text)| (record, text)));
         record
     }
 
@@ -158,7 +160,9 @@ impl Library {
     /// record of its own.
     fn close(&mut self, next: NodeId) {
         while let Some(step) = self.path.last_mut().filter(|step| step.end <= next) {
-            for (point, text) in std::mem::take(&mut step.labels) {
+            let mut bare = Vec::from_iter(std::mem::take(&mut step.labels));
+            bare.sort_by_key(|&((_, place), _)| place);
+            for ((point, _), text) in bare {
                 let record = self.add_child(point, flag::NO_MOVE);
                 self.labels.insert(record, text);
             }

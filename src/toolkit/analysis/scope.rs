@@ -37,7 +37,11 @@ impl Scope {
         let shown = record.negotiated.max(if is_renju_opening { 3 } else { 0 });
         // An opening rule starts from the empty board.
         let opening = opening.filter(|_| record.setup.is_empty());
-        let balanced = opening.map_or(shown, OpeningRule::opening_moves);
+        let balanced = match opening {
+            // The colours were chosen without a fourth and a fifth stone.
+            Some(OpeningRule::Swap2) if record.negotiated == 3 => 3,
+            _ => opening.map_or(shown, OpeningRule::opening_moves),
+        };
         Self { skipped: 0, given, balanced, opening }
     }
 

@@ -6,9 +6,7 @@ use anyhow::{Context, Result};
 
 use super::browse;
 use crate::formats::{
-    MAX_FILE_MB, ReadOptions, Record,
-    builder::TreeBuilder,
-    detect, failure, read_bytes, read_tree,
+    ReadOptions, Record, failure, read_line, read_tree,
     tree::{GameTree, NodeId},
 };
 
@@ -23,9 +21,7 @@ impl Collection {
     /// Every game's main line, unless `options` choose a game or a variation.
     pub fn read(path: &Path, options: ReadOptions) -> Result<Self> {
         // One game costs only its line, however many variations it has.
-        let tree = read_bytes(path, MAX_FILE_MB)
-            .and_then(|bytes| detect::read_bytes(bytes, options, TreeBuilder::for_line(options)))
-            .with_context(|| failure(path))?;
+        let tree = read_line(path, options).with_context(|| failure(path))?;
         let is_chosen = options.game.or(options.variation).is_some();
         // A pipe cannot be read again.
         let is_one_line = tree.among[0] == 1 || is_chosen || !path.is_file();

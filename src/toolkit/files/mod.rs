@@ -1,6 +1,7 @@
 //! Users' files on disk: looking into collections and trees, and writing without losing anything.
 
 mod atomic;
+mod branches;
 pub mod browse;
 mod collection;
 mod output;

@@ -200,7 +200,8 @@ fn a_damaged_or_foreign_file_is_named() {
         (b"15\n15\n2\n7 7\n", "line 3: 2 moves are announced, but 1 follow"),
         (b"15\n15\n1\n7 15\n", "line 4: \"7 15\" is no row and column"),
         (b"<database><game><move>h8</move></game>", "ends before </database>"),
-        (b"<!doctype html><html>", "XML of the kind \"html\""),
+        (b"<!doctype html><html>", "a web page (HTML)"),
+        (b"<?xml version='1.0'?><svg>", "XML of the kind \"svg\""),
         (entity, "entity"),
         (b"[Black \"a\"]\n1. h8 p1", "line 2: \"p1\" is not a point"),
         (b"PK\x03\x04", "a ZIP archive, a format that Shisan does not read"),
@@ -219,7 +220,7 @@ fn branches_are_counted_over_all_games_and_a_line_is_found_by_its_moves() {
         tree(b"(;B[hh]LB[ig:a](;W[hg])(;W[ig](;B[aa])(;B[bb];W[])))(;QPR[hh,ig,cc])(;B[hh])");
     let path = |moves| browse::parse_path(moves).unwrap();
     let branches = browse::branches(&tree, &path("H8"), from_bottom()).unwrap();
-    let found = branches.iter().map(|it| (it.next.and_then(|it| it.point), it.lines, it.label));
+    let found = branches.all.iter().map(|it| (it.next.and_then(|it| it.point), it.lines, it.label));
     let [h9, i9] = ["h9", "i9"].map(|it| it.parse::<Point>().ok());
     assert_eq!(
         BTreeSet::from_iter(found),

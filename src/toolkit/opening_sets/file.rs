@@ -1,11 +1,11 @@
-//! Reads a file of openings, one a line, in Piskvork's offset notation or as `h8i9`.
+//! Reads a file of openings, one a line, in Piskvork's offset notation, as `h8i9` or as links.
 
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::{
-    formats::{Encoding, read_text},
+    formats::{self, Encoding, ReadOptions, link::is_link, read_text},
     game::{Point, Rows, Variant, Verdict, parse_points},
     platform::text::quoted,
 };
@@ -28,9 +28,11 @@ pub fn parse(text: &str, variant: Variant) -> Result<Vec<Vec<Point>>> {
 fn parse_with(text: &str, variant: Variant, rows: Rows) -> Result<Vec<Vec<Point>>> {
     let mut openings = Vec::new();
     for (index, line) in text.lines().enumerate() {
-        let line = line.split('#').next().unwrap_or_default();
-        let moves =
-            parse_line(line, variant, rows).with_context(|| format!("line {}", index + 1))?;
+        let moves = match is_link(line) {
+            true => parse_link(line, variant),
+            false => parse_line(line.split('#').next().unwrap_or_default(), variant, rows),
+        };
+        let moves = moves.with_context(|| format!("line {}", index + 1))?;
         if !moves.is_empty() {
             openings.push(moves);
         }
@@ -53,6 +55,12 @@ fn parse_line(line: &str, variant: Variant, rows: Rows) -> Result<Vec<Point>> {
     }
     let rows = if lettered { rows } else { Rows::Top };
     Ok(moves.into_iter().map(|point| rows.turn(point, variant.size)).collect())
+}
+
+fn parse_link(link: &str, variant: Variant) -> Result<Vec<Point>> {
+    let options = ReadOptions { size: Some(variant.size), ..ReadOptions::default() };
+    let moves = formats::write(&formats::parse_link(link, options)?, formats::Format::Text)?;
+    parse_line(&moves, variant, Rows::Top)
 }
 
 fn parse_offsets(line: &str, variant: Variant) -> Result<Vec<Point>> {

@@ -56,7 +56,10 @@ impl Study {
         notes.extend(main_line(&tree, 0, options)?.notes);
         let mut study = Self::at_start(tree, options)?;
         if study.line.len() == study.tree.ids().len() {
-            study.step(isize::MAX)?;
+            match study.whole_line().shown {
+                Some(number) => study.go_to_move(number)?,
+                None => study.step(isize::MAX)?,
+            }
         }
         Ok((study, notes))
     }

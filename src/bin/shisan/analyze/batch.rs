@@ -113,10 +113,7 @@ fn survey(games: &Games, options: &Options) -> Result<Survey> {
 }
 
 fn is_chosen(game: &NamedGame, options: &Options) -> bool {
-    options.player.as_ref().is_none_or(|wanted| {
-        let mut names = ["PB", "PW"].into_iter().filter_map(|key| game.record.fact(key));
-        names.any(|name| name.to_lowercase().contains(&wanted.to_lowercase()))
-    })
+    options.player.as_ref().is_none_or(|wanted| game.record.has_player(wanted))
 }
 
 fn told(name: &str, review: &Review) -> String {

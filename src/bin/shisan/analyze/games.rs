@@ -140,7 +140,9 @@ impl Opened {
 
 fn is_game_file(path: &Path) -> bool {
     let is_hidden = path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
-    let ending = path.extension().unwrap_or_default();
+    let is_packed = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("gz"));
+    let unpacked = if is_packed { path.file_stem().map_or(path, Path::new) } else { path };
+    let ending = unpacked.extension().unwrap_or_default();
     path.is_file() && !is_hidden && ENDINGS.iter().any(|it| ending.eq_ignore_ascii_case(it))
 }
 
