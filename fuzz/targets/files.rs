@@ -6,7 +6,7 @@ use shisan::{
     Format, ReadOptions,
     internals::{
         Rows, Variant,
-        formats::{self, Record, SavedGame, builder::TreeBuilder, sgf},
+        formats::{self, Record, SavedGame, builder::TreeBuilder, sgf, tree::GameTree},
     },
     toolkit::{
         files::{Output, browse, suite::Suite},
@@ -16,7 +16,7 @@ use shisan::{
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = formats::decode(bytes, None).unwrap();
-    let _ = shisan::verify_proof(bytes);
+    let _ = browse::path_of(&text, ReadOptions::default());
     let _ = SavedGame::parse(bytes);
     let _ = file::parse(&text, Variant::DEFAULT);
     let _ = Suite::parse(text.clone()).map(|suite| suite.puzzles().count());
@@ -43,7 +43,7 @@ fn library(bytes: &[u8]) {
     let mut options = ReadOptions::default();
     let Ok(tree) = formats::parse_tree(bytes.to_vec(), options) else { return };
     browse::games(&tree).for_each(|root| _ = browse::main_line(&tree, root, options));
-    let _ = browse::line_through(&tree, &browse::parse_path("h8").unwrap(), options);
+    positions(&tree);
     let (as_sgf, _) = Output::Game(Format::Sgf).write_tree(&tree, options, None).unwrap();
     assert_eq!(formats::parse_tree(as_sgf, options).unwrap().among, tree.among);
     let Ok((written, _)) = Output::Lib.write_tree(&tree, options, None) else { return };
@@ -52,6 +52,17 @@ fn library(bytes: &[u8]) {
         Ok(again) => _ = Output::Lib.write_tree(&again, options, None).unwrap(),
         // Bare labels are siblings in a library, so it may nest deeper than its source.
         Err(error) => assert!(error.to_string().contains("nest"), "{error:#}"),
+    }
+}
+
+/// A line that is found is also counted, and no line is counted twice.
+fn positions(tree: &GameTree) {
+    for moves in ["", "h8", "h8i9", "h8 pass j10"] {
+        let (path, options) = (browse::parse_path(moves).unwrap(), ReadOptions::default());
+        let branches = browse::branches(tree, &path, options).map_or(Vec::new(), |it| it.all);
+        let lines: usize = branches.iter().map(|branch| branch.lines).sum();
+        assert!(lines <= tree.nodes().filter(|node| node.subtree_length == 1).count());
+        assert!(lines > 0 || browse::line_through(tree, &path, options).is_err());
     }
 }
 
