@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{
     ReadOptions,
     builder::{TreeBuilder, note},
-    header::{Header, read_header},
+    header::{GameHeader, read_header},
     opening_rule_named,
     properties::{self, MAX_MOVES, NATIVE_NAMES, SHOWN, TIME, letter, letters},
     tree::{GameTree, TreeNode, at_line},
@@ -221,7 +221,7 @@ impl Record {
 
     /// A game without stones, from what its nodes say about it.
     pub fn from_header(nodes: &[TreeNode], options: ReadOptions) -> Result<Self> {
-        let Header { variant, rule_name, facts } = read_header(nodes, options)?;
+        let GameHeader { variant, rule_name, facts } = read_header(nodes, options)?;
         Ok(Self { rule_name, facts, rows: options.rows, ..Self::new(variant) })
     }
 
@@ -257,6 +257,12 @@ impl Record {
             }
         }
         tree.finish()
+    }
+
+    /// Says in their comments which moves were given, as c-gomoku-cli does, so that a file keeps it.
+    pub fn mark_given(&mut self) {
+        let given = self.moves.iter_mut().take(self.given.unwrap_or(0));
+        given.for_each(|recorded| recorded.comment = GIVEN_MARK.into());
     }
 
     pub fn push(&mut self, played: Move, ms: u64) {

@@ -21,7 +21,11 @@ fn a_game_is_written_for_piskvork_and_as_sgf_with_names_as_plain_text() {
 
     let sgf = scratch.read("out/games/000001.sgf");
     assert!(sgf.contains(r#"SZ[15]RU[4]GN[1]PB[a\];B[aa\]\\ "é"]PW[3,4,5]RE[B+F]"#), "{sgf}");
-    assert!(sgf.ends_with("]\n;B[hh];W[ii];B[aa];W[ba];B[ca];W[da];B[ea])\n"), "{sgf}");
+    let moves = ";B[hh]C[opening move];W[ii]C[opening move];B[aa];W[ba];B[ca];W[da];B[ea])";
+    assert!(sgf.replace('\n', "").ends_with(moves), "{sgf}");
+    let review = scratch.shisan("analyze out/games/000001.sgf --nodes 100 --json").json();
+    let is_excused = |at: usize| review["moves"][at]["excuse"] == "prescribed";
+    assert_eq!([0, 1, 2].map(is_excused), [true, true, false]);
 }
 
 #[test]

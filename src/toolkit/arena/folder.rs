@@ -139,6 +139,7 @@ impl Folder {
         let mut save = || -> Result<()> {
             let stem = self.path.join(GAMES).join(format!("{:06}", played.game));
             let mut record = export::record(played, self.variant)?;
+            record.mark_given();
             fs::write(stem.with_extension("sgf"), formats::write(&record, Format::Sgf)?)?;
             // Piskvork knows no pass.
             let stones = record.moves.iter().take_while(|it| it.played.point.is_some()).count();
