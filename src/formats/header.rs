@@ -13,7 +13,7 @@ use crate::{
     platform::text::quoted,
 };
 
-pub struct Header {
+pub struct GameHeader {
     pub variant: Variant,
     /// As for a record.
     pub rule_name: Option<String>,
@@ -21,7 +21,7 @@ pub struct Header {
 }
 
 /// Some programs write these things after the root.
-pub fn read_header(nodes: &[TreeNode], options: ReadOptions) -> Result<Header> {
+pub fn read_header(nodes: &[TreeNode], options: ReadOptions) -> Result<GameHeader> {
     let (mut size, mut rule, mut facts) = (None, None, Vec::<(String, String)>::new());
     for (index, node) in nodes.iter().enumerate() {
         for (key, value) in node.properties().filter(|(_, value)| !value.trim().is_empty()) {
@@ -49,7 +49,11 @@ pub fn read_header(nodes: &[TreeNode], options: ReadOptions) -> Result<Header> {
     }
     let variant = options.variant(rule.map(|it| it.0), size.map(|it| it.0));
     let given = options.rule.map(|rule| rule.number().to_string());
-    Ok(Header { variant, rule_name: rule.map(|(_, name)| name.trim().to_owned()).or(given), facts })
+    Ok(GameHeader {
+        variant,
+        rule_name: rule.map(|(_, name)| name.trim().to_owned()).or(given),
+        facts,
+    })
 }
 
 /// A file may say a thing twice, but not in two ways.

@@ -38,8 +38,8 @@ pub fn run(threads: usize) -> Result<()> {
     bench(threads, |line| output::line(line))
 }
 
-/// Passes each line of the result to `tell`.
-pub fn bench(threads: usize, mut tell: impl FnMut(fmt::Arguments)) -> Result<()> {
+/// Passes each line of the result to `print`.
+pub fn bench(threads: usize, mut print: impl FnMut(fmt::Arguments)) -> Result<()> {
     let mut engine = Engine::new();
     engine.set_threads(threads);
     engine.set_memory_limit(Some(64 << 20));
@@ -50,12 +50,15 @@ pub fn bench(threads: usize, mut tell: impl FnMut(fmt::Arguments)) -> Result<()>
         position.play_all(&parse_points(moves)?)?;
         engine.clear();
         let report = engine.search(&position, &limits)?;
-        tell(format_args!("{rule:?} {size} {moves}: {} after {} nodes", report.best, report.nodes));
+        print(format_args!(
+            "{rule:?} {size} {moves}: {} after {} nodes",
+            report.best, report.nodes
+        ));
         nodes += report.nodes;
         time += report.elapsed;
     }
-    tell(format_args!("instructions: {}", Cpu::chosen().name()));
-    tell(format_args!("nodes: {nodes}"));
-    tell(format_args!("nodes/s: {:.0}", nodes as f64 / time.as_secs_f64()));
+    print(format_args!("instructions: {}", Cpu::chosen().name()));
+    print(format_args!("nodes: {nodes}"));
+    print(format_args!("nodes/s: {:.0}", nodes as f64 / time.as_secs_f64()));
     Ok(())
 }

@@ -30,13 +30,13 @@ struct Library {
     comments: BTreeMap<usize, String>,
     labels: BTreeMap<usize, String>,
     /// From the root to the last record.
-    path: Vec<Visit>,
+    path: Vec<PendingNode>,
     label_count: usize,
     lost_keys: BTreeSet<String>,
     has_added_passes: bool,
 }
 
-struct Visit {
+struct PendingNode {
     record: usize,
     /// The first node of the tree that does not follow from it.
     end: NodeId,
@@ -133,13 +133,19 @@ impl Library {
         true
     }
 
-    fn last(&mut self) -> &mut Visit {
+    fn last(&mut self) -> &mut PendingNode {
         self.path.last_mut().expect("the root stays to the end")
     }
 
     fn push(&mut self, point: u8, end: NodeId, to_move: Colour) {
         let record = self.add_child(point, 0);
-        self.path.push(Visit { record, end, to_move, last_child: None, labels: BTreeMap::new() });
+        self.path.push(PendingNode {
+            record,
+            end,
+            to_move,
+            last_child: None,
+            labels: BTreeMap::new(),
+        });
     }
 
     fn add_child(&mut self, point: u8, flags: u8) -> usize {

@@ -40,7 +40,7 @@ pub struct LemmaGraph<'a> {
     nodes: Vec<LemmaNode>,
     ids: AHashMap<CanonicalKey, Id>,
     max_nodes: usize,
-    memory: KnownWins<'a>,
+    known_wins: KnownWins<'a>,
     share: &'a dyn Fn(u64) -> bool,
     /// Some replies at the root are left to other runs.
     is_partial: bool,
@@ -83,10 +83,11 @@ impl LemmaNode {
 }
 
 impl<'a> LemmaGraph<'a> {
-    pub fn new(task: &DeepQuestion<'a>, memory: KnownWins<'a>, bytes: u64) -> Result<Self> {
+    pub fn new(task: &DeepQuestion<'a>, known_wins: KnownWins<'a>, bytes: u64) -> Result<Self> {
         let (nodes, ids, share) = (Vec::new(), AHashMap::new(), task.share);
         let max_nodes = (bytes / NODE_BYTES) as usize;
-        let mut graph = Self { nodes, ids, max_nodes, memory, share, is_partial: false, proved: 0 };
+        let mut graph =
+            Self { nodes, ids, max_nodes, known_wins, share, is_partial: false, proved: 0 };
         graph.node_for(task.position.clone(), Some(Assessment::Estimate(0)))?;
         let root = &mut graph.nodes[ROOT];
         if let Some(first) = task.question.first {
@@ -145,7 +146,7 @@ impl<'a> LemmaGraph<'a> {
             let mut after = attacked.clone();
             after.play(reply)?;
             if self.ids.contains_key(&CanonicalKey::of(&after).0)
-                || self.memory.recall(&after)?.is_some()
+                || self.known_wins.look_up(&after)?.is_some()
             {
                 known.insert(reply);
             }
@@ -208,8 +209,8 @@ impl<'a> LemmaGraph<'a> {
         if let Some(&id) = self.ids.get(&key) {
             return Ok(id);
         }
-        let known = self.memory.recall(&position)?;
-        let win = known.filter(|_| self.memory.is_trusted);
+        let known = self.known_wins.look_up(&position)?;
+        let win = known.filter(|_| self.known_wins.is_trusted);
         let cost = match (win, known) {
             (Some(_), _) => 0.0,
             (None, Some(_)) => ADVISED,
@@ -274,7 +275,7 @@ impl<'a> LemmaGraph<'a> {
             |most: u32, &(_, next): &(_, Id)| Some(most.max(2 + self.nodes[next].win?.plies?));
         let win = KnownWin { first, plies: node.hard_replies().iter().try_fold(plies, longer) };
         if id != ROOT || !self.is_partial {
-            self.memory.keep(&node.position, win)?;
+            self.known_wins.keep(&node.position, win)?;
             self.proved += 1;
         }
         self.nodes[id].win = Some(win);

@@ -23,7 +23,7 @@ pub struct KnownWin {
 }
 
 impl KnownWins<'_> {
-    pub fn recall(self, position: &Position) -> Result<Option<KnownWin>> {
+    pub fn look_up(self, position: &Position) -> Result<Option<KnownWin>> {
         if let Some((first, plies)) = strategy::winning_move(position) {
             return Ok(Some(KnownWin { first, plies: Some(plies) }));
         }

@@ -30,7 +30,7 @@ pub struct NamedGame<'a> {
 /// What was opened, in the order in which it was named.
 #[derive(Default)]
 pub struct Games {
-    shelves: Vec<(PathBuf, Opened)>,
+    opened: Vec<(PathBuf, Opened)>,
     /// The files that could not be opened. Each has been named to the user.
     pub unread: Vec<PathBuf>,
 }
@@ -44,7 +44,7 @@ enum Opened {
 impl Games {
     pub fn of_collection(path: &Path, collection: Collection) -> Self {
         mention_notes(&collection.tree().notes, Some(path));
-        Self { shelves: vec![(path.to_owned(), Opened::File(collection))], unread: Vec::new() }
+        Self { opened: vec![(path.to_owned(), Opened::File(collection))], unread: Vec::new() }
     }
 
     /// A name that is wrong is an error. A file that is damaged does not keep the others shut.
@@ -66,7 +66,7 @@ impl Games {
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.shelves.iter().map(|(path, _)| path).chain(&self.unread).map(PathBuf::as_path)
+        self.opened.iter().map(|(path, _)| path).chain(&self.unread).map(PathBuf::as_path)
     }
 
     /// Each error names its game.
@@ -74,8 +74,8 @@ impl Games {
         &self,
         opening: Option<OpeningRule>,
     ) -> impl Iterator<Item = Result<NamedGame<'_>>> {
-        self.shelves.iter().flat_map(move |(path, shelf)| {
-            shelf.games().map(move |(number, read)| {
+        self.opened.iter().flat_map(move |(path, contents)| {
+            contents.games().map(move |(number, read)| {
                 let read = read.map(|record| record.under(opening));
                 let game = read
                     .and_then(|record| record.game().map(|_| NamedGame { path, number, record }));
@@ -84,15 +84,15 @@ impl Games {
         })
     }
 
-    fn add(&mut self, path: &Path, shelf: Result<Opened>) {
-        match shelf {
-            Ok(shelf) => {
-                if let Opened::File(collection) = &shelf
+    fn add(&mut self, path: &Path, contents: Result<Opened>) {
+        match contents {
+            Ok(contents) => {
+                if let Opened::File(collection) = &contents
                     && collection.has_several()
                 {
                     mention_notes(&collection.tree().notes, Some(path));
                 }
-                self.shelves.push((path.to_owned(), shelf));
+                self.opened.push((path.to_owned(), contents));
             }
             Err(error) => {
                 print_error(format_args!("warning: {error:#}"));
@@ -109,11 +109,11 @@ impl Games {
         paths.sort();
         let mut left_out = 0;
         for path in paths {
-            let shelf = is_game_file(&path).then(|| open_file(&path, reading));
-            match shelf {
+            let contents = is_game_file(&path).then(|| open_file(&path, reading));
+            match contents {
                 // The review of a folder may be kept in it, and its games must not count twice.
                 Some(Ok(Opened::File(games))) if is_annotation(games.tree()) => left_out += 1,
-                Some(shelf) => self.add(&path, shelf),
+                Some(contents) => self.add(&path, contents),
                 None => left_out += 1,
             }
         }

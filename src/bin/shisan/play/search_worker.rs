@@ -18,13 +18,13 @@ use shisan::{
 const REVIEW_TIME: Duration = Duration::from_millis(200);
 const REVIEW_SOLVER_BYTES: u64 = 128 << 20;
 
-pub enum Request {
+pub enum SearchRequest {
     Move { level: u8 },
     Hint,
     Review(Record),
 }
 
-pub enum Response {
+pub enum SearchResponse {
     Move(EngineTurn),
     Hint(Option<Point>, Vec<String>),
     Review(Vec<String>),
@@ -39,7 +39,7 @@ pub struct SearchWorker {
 
 struct Running {
     stop: Stop,
-    thread: JoinHandle<(Engine, Result<Response>)>,
+    thread: JoinHandle<(Engine, Result<SearchResponse>)>,
 }
 
 impl SearchWorker {
@@ -47,7 +47,7 @@ impl SearchWorker {
         self.job.is_some()
     }
 
-    pub fn ask(&mut self, request: Request, game: &SeatedGame) {
+    pub fn ask(&mut self, request: SearchRequest, game: &SeatedGame) {
         self.cancel();
         let (mut engine, game, stop) =
             (self.engine.take().unwrap_or_default(), game.clone(), Stop::new());
@@ -60,7 +60,7 @@ impl SearchWorker {
     }
 
     /// The answer, if one is ready or `wait` is set.
-    pub fn answer(&mut self, wait: bool) -> Option<Result<Response>> {
+    pub fn answer(&mut self, wait: bool) -> Option<Result<SearchResponse>> {
         let job = self.job.take_if(|job| wait || job.thread.is_finished())?;
         let (engine, answer) = job.thread.join().expect("the thinking thread panicked");
         self.engine = Some(engine);
@@ -75,23 +75,27 @@ impl SearchWorker {
 
 fn answer(
     engine: &mut Engine,
-    request: Request,
+    request: SearchRequest,
     game: &SeatedGame,
     stop: &Stop,
-) -> Result<Response> {
+) -> Result<SearchResponse> {
     engine.set_threads(0);
     Ok(match request {
-        Request::Move { level } => Response::Move(play::answer(engine, game, level, stop)?),
-        Request::Hint => {
-            let Hint { points, notes } = play::hint(engine, game, stop)?;
-            Response::Hint(points.first().copied(), notes)
+        SearchRequest::Move { level } => {
+            SearchResponse::Move(play::answer(engine, game, level, stop)?)
         }
-        Request::Review(record) => {
+        SearchRequest::Hint => {
+            let Hint { points, notes } = play::hint(engine, game, stop)?;
+            SearchResponse::Hint(points.first().copied(), notes)
+        }
+        SearchRequest::Review(record) => {
             engine.set_level(*LEVELS.end())?;
             let mut limits = Limits::default();
             limits.turn_time = Some(REVIEW_TIME);
             let searchers = (engine, &mut Solver::new(0, Some(REVIEW_SOLVER_BYTES))?);
-            Response::Review(Review::new(record, searchers, &limits, stop, |_, _| {})?.remarks())
+            SearchResponse::Review(
+                Review::new(record, searchers, &limits, stop, |_, _| {})?.remarks(),
+            )
         }
     })
 }

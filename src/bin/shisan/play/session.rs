@@ -12,7 +12,7 @@ use shisan::{
 
 use super::{
     input::{HELP, Input},
-    search_worker::{Request, Response, SearchWorker},
+    search_worker::{SearchRequest, SearchResponse, SearchWorker},
 };
 use crate::preferences::PreferencesFile;
 
@@ -65,17 +65,18 @@ impl PlaySession {
     /// Lets the engine work, and says whether it has answered. Only with `wait` does this block.
     pub fn think(&mut self, wait: bool) -> Result<bool> {
         if self.human_game.is_engines_turn() && !self.search_worker.is_busy() {
-            self.search_worker.ask(Request::Move { level: self.level }, &self.human_game.game);
+            self.search_worker
+                .ask(SearchRequest::Move { level: self.level }, &self.human_game.game);
         }
         match self.search_worker.answer(wait).transpose()? {
             None => return Ok(false),
-            Some(Response::Move(EngineTurn { actions, announcement })) => {
+            Some(SearchResponse::Move(EngineTurn { actions, announcement })) => {
                 self.notes.push(format!("Shisan {}.", describe(&self.human_game.game, &actions)));
                 self.notes.extend(announcement);
                 actions.into_iter().try_for_each(|action| self.act(action))?;
             }
-            Some(Response::Hint(point, notes)) => (self.hinted, self.notes) = (point, notes),
-            Some(Response::Review(notes)) => self.notes = notes,
+            Some(SearchResponse::Hint(point, notes)) => (self.hinted, self.notes) = (point, notes),
+            Some(SearchResponse::Review(notes)) => self.notes = notes,
         }
         Ok(true)
     }
@@ -197,13 +198,13 @@ impl PlaySession {
 
     fn hint(&mut self) -> Result<()> {
         self.human_game.require_persons_turn()?;
-        self.search_worker.ask(Request::Hint, &self.human_game.game);
+        self.search_worker.ask(SearchRequest::Hint, &self.human_game.game);
         Ok(())
     }
 
     fn review(&mut self) -> Result<()> {
         ensure!(!self.human_game.game.game().moves().is_empty(), "There is nothing to review yet.");
-        self.search_worker.ask(Request::Review(self.record()), &self.human_game.game);
+        self.search_worker.ask(SearchRequest::Review(self.record()), &self.human_game.game);
         Ok(())
     }
 

@@ -92,7 +92,7 @@ pub fn run(options: &Options, stop: &Stop) -> Result<()> {
         |nodes| bar.set_message(format!("{} positions; Ctrl-C stops", HumanCount(nodes)));
     let (first, rows) = (options.first, source.options().rows);
     let book = options.book.open(rows)?;
-    let from_book = recall(book.as_ref().filter(|_| target.is_none()), &position, first)?;
+    let from_book = look_up(book.as_ref().filter(|_| target.is_none()), &position, first)?;
     let is_from_book = from_book.is_some();
     let solution =
         from_book.map_or_else(|| solver.solve(&position, &question, stop, progress), Ok)?;
@@ -126,7 +126,7 @@ fn spinner() -> Result<ProgressBar> {
 }
 
 /// Not for a win whose proof is wanted: that is built from the solver's own memory.
-fn recall(
+fn look_up(
     book: Option<&Book>,
     position: &Position,
     first: Option<Point>,

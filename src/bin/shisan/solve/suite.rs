@@ -20,7 +20,7 @@ use shisan::{
     },
 };
 
-use super::{Options, SolutionView, recall};
+use super::{Options, SolutionView, look_up};
 use crate::print_error::print_error;
 
 #[derive(Default)]
@@ -51,7 +51,7 @@ pub fn run(path: &Path, options: &Options, stop: &Stop) -> Result<()> {
         let (mut solver, mut question) =
             (options.limits.solver(memory)?, options.limits.question(true));
         question.first = *first;
-        let from_book = recall(book.as_ref().filter(|_| !options.verify), position, *first)?;
+        let from_book = look_up(book.as_ref().filter(|_| !options.verify), position, *first)?;
         let is_from_book = from_book.is_some();
         let solution =
             from_book.map_or_else(|| solver.solve(position, &question, stop, |_| {}), Ok)?;
