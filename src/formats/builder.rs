@@ -32,6 +32,8 @@ pub struct TreeBuilder {
     at_tip: bool,
     /// The last key of the node that is being filled, while one is.
     key: Option<String>,
+    /// For the tree's nodes and text together.
+    max_bytes: Option<usize>,
 }
 
 /// How things stood when a variation was opened.
@@ -46,6 +48,11 @@ impl TreeBuilder {
     pub fn for_line(options: ReadOptions) -> Self {
         let wanted = [options.game, options.variation].map(|number| number.unwrap_or(1) as usize);
         Self { wanted: Some(wanted), ..Self::default() }
+    }
+
+    /// Keeps everything, but fails once the tree would take more than `max_bytes`.
+    pub fn within(max_bytes: usize) -> Self {
+        Self { max_bytes: Some(max_bytes), ..Self::default() }
     }
 
     pub fn is_in_game(&self) -> bool {
@@ -90,6 +97,7 @@ impl TreeBuilder {
         let (what, max) = self.wanted.map_or(("it", MAX_NODES), |_| ("a line", MAX_LINE_NODES));
         ensure!(self.tree.slots.len() < max, "{what} has over {max} nodes");
         let (id, text) = (self.tree.ids().end, self.tree.text.len().try_into()?);
+        self.require_room(size_of::<PackedNode>())?;
         self.tree.slots.try_reserve(1).context(NO_MEMORY)?;
         self.tree.slots.push(PackedNode { played, end: id + 1, text, line });
         self.path.push(id);
@@ -116,6 +124,7 @@ impl TreeBuilder {
 
     /// Gives the last node one more value.
     pub fn property(&mut self, key: &str, value: &str) -> Result<()> {
+        self.require_room(key.len() + value.len())?;
         let (Some(last_key), text) = (&mut self.key, &mut self.tree.text) else { return Ok(()) };
         text.try_reserve(key.len() + value.len() + 2).context(NO_MEMORY)?;
         if last_key != key {
@@ -128,7 +137,14 @@ impl TreeBuilder {
         Ok(())
     }
 
+    /// For moves that are left out, or may be.
     pub fn note(&mut self, line: u32, what: impl FnOnce() -> String) {
+        self.tree.is_partial = true;
+        self.mention(line, what);
+    }
+
+    /// For a note that is about no move.
+    pub fn mention(&mut self, line: u32, what: impl FnOnce() -> String) {
         note(&mut self.tree.notes, line, what);
     }
 
@@ -143,6 +159,13 @@ impl TreeBuilder {
             ensure!((1..=count).contains(&number), "there is no {what} {number}, only {count}");
         }
         Ok(self.tree)
+    }
+
+    fn require_room(&self, more: usize) -> Result<()> {
+        let taken =
+            || size_of_val(&*self.tree.slots) + size_of_val(&*self.path) + self.tree.text.len();
+        ensure!(self.max_bytes.is_none_or(|max| taken() + more <= max), NO_MEMORY);
+        Ok(())
     }
 
     fn is_in_wanted_game(&self) -> bool {

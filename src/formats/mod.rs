@@ -1,6 +1,8 @@
 //! Game files. Each format is read into one [`GameTree`], from which a [`Record`] takes one line.
 //! `docs/files.md` describes the formats.
 
+#[cfg(feature = "book")]
+mod bounded;
 pub mod builder;
 mod c5;
 mod detect;
@@ -33,6 +35,8 @@ pub mod versioned;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+#[cfg(feature = "book")]
+pub use bounded::read_tree_within;
 use builder::TreeBuilder;
 pub use encoding::{Encoding, MAX_FILE_MB, decode, read_bytes, read_text};
 pub use game_file::{FileError, GameFile};

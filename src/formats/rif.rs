@@ -71,7 +71,7 @@ pub fn read(text: &str, mut tree: TreeBuilder) -> Result<GameTree> {
         let row = Row::of(table, &element, |text| {
             let kept = &text[..text.floor_char_boundary(MAX_NAME_BYTES)];
             if kept.len() < text.len() {
-                tree.note(line, || format!("{} is cut to {MAX_NAME_BYTES} bytes", quoted(text)));
+                tree.mention(line, || format!("{} is cut to {MAX_NAME_BYTES} bytes", quoted(text)));
             }
             kept.into()
         });

@@ -145,7 +145,7 @@ impl SgfParser<'_> {
         } else if !outside.is_empty() {
             let what =
                 || format!("{} is outside the game, and is left out", quoted(outside.trim()));
-            self.tree.note(line, what);
+            self.tree.mention(line, what);
         }
         self.text.take(outside.len());
         Ok(start.is_some())

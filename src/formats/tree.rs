@@ -40,6 +40,8 @@ pub struct GameTree {
     pub among: [usize; 2],
     /// What the reader has left out, for the user.
     pub notes: Vec<String>,
+    /// Whether one of the notes is about moves that may be missing.
+    pub is_partial: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

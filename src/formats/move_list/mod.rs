@@ -45,7 +45,7 @@ const RESULTS: [&str; 19] = [
 pub fn read(text: &str, options: ReadOptions, tree: TreeBuilder) -> Result<GameTree> {
     let (layout, game) = (Layout::of(text), Alternating { tree, points: Vec::new() });
     let mut list = MoveList { game, options, layout, games: 0, is_over: false, bare_number: None };
-    layout.doubt.into_iter().for_each(|doubt| list.game.tree.note(0, || doubt.into()));
+    layout.doubt.into_iter().for_each(|doubt| list.game.tree.mention(0, || doubt.into()));
     for (number, line) in filled_lines(text) {
         list.read_line(number, line).with_context(|| format!("line {number}"))?;
     }
