@@ -81,6 +81,17 @@ pub enum YixinStep {
 }
 
 impl Command {
+    /// Whether it changes the book, or decides where such a change goes, or is `END` itself.
+    pub fn outlasts_end(&self) -> bool {
+        match self {
+            Self::Database(_, request, _) => !matches!(request, DatabaseRequest::Query(_)),
+            _ => matches!(
+                self,
+                Self::Start { .. } | Self::StartSides(..) | Self::Info(..) | Self::End
+            ),
+        }
+    }
+
     pub fn asks_for_move(&self) -> bool {
         matches!(
             self,

@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// From this `show_detail` on, the GUI knows `INFO` lines. An older one would take them for moves.
-const WIN_RATES: u64 = 2;
+pub const WIN_RATES: u64 = 2;
 
 /// Yixin-Board sends the row first, and numbers the rows from the bottom.
 pub fn name(point: Point, size: u8) -> String {

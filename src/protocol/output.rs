@@ -47,14 +47,15 @@ pub fn forbidden(position: &Position) {
     line(format_args!("FORBID {points}."));
 }
 
-/// A search's progress, in the form that pygomo reads.
-pub fn report(report: &Report, name: impl Fn(Point) -> String) {
+/// A search's progress, in the form that pygomo reads. Among several lines, the best has `rank` 1.
+pub fn report(report: &Report, rank: Option<usize>, name: impl Fn(Point) -> String) {
     let Report { depth, selective_depth, nodes, elapsed, .. } = report;
     let score = score(report.assessment);
+    let rank = rank.map_or(String::new(), |rank| format!(" multipv {rank}"));
     let speed = u128::from(*nodes) * 1000 / elapsed.as_micros().max(1);
     let moves: Vec<_> = report.line.iter().take(MAX_LINE_MOVES).copied().map(name).collect();
     line(format_args!(
-        "MESSAGE depth {depth}-{selective_depth} ev {score} n {nodes} n/ms {speed} tm {} pv {}",
+        "MESSAGE depth {depth}-{selective_depth}{rank} ev {score} n {nodes} n/ms {speed} tm {} pv {}",
         elapsed.as_millis(),
         moves.join(" ")
     ));
@@ -87,16 +88,6 @@ fn debug_lines(text: &str) -> impl Iterator<Item = String> {
     text.split(['\r', '\n']).filter(|part| !part.is_empty()).map(|part| format!("DEBUG {part}"))
 }
 
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn every_line_of_a_panic_message_gets_the_prefix() {
-        let lines: Vec<_> =
-            super::debug_lines("panicked at a.rs:1:\r\n7,7\n\nleft\rright").collect();
-        assert_eq!(lines, ["DEBUG panicked at a.rs:1:", "DEBUG 7,7", "DEBUG left", "DEBUG right"]);
-    }
-}
-
 /// Managers know points as `x,y`, and not by the names that the library's errors give them.
 pub fn error(error: &anyhow::Error) {
     let mut text = format!("{error:#}");
@@ -107,4 +98,14 @@ pub fn error(error: &anyhow::Error) {
         text = text.replace(&named, &named.replacen(&it.to_string(), &numbered, 1));
     }
     line(format_args!("ERROR {text}"));
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_line_of_a_panic_message_gets_the_prefix() {
+        let lines: Vec<_> =
+            super::debug_lines("panicked at a.rs:1:\r\n7,7\n\nleft\rright").collect();
+        assert_eq!(lines, ["DEBUG panicked at a.rs:1:", "DEBUG 7,7", "DEBUG left", "DEBUG right"]);
+    }
 }

@@ -29,7 +29,7 @@ enum Sequel {
 }
 
 /// Those that [`DatabaseRequest`] does not know are read whole, and not carried out.
-const DATABASE_AND_UNSUPPORTED: [(&str, Sequel); 29] = [
+const DATABASE_AND_UNSUPPORTED: [(&str, Sequel); 30] = [
     ("yxforbid", Sequel::Nothing),
     ("yxdraw", Sequel::Nothing),
     ("yxresign", Sequel::Nothing),
@@ -51,6 +51,7 @@ const DATABASE_AND_UNSUPPORTED: [(&str, Sequel); 29] = [
     ("yxclearbestmovedatabase", Sequel::Points),
     ("yxsetdatabase", Sequel::Path),
     ("yxlibtodb", Sequel::Path),
+    ("yxdbtolib", Sequel::Path),
     ("yxdbmerge", Sequel::Path),
     ("yxdbsplit", Sequel::Path),
     ("yxdbtotxt", Sequel::Path),

@@ -33,6 +33,8 @@ pub struct Interrupts {
     pub move_now: Stop,
     /// The manager has said `END` in the middle of a search, and wants no move.
     pub abandon: Stop,
+    /// A later command asks for a move, so the manager's clock is running.
+    pub move_requested: Stop,
 }
 
 /// Passes commands on until `END`, the end of the input, or the end of the session.
@@ -67,7 +69,10 @@ pub fn run(input: impl Read, session: &SyncSender<Request>) {
                 interrupts.abandon.stop();
                 interrupts.move_now.stop();
             }
-            Ok(command) if command.asks_for_move() => since_move_request = Duration::ZERO,
+            Ok(command) if command.asks_for_move() => {
+                since_move_request = Duration::ZERO;
+                std::mem::take(&mut interrupts.move_requested).stop();
+            }
             _ => {}
         }
         let request = Request { command, interrupts: interrupts.clone() };

@@ -42,6 +42,8 @@ pub struct Session {
     database: Database,
     /// The command that was last declined. The GUI sends one at every keystroke.
     declined: Option<&'static str>,
+    /// `END` has come in the middle of a search. Of the commands between, only edits still count.
+    is_ending: bool,
 }
 
 impl Session {
@@ -53,24 +55,30 @@ impl Session {
             position: None,
             blocked: Blocked::default(),
             declined: None,
+            is_ending: false,
         }
     }
 
     pub fn run(mut self, requests: impl IntoIterator<Item = Request>) {
         for Request { command, interrupts } in requests {
             log::debug!("{command:?}");
+            if self.is_ending && !command.as_ref().is_ok_and(Command::outlasts_end) {
+                continue;
+            }
             let searches = command.as_ref().is_ok_and(Command::asks_for_move);
             let ends = matches!(command, Ok(Command::End));
             let started = Instant::now();
             if let Err(error) = command.and_then(|command| self.execute(command, &interrupts)) {
                 output::error(&error);
             }
-            if ends || searches && interrupts.abandon.is_set() {
+            if ends {
                 break;
             }
             if searches {
                 self.settings.charge(started.elapsed());
+                self.is_ending = interrupts.abandon.is_set();
             }
+            self.database.catch_up(&interrupts.move_requested);
         }
     }
 
@@ -123,7 +131,8 @@ impl Session {
             Command::UnblockPath(moves) => self.blocked.remove_path(&moves)?,
             Command::UnblockAllPaths => self.blocked.clear_paths(),
             Command::Database(name, request, moves) => {
-                if !self.database.serve(request, self.game_of(&moves), self.settings.database)? {
+                let position = self.game_of(&moves);
+                if !self.database.serve(request, position, &self.settings, &mut self.engine)? {
                     self.decline(name, Database::REFUSAL);
                 }
             }
@@ -138,7 +147,7 @@ impl Session {
     }
 
     fn decline(&mut self, name: &'static str, why: &str) {
-        if self.declined.replace(name) != Some(name) {
+        if self.declined.replace(name) != Some(name) && !self.is_ending {
             output::line(format_args!("MESSAGE {name} {why}"));
         }
     }
@@ -149,7 +158,9 @@ impl Session {
         if !self.settings.in_yixin_board {
             self.engine.clear();
         }
-        output::line("OK");
+        if !self.is_ending {
+            output::line("OK");
+        }
     }
 
     /// A copy of the position, under the present rule and with the side to move that is due.
@@ -193,7 +204,7 @@ impl Session {
         self.engine.set_level(self.settings.level.unwrap_or(*Level::RANGE.end()))?;
         self.engine.set_varied(self.settings.against_person);
         self.engine.set_threads(self.settings.threads());
-        self.engine.set_memory_limit(self.settings.memory_limit());
+        self.engine.set_memory_limit(self.database.engine_limit(&self.settings));
         Ok(self.settings.limits())
     }
 
@@ -206,6 +217,7 @@ impl Session {
     ) -> Result<()> {
         let limits = self.prepare()?;
         let (detail, size) = (self.settings.detail, position.dimensions().0);
+        let wants_several = matches!(analysis, Some(Job::Analyse { lines: 2.. } | Job::EveryMove));
         let show = |analysis: &Analysis| {
             if detail > 0 {
                 display::show(analysis, detail, size);
@@ -215,7 +227,10 @@ impl Session {
                 false => point.to_string(),
             };
             // The best comes last, where a script looks for it.
-            analysis.lines.iter().rev().for_each(|report| output::report(report, name));
+            for (index, report) in analysis.lines.iter().enumerate().rev() {
+                let is_ranked = wants_several || analysis.lines.len() > 1;
+                output::report(report, is_ranked.then_some(index + 1), name);
+            }
         };
         let progress = |analysis: &Analysis| {
             if analysis.lines[0].elapsed >= QUIET_START && !interrupts.abandon.is_set() {
@@ -240,12 +255,7 @@ impl Session {
         }
         // The lower levels misjudge on purpose.
         if self.settings.level.is_none_or(|level| level == *Level::RANGE.end()) {
-            self.database.remember(
-                &position,
-                &analysis,
-                blocked.is_empty(),
-                self.settings.database,
-            );
+            self.database.remember(position, analysis, blocked.is_empty(), &self.settings);
         }
         Ok(())
     }

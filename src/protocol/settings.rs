@@ -9,7 +9,7 @@ use super::{
     words::{quote, split_word},
 };
 use crate::{
-    engine::api::{Level, Limits, limit_for_table},
+    engine::api::{DEFAULT_LIMIT, Level, Limits, limit_for_table},
     game::Rule,
     platform::fresh_seed,
 };
@@ -201,6 +201,11 @@ impl Settings {
 
     pub fn memory_limit(&self) -> Option<u64> {
         self.max_memory.into_iter().chain(self.hash_size.map(limit_for_table)).min()
+    }
+
+    /// For the whole process. A `hash_size` alone limits only the table.
+    pub fn process_limit(&self) -> Option<u64> {
+        self.max_memory.or(self.hash_size.is_none().then_some(DEFAULT_LIMIT as u64))
     }
 
     /// 0 means one for each core.

@@ -27,7 +27,7 @@ fn found(book: &Book, moves: &str) -> Option<(Value, u32)> {
 
 fn import(book: &Book, moves: &str) -> Vec<String> {
     let tree = parse_tree(format!("(;RU[0]{moves})").into(), Default::default()).unwrap();
-    book.import(&tree, Default::default(), || {}).unwrap()
+    book.import(&tree, Default::default(), || {}, |_| {}).unwrap().notes()
 }
 
 fn names(book: &Book, moves: &str) -> String {
@@ -162,4 +162,21 @@ fn pruning_takes_a_move_with_all_that_follows_and_nothing_else() {
     assert_eq!((names(&book, "h8"), book.count().unwrap()), ("h9 pass".into(), 4));
     book.prune(&after("h8"), |_| true, false).unwrap();
     assert_eq!((names(&book, ""), book.count().unwrap()), ("h8".into(), 2));
+}
+
+#[test]
+fn pruning_leaves_a_position_until_the_last_line_to_it_is_gone() {
+    let folder = Folder::new();
+    let book = folder.book("a.db");
+    import(&book, "(;B[hh];W[ig];B[kh];W[aa]C[deep])(;B[kh];W[ig];B[hh])");
+    assert_eq!(book.prune(&after("h8"), |_| true, false).unwrap(), []);
+    assert_eq!((names(&book, "h8"), book.count().unwrap()), ("".into(), 6));
+    assert_eq!(book.entry(&after("k8i7h8a1")).unwrap().unwrap().comment, "deep");
+    let left = book.prune(&after("h8i7"), |_| true, false).unwrap();
+    assert_eq!(
+        (left, book.count().unwrap()),
+        (vec![Some(Point::new(7, 4)), Some(Point::new(10, 7))], 6)
+    );
+    book.prune(&after("k8"), |_| true, false).unwrap();
+    assert_eq!(book.count().unwrap(), 3);
 }

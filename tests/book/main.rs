@@ -3,6 +3,8 @@
 mod commands;
 mod contents;
 mod deep;
+mod exchange;
+mod model;
 mod safety;
 
 use std::{

@@ -132,14 +132,62 @@ fn while_another_writes_reading_goes_on_and_writing_waits_only_so_long() {
 fn a_full_disk_is_named_and_the_book_stays_as_it_was() {
     let folder = with_sample();
     let before = folder.book("a.db").count().unwrap();
-    folder.write("big.sgf", format!("(;RU[0];B[aa];W[bb]C[{}])", "x".repeat(1 << 20)));
-    let mut limited = std::process::Command::new("sh");
-    limited.args(["-c", "trap '' XFSZ; ulimit -f 200; exec \"$0\" \"$@\""]);
-    limited.arg(env!("CARGO_BIN_EXE_shisan"));
-    let told = crate::outcome(folder.within(limited, "book import big.sgf --book a.db"));
-    assert_has(
-        &told.unwrap_err(),
-        "big.sgf was not imported: cannot use the book a.db: reading or writing failed; is the disk full?",
-    );
-    assert_eq!(folder.book("a.db").count().unwrap(), before);
+    for (length, cause) in [
+        (300 << 10, "cannot use the book a.db: reading or writing failed; is the disk full?"),
+        (1 << 20, "cannot use a temporary file; is the disk full?"),
+    ] {
+        folder.write("big.sgf", format!("(;RU[0];B[aa];W[bb]C[{}])", "x".repeat(length)));
+        let mut limited = std::process::Command::new("sh");
+        limited.args(["-c", "trap '' XFSZ; ulimit -f 200; exec \"$0\" \"$@\""]);
+        limited.arg(env!("CARGO_BIN_EXE_shisan"));
+        let told = crate::outcome(folder.within(limited, "book import big.sgf --book a.db"));
+        assert_has(&told.unwrap_err(), &format!("big.sgf was not imported: {cause}"));
+        assert_eq!(folder.book("a.db").count().unwrap(), before);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_book_is_read_without_write_access_even_if_its_log_has_changes() {
+    use std::os::unix::{fs::PermissionsExt, process::CommandExt};
+
+    let allow = |path: &std::path::Path, mode| {
+        fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap()
+    };
+    let (source, folder) = (with_sample(), Folder::new());
+    allow(&folder.path(""), 0o777);
+    // Another user may not reach the build's folder.
+    let (program, built) = (folder.path("shisan"), env!("CARGO_BIN_EXE_shisan"));
+    let copied = std::process::Command::new("cp").arg(built).arg(&program).status();
+    assert!(copied.unwrap().success());
+    let writer = source.book("a.db");
+    writer.set_comment(&after("h8"), "in the log").unwrap();
+    for (name, mode, files, comment) in [
+        ("closed 100%?", 0o555, &["a.db"][..], ""),
+        ("killed", 0o555, &["a.db", "a.db-wal"], "in the log"),
+        ("killed with index", 0o555, &["a.db", "a.db-wal", "a.db-shm"], "in the log"),
+        ("only the file", 0o777, &["a.db"], ""),
+    ] {
+        let shelf = folder.path(name);
+        fs::create_dir(&shelf).unwrap();
+        for file in files {
+            fs::copy(source.path(file), shelf.join(file)).unwrap();
+            allow(&shelf.join(file), 0o444);
+        }
+        allow(&shelf, mode);
+        let run = |arguments: &str| {
+            let mut command = folder.within(std::process::Command::new(&program), arguments);
+            command.arg("--book").arg(shelf.join("a.db"));
+            // Permissions do not bind root.
+            if fs::File::options().write(true).open(shelf.join("a.db")).is_ok() {
+                command.uid(65534).gid(65534);
+            }
+            crate::outcome(command)
+        };
+        assert_has(&run("book show h8 --json").unwrap(), &format!(r#""comment":"{comment}""#));
+        assert_has(&run("book export out.sgf --force").unwrap(), "Positions written");
+        assert_has(&run("book import out.sgf --rule caro").unwrap_err(), "read-only");
+        assert_eq!(fs::read_dir(&shelf).unwrap().count(), files.len(), "{name}");
+        allow(&shelf, 0o777);
+    }
 }

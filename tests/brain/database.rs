@@ -2,6 +2,7 @@
 
 use std::{fs, path::Path};
 
+use rusqlite::Connection;
 use tempfile::TempDir;
 
 use crate::{
@@ -66,12 +67,12 @@ fn comments_labels_and_values_outlast_a_kill() {
     assert_eq!(comment(&mut brain, "h8b1"), text);
     assert_eq!(
         ask(&mut brain, "yxquerydatabaseall", "h8a2"),
-        ["REFRESH", "2 0 30527 0 0 0 0", "2 1 3290917 200 9 0 0", "3 4 -1 0 0 0 0 é石", "DONE"]
+        ["REFRESH", "2 0 16215 0 0 0 0", "2 1 3290917 200 9 0 0", "3 4 -1 0 0 0 0 é石", "DONE"]
     );
     ask(&mut brain, "yxeditlabeldatabase 3,4 ", "h8a2");
     ask(&mut brain, "yxdeletedatabaseone", "h8a2c2");
     assert_eq!(ask(&mut brain, "yxquerydatabaseone", "h8a2c2"), ["ONE 0 0 0 0"]);
-    assert_eq!(tags(&mut brain, "yxdeletedatabaseall wlinsteprecursive 30", "h8a2"), ["2,0 w?"]);
+    assert_eq!(tags(&mut brain, "yxdeletedatabaseall wlinsteprecursive 30", "h8a2"), ["2,0 ?W"]);
     assert_eq!(tags(&mut brain, "yxdeletedatabaseall wlnostep", "h8a2"), [""; 0]);
 }
 
@@ -142,4 +143,151 @@ fn the_settings_files_book_is_opened_only_by_a_database_command() {
         ["LOAD DONE", "REFRESH", "DONE", "TEXT \"\""]
     );
     assert!(book.exists());
+}
+
+fn import(brain: &mut Brain, folder: &TempDir, nodes: &str) -> Vec<String> {
+    let path = folder.path().join("in.sgf");
+    fs::write(&path, format!("(;{nodes})")).unwrap();
+    messages(brain, &format!("yxlibtodb\n{}", path.display()))
+}
+
+#[test]
+fn no_claim_is_drawn_as_a_proof_and_no_tag_is_cut() {
+    let (folder, three) = (TempDir::new().unwrap(), "h8a1i8o1j8a15");
+    let mut brain = with_book(&folder);
+    import(&mut brain, &folder, ";B[hh];W[ab]LB[aa:W7][bb:73%][cc:7%][dd:L12]");
+    ask(&mut brain, "yxeditlabeldatabase 9,9 W5", "h8b1");
+    brain.ask_move(&format!("{}\nyxnbest 1", set_up(three)));
+    for (detail, rate) in [(3, "1,1 73%"), (1, "1,1 73")] {
+        let query = format!("info show_detail {detail}\nyxquerydatabaseall");
+        let mut drawn = tags(&mut brain, &query, "h8b1");
+        drawn.retain(|it| !it.starts_with("9,9"));
+        assert_eq!(drawn, ["0,0 ?W", rate, "2,2 7%", "3,3 ?L"]);
+        assert!(ask(&mut brain, &query, "h8b1").contains(&"9 9 -1 0 0 0 0 ?W5".into()));
+        assert!(tags(&mut brain, &query, three)[0].ends_with(" w3"));
+    }
+    assert!(!messages(&mut brain, "yxsavedatabase").concat().contains("DATABASE"));
+}
+
+#[test]
+fn the_book_is_exported_but_never_over_a_file_of_the_users() {
+    let (folder, other) = (TempDir::new().unwrap(), TempDir::new().unwrap());
+    let (mut brain, library) = (with_book(&folder), folder.path().join("库.lib"));
+    import(&mut brain, &folder, ";B[hh]LB[ig:A];W[ig]C[mine]");
+    let export = format!("yxdbtolib\n{}", library.display());
+    assert!(messages(&mut brain, &export).last().unwrap().starts_with("3 positions are written"));
+    assert!(brain.ask(&export).ends_with("so it stays"));
+    let error = brain.ask(&format!("yxdbtolib\n{}", folder.path().join(NAME).display()));
+    assert!(error.starts_with("ERROR") && error.contains("the book"), "{error}");
+
+    let mut second = with_book(&other);
+    messages(&mut second, &format!("yxlibtodb\n{}", library.display()));
+    let [old, new] = [&mut brain, &mut second].map(|it| ask(it, "yxquerydatabaseall", "h8"));
+    assert_eq!(old, new);
+    assert_eq!(comment(&mut second, "h8g9"), "\"mine\"");
+}
+
+#[test]
+fn edits_that_wait_behind_a_search_outlast_end() {
+    let folder = TempDir::new().unwrap();
+    let mut brain = with_book(&folder);
+    brain.send(&format!("INFO max_node -1\n{}\nyxnbest 1", set_up(QUIET)));
+    brain.wait_until_thinking();
+    brain.send("start 15\nyxedittextdatabase \"late\"7,7\ndone\nEND");
+    assert_eq!(brain.finish(false).0, [""; 0]);
+    assert_eq!(comment(&mut with_book(&folder), "h8"), "\"late\"");
+}
+
+/// Under Wine or an emulator, the brain need not see this process's locks.
+fn lock(folder: &TempDir) -> Option<Connection> {
+    let is_native = std::env::var_os("SHISAN_RUNNER").is_none();
+    let writer = is_native.then(|| Connection::open(folder.path().join(NAME)).unwrap());
+    writer.inspect(|it| it.execute_batch("BEGIN IMMEDIATE").unwrap())
+}
+
+#[test]
+fn while_another_process_writes_moves_and_queries_go_on_and_changes_wait() {
+    let folder = TempDir::new().unwrap();
+    let mut brain = with_book(&folder);
+    let Some(writer) = lock(&folder) else { return eprintln!("skipped: not native") };
+    let told = messages(&mut brain, "yxedittextdatabase \"first\"7,7\ndone");
+    assert_eq!(told, ["another process is writing to the book, so changes wait for it"]);
+    brain.ask_move(&format!("{}\nyxnbest 2", set_up(QUIET)));
+    brain.ask_move(&format!(
+        "yxedittextdatabase \"second\"7,7\ndone\n{}\nyxnbest 1",
+        set_up("h8a1")
+    ));
+    assert!(tags(&mut brain, "yxquerydatabaseall", QUIET).is_empty());
+    drop(writer);
+    messages(&mut brain, "yxsavedatabase");
+    assert_eq!(tags(&mut brain, "yxquerydatabaseall", QUIET).len(), 2);
+    assert_eq!(comment(&mut brain, "h8"), "\"second\"");
+}
+
+#[test]
+fn changes_that_still_wait_at_the_end_go_into_a_second_book() {
+    let folder = TempDir::new().unwrap();
+    let mut brain = with_book(&folder);
+    let Some(writer) = lock(&folder) else { return eprintln!("skipped: not native") };
+    brain.ask_move(&format!("{}\nyxnbest 2", set_up(QUIET)));
+    brain.send("yxedittextdatabase \"kept\"7,7\ndone\nyxdeletedatabaseone\n0,0\ndone\nEND");
+    brain.finish(false);
+    let told = brain.chatter.join("\n");
+    assert!(
+        told.contains("a deletion was not carried out") && told.ends_with("unsaved.db instead: 2"),
+        "{told}"
+    );
+    drop(writer);
+
+    let (mut brain, book) = (launch(0), folder.path().join(NAME));
+    let told = messages(&mut brain, &format!("yxsetdatabase\n{}", book.display()));
+    assert!(told[2].ends_with("merge it, and delete it"), "{told:?}");
+    messages(&mut brain, &format!("yxdbmerge\n{}", book.with_extension("unsaved.db").display()));
+    assert_eq!(tags(&mut brain, "yxquerydatabaseall", QUIET).len(), 2);
+    assert_eq!(comment(&mut brain, "h8"), "\"kept\"");
+}
+
+#[test]
+fn the_memory_limit_holds_with_a_book_and_what_would_break_it_is_refused() {
+    const LIMIT: u64 = 30 << 20;
+    let folder = TempDir::new().unwrap();
+    let mut brain = launch(0);
+    let open = format!("yxsetdatabase\n{}", folder.path().join(NAME).display());
+    brain.expect(
+        &format!("INFO max_memory 17825792\n{open}"),
+        "ERROR a book needs a max_memory of at least 20971520",
+    );
+    let search =
+        format!("INFO max_node 9000000\nINFO timeout_turn 600\n{}\nyxnbest 1", set_up(QUIET));
+    brain.ask_move(&format!("INFO max_memory {LIMIT}\n{search}"));
+    messages(&mut brain, &open);
+
+    let point =
+        |at: usize| String::from_iter([at % 15, at / 15].map(|it| char::from(b'a' + it as u8)));
+    let line =
+        |at: usize| format!("(;B[{}];W[{}]C[{at:0>200}])", point(at % 100), point(100 + at / 100));
+    for part in 0..4 {
+        let told = import(
+            &mut brain,
+            &folder,
+            &String::from_iter((0..2000).map(|it| line(2000 * part + it))),
+        );
+        assert!(told.iter().any(|it| it.ends_with("is imported")), "{told:?}");
+    }
+    let large = folder.path().join("large.sgf");
+    fs::write(&large, format!("({})", ";".repeat(500_000))).unwrap();
+    let wordy = folder.path().join("wordy.sgf");
+    fs::write(&wordy, format!("(;B[hh]C[{}])", "x".repeat(700_000))).unwrap();
+    for (command, path) in
+        [("yxlibtodb", large), ("yxlibtodb", wordy), ("yxdbtolib", folder.path().join("out.lib"))]
+    {
+        let error = brain.ask(&format!("{command}\n{}", path.display()));
+        assert!(error.starts_with("ERROR") && error.contains("memory"), "{error}");
+    }
+    brain.ask_move(&search);
+    assert_eq!(tags(&mut brain, "yxdeletedatabaseall", ""), [""; 0]);
+    #[cfg(target_os = "linux")]
+    if std::env::var_os("SHISAN_RUNNER").is_none() {
+        assert!(brain.peak_bytes() <= LIMIT, "{}", brain.peak_bytes());
+    }
 }

@@ -59,6 +59,13 @@ fn several_lines_are_shown_and_win_rates_only_to_a_gui_that_knows_them() {
     let named = Point::new(best.y, 14 - best.x);
     assert!(last_search_line(&brain).contains(&format!(" pv {named} ")));
 
+    let ranks =
+        brain.chatter.iter().filter_map(|it| it.split_once(" multipv ")?.1.split(' ').next());
+    assert!(Vec::from_iter(ranks).ends_with(&["3", "2", "1"]), "{:?}", brain.chatter);
+    assert!(last_search_line(&brain).contains(" multipv 1 ev "));
+    brain.ask_move(&board(QUIET));
+    assert!(!last_search_line(&brain).contains("multipv"));
+
     let mut brain = launch(3);
     brain.send(&format!("{}\nyxnbest 3", set_up(QUIET)));
     let lines = Vec::from_iter(
@@ -136,6 +143,7 @@ fn no_comment_or_path_is_taken_for_a_command() {
     for request in [
         "yxhashdump\nend",
         "yxlibtodb\nend games.lib",
+        "yxdbtolib\nend",
         "yxeditlabeldatabase 3,4 end\n7,7\ndone",
         "yxedittvddatabase 2 -1 50 0\ndone",
         "yxdeletedatabaseall wl recursive\n7,7\ndone",

@@ -13,7 +13,9 @@ const MIN_PROVER_BYTES: usize = MB / 2;
 /// Forgetting half of a larger graph would take long enough to matter on the clock.
 const MAX_PROVER_BYTES: usize = 4 * MB;
 const MIN_TABLE_BYTES: usize = MB / 4;
-const DEFAULT_LIMIT: usize = 512 * MB;
+pub const DEFAULT_LIMIT: usize = 512 * MB;
+/// With less, there is no search.
+pub const LEAST_LIMIT: u64 = (FIXED_BYTES + 2 * (FIRST_THREAD_BYTES + MIN_PROVER_BYTES)) as u64;
 /// Giving a larger table back to the system would hold up the exit, which managers wait for.
 const MAX_PLAYING_TABLE_BYTES: usize = 512 * MB;
 /// About what a thread searches in a millisecond, and stores for each node.
@@ -41,9 +43,8 @@ impl MemoryPlan {
     pub fn new(limit: Option<u64>, threads: usize) -> Result<Self, Error> {
         let limit = limit.map_or(DEFAULT_LIMIT, |bytes| bytes.try_into().unwrap_or(usize::MAX));
         let least = pool_bytes(1) + MIN_PROVER_BYTES;
-        let needed = FIXED_BYTES + 2 * least;
-        if limit < needed {
-            return Err(Error::TooLittleMemory { needed: needed as u64 });
+        if (limit as u64) < LEAST_LIMIT {
+            return Err(Error::TooLittleMemory { needed: LEAST_LIMIT });
         }
         // The threads get at most half of what is free, and the table the rest.
         let free = limit - FIXED_BYTES;

@@ -15,7 +15,7 @@ mod training;
 
 pub use level::Level;
 pub use limits::{Limits, seed, threads_for};
-pub use memory::limit_for_table;
+pub use memory::{DEFAULT_LIMIT, LEAST_LIMIT, limit_for_table};
 pub use player::Engine;
 pub use report::{Analysis, Assessment, Report, score_of_win_rate};
 pub use solver::{Answer, Question, Solution, Solver};

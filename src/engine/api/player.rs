@@ -63,6 +63,16 @@ impl Engine {
         self.memory_limit = bytes;
     }
 
+    /// Frees at once what a limit of `bytes` has no room for. Announced wins are kept.
+    pub(crate) fn shrink_to(&mut self, bytes: u64) {
+        let Ok(plan) = MemoryPlan::new(Some(bytes), self.threads) else { return };
+        self.pool
+            .take_if(|(old, _)| old.threads > plan.threads || old.prover_bytes > plan.prover_bytes);
+        if self.table.bytes() > plan.max_table_bytes {
+            self.table = TranspositionTable::new(0);
+        }
+    }
+
     /// Sets the strength, from 1 for a beginner's opponent to 10, the default, for full strength.
     /// Lower levels search less, on one thread, and misjudge quiet positions.
     ///

@@ -4,8 +4,15 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{DatabaseRequest, Switches};
-use crate::{engine::api::Analysis, game::Position};
+use super::DatabaseRequest;
+use crate::{
+    engine::{
+        api::{Analysis, Engine},
+        search::Stop,
+    },
+    game::Position,
+    protocol::settings::Settings,
+};
 
 pub struct Database;
 
@@ -20,10 +27,17 @@ impl Database {
         &mut self,
         request: DatabaseRequest,
         _: Result<Position>,
-        _: Switches,
+        _: &Settings,
+        _: &mut Engine,
     ) -> Result<bool> {
         Ok(matches!(request, DatabaseRequest::Query(_) | DatabaseRequest::Save))
     }
 
-    pub fn remember(&self, _: &Position, _: &Analysis, _: bool, _: Switches) {}
+    pub fn remember(&mut self, _: Position, _: Analysis, _: bool, _: &Settings) {}
+
+    pub fn catch_up(&mut self, _: &Stop) {}
+
+    pub fn engine_limit(&mut self, settings: &Settings) -> Option<u64> {
+        settings.memory_limit()
+    }
 }

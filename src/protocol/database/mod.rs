@@ -3,10 +3,18 @@
 #[cfg(not(feature = "book"))]
 mod absent;
 #[cfg(feature = "book")]
+mod actions;
+#[cfg(feature = "book")]
+mod memory;
+#[cfg(feature = "book")]
 mod present;
 #[cfg(feature = "book")]
 mod replies;
 mod request;
+#[cfg(feature = "book")]
+mod task;
+#[cfg(feature = "book")]
+mod worker;
 
 #[cfg(not(feature = "book"))]
 pub use absent::Database;

@@ -1,39 +1,56 @@
-//! Carries out the database commands on a book, and keeps the brain's searches there.
+//! The session's side of the database. The book itself is with a [worker](super::worker), so that
+//! no move has to wait for the disk, for another process or for a long command.
 
 use std::{
-    path::{Path, PathBuf},
-    time::Duration,
+    path::PathBuf,
+    sync::{
+        Arc,
+        atomic::Ordering::SeqCst,
+        mpsc::{self, Receiver, RecvTimeoutError, Sender},
+    },
+    thread::{self, JoinHandle},
+    time::{Duration, Instant},
 };
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::{
-    DatabaseRequest, Edit, Switches, replies,
-    request::{Filter, Query},
+    DatabaseRequest,
+    memory::Shares,
+    replies::{Gui, message},
+    task::{Load, Task, Work},
+    worker,
 };
 use crate::{
-    engine::api::Analysis,
-    formats::{self, ReadOptions},
-    game::{Position, Symmetry},
-    platform::text::sanitise,
-    protocol::output,
-    toolkit::book::{Access, Book, Claim, SearchResult, Value},
+    engine::{
+        api::{Analysis, Engine},
+        search::Stop,
+    },
+    game::Position,
+    protocol::settings::Settings,
 };
 
-/// A move request may be waiting behind an edit.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// How long replies that are about to come may keep their place before a move request. It is for
+/// all commands between two moves together, and well within the reserve of every move.
+const GRACE: Duration = Duration::from_millis(10);
+const POLL: Duration = Duration::from_millis(1);
 
 pub struct Database {
     /// The settings file's book. It is opened at the first database command, so never in a match.
     configured: Option<PathBuf>,
-    book: Option<Book>,
+    worker: Option<(Sender<Task>, JoinHandle<()>)>,
+    load: Arc<Load>,
+    /// Disconnects when the worker has finished the last task, or has put it off.
+    last_task: Option<Receiver<()>>,
+    grace_used: Duration,
 }
 
 impl Database {
     pub const REFUSAL: &str = "does nothing until a book is open: use dbset";
 
     pub fn new(configured: Option<PathBuf>) -> Self {
-        Self { configured, book: None }
+        let (worker, load, last_task, grace_used) = Default::default();
+        Self { configured, worker, load, last_task, grace_used }
     }
 
     /// Returns false if it declines an edit for want of a book.
@@ -41,134 +58,117 @@ impl Database {
         &mut self,
         request: DatabaseRequest,
         position: Result<Position>,
-        switches: Switches,
+        settings: &Settings,
+        engine: &mut Engine,
     ) -> Result<bool> {
-        // Errors quote paths, and other people's files.
-        self.carry_out(request, position, switches)
-            .map_err(|it| anyhow!(sanitise(&format!("{it:#}"))))
+        let (shares, is_read_only) = (self.shares(settings), settings.database.is_read_only);
+        let configured = self.configured.take();
+        let path = if let DatabaseRequest::Open(path) = &request { Some(path) } else { None };
+        if let Some(path) = path.cloned().or(configured) {
+            shares.require_room()?;
+            shares.for_engine(false).into_iter().for_each(|limit| engine.shrink_to(limit));
+            self.submit(Work::Open { path, may_create: !is_read_only }, settings)?;
+        }
+        if !self.load.has_book() {
+            return Ok(!matches!(request, DatabaseRequest::Edit(_) | DatabaseRequest::Export(_)));
+        }
+        let work = match request {
+            DatabaseRequest::Open(_) => return Ok(true),
+            DatabaseRequest::Save => Work::Save,
+            DatabaseRequest::Query(query) => Work::Query(position?, query),
+            DatabaseRequest::Export(path) => Work::Export(position?, path),
+            DatabaseRequest::Edit(edit) => {
+                ensure!(!is_read_only, "the database is set to read-only");
+                Work::Edit(position?, edit)
+            }
+        };
+        if work.is_transfer() {
+            shares.for_engine(true).into_iter().for_each(|limit| engine.shrink_to(limit));
+        }
+        self.submit(work, settings).map(|()| true)
     }
 
     /// `is_whole` says that no move was blocked. A failure is only mentioned, since the move is out.
     pub fn remember(
-        &self,
-        position: &Position,
-        analysis: &Analysis,
-        is_whole: bool,
-        switches: Switches,
-    ) {
-        let is_wanted = !switches.is_unused && !switches.is_read_only;
-        let Some(book) = self.book.as_ref().filter(|_| is_wanted && position.five().is_none())
-        else {
-            return;
-        };
-        let kept = book.add_moves(position, &analysis.lines, &analysis.lost).and_then(|()| {
-            if is_whole { book.add_search(position, &analysis.lines[..1]) } else { Ok(()) }
-        });
-        if let Err(error) = kept {
-            message(&format!("the search was not kept: {error:#}"));
-        }
-    }
-
-    fn carry_out(
         &mut self,
-        request: DatabaseRequest,
-        position: Result<Position>,
-        switches: Switches,
-    ) -> Result<bool> {
-        let configured = self.configured.take();
-        if let Some(path) = if let DatabaseRequest::Open(path) = &request {
-            Some(path)
-        } else {
-            configured.as_ref()
-        } {
-            self.book = Some(open(path, !switches.is_read_only)?);
-            replies::file("LOAD", path);
-        }
-        match (request, &self.book) {
-            (DatabaseRequest::Edit(_), None) => return Ok(false),
-            (DatabaseRequest::Open(_), _) | (_, None) => {}
-            (DatabaseRequest::Save, Some(book)) => {
-                book.checkpoint().map(|()| replies::file("SAVE", book.path()))?
-            }
-            (DatabaseRequest::Query(query), Some(book)) => {
-                replies::answer(book, &position?, query)?
-            }
-            (DatabaseRequest::Edit(edit), Some(book)) => {
-                ensure!(!switches.is_read_only, "the database is set to read-only");
-                apply(book, &position?, edit)?;
+        position: Position,
+        Analysis { lines, lost, .. }: Analysis,
+        is_whole: bool,
+        settings: &Settings,
+    ) {
+        let is_wanted = !settings.database.is_unused && !settings.database.is_read_only;
+        if is_wanted && self.load.has_book() && position.five().is_none() {
+            let work = Work::Search { position, lines, lost, is_whole };
+            if let Err(error) = self.submit(work, settings) {
+                message(&format!("the search was not kept: {error:#}"));
             }
         }
-        Ok(true)
+    }
+
+    /// Waits for the worker, so that replies come in the order of their commands, but only until
+    /// `move_requested`.
+    pub fn catch_up(&mut self, move_requested: &Stop) {
+        while let Some(last_task) = &self.last_task {
+            let (started, is_urgent) = (Instant::now(), move_requested.is_set());
+            if is_urgent && (self.grace_used >= GRACE || !self.load.is_only_quick_replies()) {
+                return;
+            }
+            if last_task.recv_timeout(POLL) != Err(RecvTimeoutError::Timeout) {
+                self.last_task = None;
+            }
+            self.grace_used += if is_urgent { started.elapsed() } else { Duration::ZERO };
+        }
+    }
+
+    /// What the book leaves of the memory, for the move that is about to be searched.
+    pub fn engine_limit(&mut self, settings: &Settings) -> Option<u64> {
+        self.grace_used = Duration::ZERO;
+        let shares = self.shares(settings);
+        let is_sharing = self.load.has_book() || self.load.has_transfer();
+        let left = shares.for_engine(self.load.has_transfer()).filter(|_| is_sharing);
+        settings.memory_limit().into_iter().chain(left).min()
+    }
+
+    /// Closes the book if the limit has been set too low for it.
+    fn shares(&mut self, settings: &Settings) -> Shares {
+        let shares = Shares::of(settings.process_limit());
+        if let Err(error) = shares.require_room()
+            && self.load.has_book()
+            && self.submit(Work::Close, settings).is_ok()
+        {
+            message(&format!("the book is closed: {error}"));
+        }
+        shares
+    }
+
+    fn submit(&mut self, work: Work, settings: &Settings) -> Result<()> {
+        let (shares, gui) = (Shares::of(settings.process_limit()), Gui::of(settings.detail));
+        let (task, done) = Task::new(work, gui, shares, &self.load)?;
+        let (tasks, _) = match &mut self.worker {
+            Some(worker) => worker,
+            none => {
+                let ((tasks, queue), load) = (mpsc::channel(), Arc::clone(&self.load));
+                let thread = thread::Builder::new().name("database".into());
+                let thread = thread.spawn(move || worker::run(&queue, &load));
+                none.insert((tasks, thread.context("cannot start a thread")?))
+            }
+        };
+        if matches!(task.work, Work::Close) {
+            self.load.is_open.store(false, SeqCst);
+        }
+        tasks.send(task).ok().context("the database has stopped after a fault")?;
+        self.last_task = Some(done);
+        Ok(())
     }
 }
 
-/// Yixin-Board gives the row first.
-fn open(path: &Path, may_create: bool) -> Result<Book> {
-    Ok(Book::open(path, Access { may_create, patience: PATIENCE })?.seen(Symmetry::TRANSPOSED))
-}
-
-fn apply(book: &Book, position: &Position, edit: Edit) -> Result<()> {
-    match edit {
-        Edit::Claim { result, score, depth } => {
-            book.set_claim(position, |claim, finding| amend(claim, finding, result, score, depth))?;
-            replies::answer(book, position, Query::Value)
-        }
-        Edit::Comment(draft) => draft.take().map_or(Ok(()), |it| book.set_comment(position, &it)),
-        Edit::Label(point, label) => book.set_label(position, point, &label),
-        Edit::Forget => book.forget(position),
-        Edit::Prune(filter, is_recursive) => {
-            book.prune(position, |value| passes(filter, value), is_recursive)?;
-            replies::answer(book, position, Query::Moves)
-        }
-        Edit::Import(path) => {
-            let options = ReadOptions { rule: Some(position.rule()), ..ReadOptions::default() };
-            let notes = book.import(&formats::read_tree(&path, options)?, options, || {})?;
-            notes.iter().for_each(|note| message(note));
-            message(&format!("{} is imported", path.display()));
-            Ok(())
-        }
-        Edit::Merge(path) => {
-            let count = book.merge(&open(&path, false)?, false, || {})?;
-            message(&format!("{count} positions are merged"));
-            Ok(())
+/// The worker finishes or saves all that it has been given.
+impl Drop for Database {
+    fn drop(&mut self) {
+        if let Some((tasks, thread)) = self.worker.take() {
+            drop(tasks);
+            // The panic hook has told of a panic already.
+            _ = thread.join();
         }
     }
-}
-
-fn amend(
-    claim: &mut Claim,
-    finding: Option<&SearchResult>,
-    result: Option<char>,
-    score: Option<i32>,
-    depth: Option<i32>,
-) {
-    // The letter is for the side that has just moved.
-    claim.result = result.map_or(claim.result, |letter| match letter {
-        'w' => Some(Value::Loss(None)),
-        'l' => Some(Value::Win(None)),
-        'd' => Some(Value::Draw),
-        _ => None,
-    });
-    if score.is_some() {
-        // So that it is shown, until a search goes deeper.
-        (claim.score, claim.depth) = (score, claim.depth.max(finding.map(|it| it.depth)));
-    }
-    claim.depth = depth.map(|depth| depth.max(0).unsigned_abs()).or(claim.depth);
-}
-
-fn passes(filter: Filter, value: Option<Value>) -> bool {
-    let decided = value.filter(|it| matches!(it, Value::Win(_) | Value::Loss(_)));
-    match filter {
-        Filter::All => true,
-        Filter::Wins => matches!(value, Some(Value::Win(_))),
-        Filter::Losses => matches!(value, Some(Value::Loss(_))),
-        Filter::Decided => decided.is_some(),
-        Filter::Undecided => decided.is_none(),
-        Filter::DecidedWithoutDistance => decided.is_some_and(|it| it.plies().is_none()),
-        Filter::DecidedWithin(most) => decided.and_then(Value::plies).is_some_and(|it| it <= most),
-    }
-}
-
-fn message(text: &str) {
-    output::line(format_args!("MESSAGE {}", sanitise(text)));
 }

@@ -18,6 +18,7 @@ pub enum DatabaseRequest {
     Save,
     Query(Query),
     Edit(Edit),
+    Export(PathBuf),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -82,6 +83,7 @@ impl DatabaseRequest {
             "yxdeletedatabaseone" => edit(Ok(Edit::Forget)),
             "yxdeletedatabaseall" => edit(prune(text)),
             "yxlibtodb" => edit(path(text).map(Edit::Import)),
+            "yxdbtolib" => path(text).map(Self::Export),
             "yxdbmerge" => edit(path(text).map(Edit::Merge)),
             _ => return None,
         })
@@ -95,6 +97,10 @@ impl PendingComment {
 
     pub fn take(&self) -> Option<String> {
         self.0.lock().ok()?.take()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.0.lock().ok().and_then(|text| text.as_ref().map(String::len)).unwrap_or(0)
     }
 
     /// Gives this the text of `later`, unless it is too late for that.

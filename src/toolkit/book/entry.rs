@@ -60,21 +60,11 @@ impl Entry {
         self.proved().is_none() && self.claim.value().is_some() && outweighs
     }
 
-    /// Adds `other` to this. Where two claims or labels are as good, the old one stays.
-    pub(super) fn absorb(&mut self, other: Self) -> Result<()> {
-        other.finding.map(|finding| self.find(finding)).transpose()?;
-        let rank = |it: &Option<(Answer, _)>| it.as_ref().map(|it| it.0 == Answer::Fours);
-        if rank(&other.solved) > rank(&self.solved) {
-            self.solved = other.solved;
+    /// A win by fours replaces any other answer, and otherwise the first stays.
+    pub(super) fn solve(&mut self, new: (Answer, Vec<Point>)) {
+        if self.solved.as_ref().is_none_or(|old| new.0 == Answer::Fours && old.0 != Answer::Fours) {
+            self.solved = Some(new);
         }
-        self.claim.absorb(other.claim);
-        other.moves.into_iter().for_each(|point| self.add_move(point));
-        self.grown = self.grown.max(other.grown);
-        for (point, label) in other.labels {
-            self.labels.entry(point).or_insert(label);
-        }
-        self.add_comment(&other.comment);
-        Ok(())
     }
 
     /// A proof replaces an estimate, a quicker proof a slower one, and deeper work shallower.
@@ -99,28 +89,6 @@ impl Entry {
         }
     }
 
-    /// Both comments are kept, unless one has the other's lines already.
-    pub(super) fn add_comment(&mut self, more: &str) {
-        let holds = |all: &str, part: &str| {
-            part.trim().is_empty() || format!("\n{all}\n").contains(&format!("\n{part}\n"))
-        };
-        if !holds(&self.comment, more) {
-            let is_within = holds(more, &self.comment);
-            self.comment =
-                if is_within { more.into() } else { format!("{}\n{more}", self.comment) };
-        }
-    }
-
-    /// As it counts in a book that is not known to be the user's own: its proofs are claims.
-    pub(super) fn distrusted(mut self) -> Self {
-        if let Some(SearchResult { value, depth, .. }) =
-            self.finding.take_if(|it| it.value.is_decided())
-        {
-            self.claim = Claim { depth: Some(depth), ..value.into() };
-        }
-        Self { solved: None, grown: 0, ..self }
-    }
-
     pub(super) fn turned(mut self, turn: impl Fn(Point) -> Point) -> Self {
         let found = self.finding.iter_mut().flat_map(|it| &mut it.line);
         let solved = self.solved.iter_mut().flat_map(|it| &mut it.1);
@@ -135,14 +103,6 @@ impl Claim {
     pub fn value(self) -> Option<Value> {
         let result = self.result.map(|it| it.with_distance_of(self.score.unwrap_or(0)));
         result.or(self.score.map(Value::Estimate))
-    }
-
-    /// A result outranks a score, and then depth counts.
-    pub(super) fn absorb(&mut self, other: Self) {
-        let rank = |it: Self| (it.result.is_some(), it.score.is_some(), it.depth.unwrap_or(0));
-        if rank(other) > rank(*self) {
-            *self = other;
-        }
     }
 }
 

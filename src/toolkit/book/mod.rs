@@ -3,12 +3,20 @@
 //! Each position has one [`Entry`], whatever its move order and however the board is turned. Every
 //! point that goes in or comes out is as the caller sees the board.
 
+mod comment;
+mod conflict;
 mod entry;
 mod export;
 mod grow;
 mod import;
+mod merge;
+mod notation;
+mod place;
 mod prune;
 mod row;
+mod scratch;
+mod snapshot;
+mod statement;
 mod store;
 mod value;
 mod work;
@@ -16,8 +24,10 @@ mod work;
 use std::{cmp::Reverse, path::Path, rc::Rc};
 
 use anyhow::{Result, ensure};
+pub use conflict::{Conflict, Outcome};
 pub use entry::{Claim, Entry, SearchResult};
 pub use grow::Growth;
+pub use import::Imported;
 use row::Key;
 pub use store::Access;
 use store::Store;
@@ -75,6 +85,21 @@ impl Book {
         self.store.checkpoint()
     }
 
+    /// Whether it was opened without write access and has changed since, so must be opened again.
+    pub fn is_outdated(&self) -> bool {
+        self.store.is_outdated()
+    }
+
+    /// From now on, an entry of more than `bytes` is an error to read or to write.
+    pub fn limit_entries(&self, bytes: usize) -> Result<()> {
+        self.store.limit_entries(bytes)
+    }
+
+    /// Makes all changes of `job` or none. Gives `None` at once while another process writes.
+    pub fn try_write<T>(&self, job: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+        self.store.try_write(job)
+    }
+
     pub fn entry(&self, position: &Position) -> Result<Option<Entry>> {
         let (key, symmetry) = self.key(position)?;
         let back = |point| symmetry.inverse().apply(point, position.size());
@@ -84,6 +109,15 @@ impl Book {
     /// Best first. Every move is tried, so it finds the positions that other orders have led to,
     /// and all mirror images.
     pub fn moves(&self, position: &Position) -> Result<Vec<KnownMove>> {
+        self.map_moves(position, |known| known)
+    }
+
+    /// Like [`Self::moves`], for a caller who has no room for all their comments at once.
+    pub fn map_moves<T>(
+        &self,
+        position: &Position,
+        map: impl Fn(KnownMove) -> T,
+    ) -> Result<Vec<T>> {
         self.store.read(|| {
             let Entry { moves: stored, mut labels, .. } = self.entry(position)?.unwrap_or_default();
             let others = position.empty_points().map(Some).filter(|it| !stored.contains(it));
@@ -92,11 +126,12 @@ impl Book {
                 let label = point.and_then(|point| labels.remove(&point));
                 let entry = self.entry(&after(position, point)?)?;
                 if label.is_some() || entry.is_some() {
-                    known.push(KnownMove { point, label, entry });
+                    let found = KnownMove { point, label, entry };
+                    known.push((found.value(), map(found)));
                 }
             }
-            known.sort_by_key(|it| rank(it.value()));
-            Ok(known)
+            known.sort_by_key(|it| rank(it.0));
+            Ok(known.into_iter().map(|it| it.1).collect())
         })
     }
 
@@ -119,9 +154,9 @@ impl Book {
     /// An empty label deletes the old one.
     pub fn set_label(&self, position: &Position, point: Point, label: &str) -> Result<()> {
         position.require_empty(point)?;
-        self.edit(position, |entry| match label {
+        self.edit(position, |entry| match label.trim() {
             "" => _ = entry.labels.remove(&point),
-            _ => _ = entry.labels.insert(point, label.into()),
+            label => _ = entry.labels.insert(point, label.into()),
         })
     }
 
@@ -132,22 +167,6 @@ impl Book {
         change: impl FnOnce(&mut Claim, Option<&SearchResult>),
     ) -> Result<()> {
         self.edit(position, |entry| change(&mut entry.claim, entry.finding.as_ref()))
-    }
-
-    /// Adds all of `other`, and counts its positions. Its proofs are claims unless `is_trusted`.
-    pub fn merge(&self, other: &Self, is_trusted: bool, mut progress: impl FnMut()) -> Result<u64> {
-        let is_same = self.path().canonicalize()? == other.path().canonicalize()?;
-        ensure!(!is_same, "{} is the book itself", other.path().display());
-        let (book, mut count) = (self.seen(Symmetry::IDENTITY), 0);
-        self.store.write_in_bulk(|| {
-            other.store.for_each(|position, entry| {
-                count += 1;
-                progress();
-                let entry = if is_trusted { entry } else { entry.distrusted() };
-                book.try_change(&position, |known| known.absorb(entry))
-            })
-        })?;
-        Ok(count)
     }
 
     fn edit(&self, position: &Position, change: impl FnOnce(&mut Entry)) -> Result<()> {

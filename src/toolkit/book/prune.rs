@@ -1,11 +1,15 @@
-//! Deleting from a book.
+//! Deleting from a book. A position that nobody has named goes only with the last move to it.
 
-use std::collections::HashSet;
+use std::iter;
 
 use anyhow::Result;
 
-use super::{Book, Entry, Value, after};
-use crate::game::Position;
+use super::{Book, Entry, Value, after, scratch::Scratch};
+use crate::game::{Colour, Point, Position, Symmetry};
+
+/// Depth first, so that a walk takes memory only for its longest line: each position on the way,
+/// with the moves from it that are yet to be followed.
+type Path = Vec<(Position, Vec<Option<Point>>)>;
 
 impl Book {
     /// The moves from it stay, so that what follows can still be reached.
@@ -14,47 +18,123 @@ impl Book {
             Some(moves) if !moves.is_empty() => {
                 self.change(position, |entry| *entry = Entry { moves, ..Entry::default() })
             }
-            _ => self.store.remove(&self.key(position)?.0),
+            _ => {
+                moves_to(position).try_for_each(|(before, point)| self.cut(&before, point))?;
+                self.store.remove(&self.key(position)?.0)
+            }
         })
     }
 
-    /// Deletes the moves whose value `is_unwanted`, with all that follows them. If `is_recursive`,
-    /// it does the same after each move that stays.
+    /// Deletes the moves whose value `is_unwanted`, with all that no other line reaches. If
+    /// `is_recursive`, it does the same after each move that stays. Returns the unwanted moves from
+    /// `start` that [`Self::moves`] still finds, because other lines reach their positions.
     pub fn prune(
         &self,
         start: &Position,
         is_unwanted: impl Fn(Option<Value>) -> bool,
         is_recursive: bool,
-    ) -> Result<()> {
+    ) -> Result<Vec<Option<Point>>> {
         self.store.write(|| {
-            let shown = Vec::from_iter(self.moves(start)?.iter().map(|it| it.point));
-            let mut kept = HashSet::from([self.key(start)?.0]);
-            let (mut to_sift, mut to_delete) = (vec![(start.clone(), shown)], Vec::new());
-            while let Some((position, moves)) = to_sift.pop() {
-                for point in moves {
-                    let next = after(&position, point)?;
-                    let Some(entry) = self.entry(&next)? else { continue };
-                    if is_unwanted(entry.value().map(Value::before)) {
-                        self.change(&position, |entry| {
-                            entry.moves.retain(|&it| it != point);
-                            entry.grown = 0;
-                        })?;
-                        to_delete.push(next);
-                    } else if kept.insert(self.key(&next)?.0) && is_recursive {
-                        to_sift.push((next, entry.moves));
-                    }
+            let (sifted, shown) = (Scratch::new()?, self.map_moves(start, |it| it.point)?);
+            sifted.insert(&self.key(start)?.0.to_string(), "")?;
+            let mut path = vec![(start.clone(), shown)];
+            while let Some((point, next)) = step(&mut path)? {
+                let Some(entry) = self.entry(&next)? else { continue };
+                if is_unwanted(entry.value().map(Value::before)) {
+                    self.cut(&path[path.len() - 1].0, point)?;
+                    self.remove_unreached(next, start)?;
+                } else if is_recursive && sifted.insert(&self.key(&next)?.0.to_string(), "")? {
+                    path.push((next, entry.moves));
                 }
             }
-            while let Some(position) = to_delete.pop() {
-                let (key, _) = self.key(&position)?;
-                if let Some(entry) = self.entry(&position)?.filter(|_| !kept.contains(&key)) {
-                    self.store.remove(&key)?;
-                    for point in entry.moves {
-                        to_delete.push(after(&position, point)?);
-                    }
-                }
-            }
-            Ok(())
+            let left = self.map_moves(start, |it| {
+                (it.entry.is_some() && is_unwanted(it.value())).then_some(it.point)
+            })?;
+            Ok(left.into_iter().flatten().collect())
         })
     }
+
+    /// Takes a move and its mirror images from those that are stored.
+    fn cut(&self, position: &Position, point: Option<Point>) -> Result<()> {
+        if !self.stores_move(position, point)? {
+            return Ok(());
+        }
+        let images = images(position, point);
+        self.change(position, |entry| {
+            entry.moves.retain(|it| !images.contains(it));
+            entry.grown = 0;
+        })
+    }
+
+    /// Removes `first` unless a line still reaches it, and then likewise all that follows it.
+    fn remove_unreached(&self, first: Position, start: &Position) -> Result<()> {
+        let (mut path, mut next) = (Path::new(), Some(first));
+        while let Some(position) = next {
+            if let Some(entry) = self.entry(&position)?
+                && !self.is_reached(&position, start)?
+            {
+                self.store.remove(&self.key(&position)?.0)?;
+                path.push((position, entry.moves));
+            }
+            next = step(&mut path)?.map(|it| it.1);
+        }
+        Ok(())
+    }
+
+    /// Every position of the book is on a stored line, if only as its start. So one stored move to
+    /// `position` is enough, except that two passes lead in a circle and must not keep each other.
+    fn is_reached(&self, position: &Position, start: &Position) -> Result<bool> {
+        let passed = after(position, None)?;
+        Ok(self.is_reached_without_pass(position, start)?
+            || self.stores_move(&passed, None)?
+                && (!self.stores_move(position, None)?
+                    || self.is_reached_without_pass(&passed, start)?))
+    }
+
+    fn is_reached_without_pass(&self, position: &Position, start: &Position) -> Result<bool> {
+        let is_root = position.occupied().is_empty() && position.to_move() == Colour::Black;
+        let is_start = position.occupied().len() == start.occupied().len()
+            && self.key(position)?.0 == self.key(start)?.0;
+        for (before, point) in moves_to(position).filter(|it| it.1.is_some()) {
+            if self.stores_move(&before, point)? {
+                return Ok(true);
+            }
+        }
+        Ok(is_root || is_start)
+    }
+
+    fn stores_move(&self, position: &Position, point: Option<Point>) -> Result<bool> {
+        let has_it =
+            |entry: Entry| images(position, point).iter().any(|it| entry.moves.contains(it));
+        Ok(self.entry(position)?.is_some_and(has_it))
+    }
+}
+
+/// The next move of a walk, and the position after it. The position before it ends the path.
+fn step(path: &mut Path) -> Result<Option<(Option<Point>, Position)>> {
+    while let Some((position, moves)) = path.last_mut() {
+        if let Some(point) = moves.pop() {
+            return Ok(Some((point, after(position, point)?)));
+        }
+        path.pop();
+    }
+    Ok(None)
+}
+
+/// Every position from which one move leads to `position`, with that move.
+fn moves_to(position: &Position) -> impl Iterator<Item = (Position, Option<Point>)> {
+    let mover = !position.to_move();
+    let stones =
+        position.occupied().iter().filter(move |&&it| position.colour_at(it) == Some(mover));
+    iter::once(None).chain(stones.copied().map(Some)).map(move |point| {
+        let mut before = position.clone();
+        before.set_to_move(mover);
+        point.into_iter().for_each(|it| before.remove(it).expect("it is occupied"));
+        (before, point)
+    })
+}
+
+fn images(position: &Position, point: Option<Point>) -> Vec<Option<Point>> {
+    let image = |symmetry: Symmetry| point.map(|it| symmetry.apply(it, position.size()));
+    Symmetry::of(position).into_iter().map(image).collect()
 }

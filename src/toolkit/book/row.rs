@@ -1,6 +1,6 @@
 //! Keys and entries as rows of `schema.sql`. A file may hold anything, so each value is checked.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, fmt, str::FromStr};
 
 use anyhow::{Context, Result, bail, ensure};
 use rusqlite::{Row, Statement, params};
@@ -49,6 +49,26 @@ impl Key {
     }
 }
 
+/// As text, the keys of one variant sort as they do in the table.
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (rule, size, to_move, black, white) = self.columns();
+        write!(f, "{rule} {size} {to_move} {black} {white}")
+    }
+}
+
+impl FromStr for Key {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let [rule, size, to_move, black, white] = Vec::from_iter(text.split(' '))[..] else {
+            bail!("{text:?} is not a key")
+        };
+        let (to_move, stones) = (read_colour(to_move)?, [black, white].map(String::from));
+        Ok(Self { rule: rule.parse()?, size: size.parse()?, to_move, stones })
+    }
+}
+
 /// Runs a statement that takes all columns, in the table's order.
 pub fn write(statement: &mut Statement, key: &Key, entry: &Entry) -> Result<()> {
     let Entry { finding, solved, claim, moves, grown, labels, comment } = entry;
@@ -89,13 +109,17 @@ pub fn read_rule(number: u8) -> Result<Rule> {
     Rule::from_number(number).with_context(|| format!("there is no rule {number}"))
 }
 
+fn read_colour(text: &str) -> Result<Colour> {
+    named(&Colour::BOTH.map(|it| (letter(it), it)), text)
+}
+
 fn read_position(row: &Row) -> Result<Position> {
     let (rule, size, to_move, black, white): (u8, u8, String, String, String) = row.try_into()?;
     let mut position = Position::new(read_rule(rule)?, size.into())?;
     for (colour, stones) in Colour::BOTH.into_iter().zip([black, white]) {
         points(&stones)?.into_iter().try_for_each(|point| position.place(point, colour))?;
     }
-    position.set_to_move(named(&Colour::BOTH.map(|it| (letter(it), it)), &to_move)?);
+    position.set_to_move(read_colour(&to_move)?);
     Ok(position)
 }
 

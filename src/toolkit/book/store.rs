@@ -7,11 +7,12 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction, TransactionBehavior, limits::Limit};
 
 use super::{
     Entry,
     row::{self, Key},
+    snapshot::{self, Snapshot},
 };
 use crate::game::{Position, Variant};
 
@@ -22,8 +23,6 @@ const VERSION: i32 = 1;
 const MIN_FILE_BYTES: u64 = 512;
 /// The system caches the file too, and the brain has a memory limit to keep.
 const CACHE_KB: i32 = 256;
-/// Without it, an import would write each page of the log again and again.
-const BULK_CACHE_KB: i32 = 64 << 10;
 const FOREIGN: &str = "it is not a Shisan book";
 
 #[derive(Clone, Copy)]
@@ -36,13 +35,26 @@ pub struct Access {
 
 pub struct Store {
     connection: Connection,
+    /// If there is no write access. It outlives the connection, whose files it may hold.
+    snapshot: Option<Snapshot>,
+    patience: Duration,
     pub path: PathBuf,
 }
 
 impl Store {
     pub fn open(path: &Path, access: Access) -> Result<Self> {
-        let connection = connect(path, access).map_err(|error| explained(error, path))?;
-        Ok(Self { connection, path: path.to_owned() })
+        let (connection, snapshot) =
+            connect(path, access).map_err(|error| explained(error, path))?;
+        Ok(Self { connection, snapshot, patience: access.patience, path: path.to_owned() })
+    }
+
+    pub fn is_outdated(&self) -> bool {
+        self.snapshot.as_ref().is_some_and(Snapshot::is_outdated)
+    }
+
+    pub fn limit_entries(&self, bytes: usize) -> Result<()> {
+        let bytes = bytes.try_into().unwrap_or(i32::MAX);
+        self.run(|it| Ok(it.set_limit(Limit::SQLITE_LIMIT_LENGTH, bytes).map(drop)?))
     }
 
     /// All that `job` reads is of one moment.
@@ -55,11 +67,20 @@ impl Store {
         self.transaction(TransactionBehavior::Immediate, job)
     }
 
-    pub fn write_in_bulk<T>(&self, job: impl FnOnce() -> Result<T>) -> Result<T> {
-        let cache = |kb: i32| self.run(|it| Ok(it.pragma_update(None, "cache_size", -kb)?));
-        cache(BULK_CACHE_KB)?;
-        let done = self.write(job);
-        cache(CACHE_KB).and(done)
+    /// Like [`Self::write`], but gives `None` instead of waiting for another process.
+    pub fn try_write<T>(&self, job: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+        let transaction = self.run(|connection| {
+            connection.busy_timeout(Duration::ZERO)?;
+            let begun = Transaction::new_unchecked(connection, TransactionBehavior::Immediate);
+            connection.busy_timeout(self.patience)?;
+            match begun {
+                Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => {
+                    Ok(None)
+                }
+                begun => Ok(Some(begun?)),
+            }
+        })?;
+        transaction.map(|it| self.finish(it, job)).transpose()
     }
 
     fn transaction<T>(
@@ -70,8 +91,13 @@ impl Store {
         if !self.connection.is_autocommit() {
             return job();
         }
-        let transaction = self.run(|it| Ok(Transaction::new_unchecked(it, kind)?))?;
-        let result = job()?;
+        self.finish(self.run(|it| Ok(Transaction::new_unchecked(it, kind)?))?, job)
+    }
+
+    fn finish<T>(&self, transaction: Transaction, job: impl FnOnce() -> Result<T>) -> Result<T> {
+        let result = job();
+        self.require_unchanged()?;
+        let result = result?;
         self.run(|_| Ok(transaction.commit()?)).map(|()| result)
     }
 
@@ -101,7 +127,14 @@ impl Store {
         while let Some((position, entry)) = self.run(|_| rows.next()?.map(row::read).transpose())? {
             visit(position, entry)?;
         }
-        Ok(())
+        self.require_unchanged()
+    }
+
+    fn require_unchanged(&self) -> Result<()> {
+        self.run(|_| {
+            ensure!(!self.is_outdated(), "another process has changed it meanwhile; try again");
+            Ok(())
+        })
     }
 
     pub fn count(&self) -> Result<u64> {
@@ -129,7 +162,7 @@ impl Store {
     }
 }
 
-fn connect(path: &Path, access: Access) -> Result<Connection> {
+fn connect(path: &Path, access: Access) -> Result<(Connection, Option<Snapshot>)> {
     match path.metadata() {
         Ok(file) => {
             ensure!(file.is_file(), "it is not a file");
@@ -143,17 +176,34 @@ fn connect(path: &Path, access: Access) -> Result<Connection> {
     // To SQLite, a name such as `:memory:` or `file:a` would not be a file's.
     let connection = Connection::open_with_flags(path::absolute(path)?, flags)?;
     connection.busy_timeout(access.patience)?;
+    let (connection, snapshot) = match lacks_write_access(&connection, path)? {
+        true => Snapshot::open(path).map(|(connection, snapshot)| (connection, Some(snapshot)))?,
+        false => (connection, None),
+    };
     connection.pragma_update(None, "cache_size", -CACHE_KB)?;
     if access.may_create && header(&connection)?.is_none() {
         create(&connection, access.patience)?;
     }
     match header(&connection)?.context("it is empty")? {
-        (APPLICATION_ID, VERSION) => Ok(connection),
+        (APPLICATION_ID, VERSION) => Ok((connection, snapshot)),
         (APPLICATION_ID, version) => {
             bail!("it is of version {version}, and this release knows {VERSION}")
         }
         _ => bail!(FOREIGN),
     }
+}
+
+/// Whether reading needs files that SQLite cannot make, or could not remove again.
+fn lacks_write_access(connection: &Connection, path: &Path) -> Result<bool> {
+    if connection.is_readonly(rusqlite::MAIN_DB)? && !snapshot::has_log(path) {
+        return Ok(true);
+    }
+    let code = header(connection).err().and_then(|error| code_of(&error));
+    Ok(matches!(code, Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen)))
+}
+
+fn code_of(error: &anyhow::Error) -> Option<ErrorCode> {
+    error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code)
 }
 
 /// The application and the version, unless the database is blank.
@@ -185,11 +235,11 @@ fn create(connection: &Connection, patience: Duration) -> Result<()> {
 
 /// With the book's name, and SQLite's codes in a user's words.
 fn explained(error: anyhow::Error, path: &Path) -> anyhow::Error {
-    let code = error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code);
-    let cause = match code {
+    let cause = match code_of(&error) {
         Some(ErrorCode::NotADatabase) => anyhow!(FOREIGN),
         Some(ErrorCode::DatabaseCorrupt) => anyhow!("the file is damaged"),
         Some(ErrorCode::DatabaseBusy) => anyhow!("another process is still writing to it"),
+        Some(ErrorCode::TooBig) => anyhow!("a comment is too long for the memory limit"),
         Some(ErrorCode::DiskFull) => anyhow!("the disk is full"),
         Some(ErrorCode::SystemIoFailure) => anyhow!("reading or writing failed; is the disk full?"),
         Some(ErrorCode::ReadOnly) => anyhow!("it or its folder is read-only"),

@@ -97,7 +97,7 @@ impl Value {
     }
 
     /// A letter or a number alone is no figure, since libraries name their moves so.
-    pub(super) fn of_figure(text: &str) -> Option<Self> {
+    pub fn of_figure(text: &str) -> Option<Self> {
         if let Some(percent) = text.strip_suffix('%') {
             let percent = percent.parse::<u8>().ok().filter(|&it| it <= 100)?;
             let rate = f64::from(percent).clamp(0.5, 99.5) / 100.0;

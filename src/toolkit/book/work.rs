@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Book, Entry, SearchResult, Value, after, history};
+use super::{Book, SearchResult, Value, after, history};
 use crate::{
     engine::api::{Answer, Assessment, Report, Solution},
     game::{Point, Position, Verdict},
@@ -63,10 +63,9 @@ impl Book {
         // Only where each four has one block is no defence longer than the line.
         let is_only_line = *answer == Answer::Fours && !position.rule().allows_boxing_in();
         let value = Value::Win(is_only_line.then_some(line.len() as u32));
-        let solved = Some((*answer, line.clone()));
         self.store.write(|| {
             self.add_history(position)?;
-            self.try_change(position, |entry| entry.absorb(Entry { solved, ..Entry::default() }))?;
+            self.change(position, |entry| entry.solve((*answer, line.clone())))?;
             let win = is_win.then(|| SearchResult { value, depth: 0, line: line.clone() });
             win.map_or(Ok(()), |win| self.add_move(position, win))
         })

@@ -1,14 +1,19 @@
 //! `shisan book import`, `export` and `merge`.
 
-use std::path::PathBuf;
+use std::{
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
-use shisan::toolkit::files::FilesInUse;
 use shisan::{
     Encoding, ReadOptions, Rule,
     internals::{SIZES, formats},
-    toolkit::files::Output,
+    toolkit::{
+        book::{Book, Conflict},
+        files::{FilesInUse, Output},
+    },
 };
 
 use super::{BookFile, open, open_or_create, show::mention_other_variants};
@@ -65,22 +70,27 @@ pub struct Merge {
 }
 
 impl Import {
-    pub fn run(&self) -> Result<()> {
+    /// A file that can be read only in part does not stop the others, but the status tells of it.
+    pub fn run(&self) -> Result<ExitCode> {
         let mut options = ReadOptions::default();
         (options.rule, options.size) = (self.rule, self.size);
         (options.encoding, options.rows) = (self.text.encoding, self.rows.get());
-        for file in &self.files {
+        let mut status = ExitCode::SUCCESS;
+        for (index, file) in self.files.iter().enumerate() {
             let (tree, name) = (formats::read_tree(file, options)?, file.display());
-            let (book, bar) = (open_or_create(&self.book.path)?, counter()?);
-            let notes = book.import(&tree, options, || bar.inc(1));
-            drop(bar);
-            mention_notes(&notes.with_context(|| format!("{name} was not imported"))?, Some(file));
-            print_error(format_args!(
-                "{name} is imported. Positions: {}.",
-                HumanCount(book.count()?)
-            ));
+            let book = open_or_create(&self.book.path)?.seen(options.rows.symmetry());
+            let mut intake = Intake::new(file)?;
+            let bar = intake.bar.clone();
+            let imported = book.import(&tree, options, || bar.inc(1), |it| intake.tell(&it));
+            bar.finish_and_clear();
+            let imported = imported.with_context(|| format!("{name} was not imported"))?;
+            mention_notes(&imported.notes(), Some(file));
+            intake.conclude(imported.verdict(), &book, index + 1 == self.files.len())?;
+            if !imported.is_whole() {
+                status = ExitCode::FAILURE;
+            }
         }
-        Ok(())
+        Ok(status)
     }
 }
 
@@ -96,7 +106,10 @@ impl Export {
         let (start, book) = (source.position_or_empty()?, open(path)?);
         mention_other_variants(&book, &start)?;
         let (book, bar) = (book.seen(source.options().rows.symmetry()), counter()?);
-        let (tree, count) = book.export(&start, || bar.inc(1))?;
+        let (tree, count) = book.export(&start, |_| {
+            bar.inc(1);
+            Ok(())
+        })?;
         drop(bar);
         let (bytes, notes) = format.write_tree(&tree, ReadOptions::default(), *lib_encoding)?;
         target.write(bytes)?;
@@ -109,17 +122,50 @@ impl Export {
 
 impl Merge {
     pub fn run(&self) -> Result<()> {
-        for path in &self.others {
+        for (index, path) in self.others.iter().enumerate() {
             let (other, name) = (open(path)?, path.display());
-            let (book, bar) = (open_or_create(&self.book.path)?, counter()?);
-            let merged = book.merge(&other, self.trust, || bar.inc(1));
-            drop(bar);
+            let (book, mut intake) = (open_or_create(&self.book.path)?, Intake::new(path)?);
+            let bar = intake.bar.clone();
+            let merged = book.merge(&other, self.trust, || bar.inc(1), |it| intake.tell(&it));
+            bar.finish_and_clear();
             merged.with_context(|| format!("{name} was not merged"))?;
-            print_error(format_args!(
-                "{name} is merged. Positions: {}.",
-                HumanCount(book.count()?)
-            ));
+            intake.conclude("is merged", &book, index + 1 == self.others.len())?;
         }
+        Ok(())
+    }
+}
+
+/// What the user is told while one file goes into the book.
+struct Intake<'a> {
+    file: &'a Path,
+    bar: ProgressBar,
+    conflicts: u64,
+}
+
+impl<'a> Intake<'a> {
+    fn new(file: &'a Path) -> Result<Self> {
+        Ok(Self { file, bar: counter()?, conflicts: 0 })
+    }
+
+    fn tell(&mut self, conflict: &Conflict) {
+        self.conflicts += 1;
+        self.bar.suspend(|| mention_notes(&[conflict.to_string()], Some(self.file)));
+    }
+
+    /// Counting reads the whole book, so it is done only after the last file.
+    fn conclude(self, verdict: &str, book: &Book, is_last: bool) -> Result<()> {
+        let mut text = format!("{} {verdict}.", self.file.display());
+        if self.conflicts > 0 {
+            text += &format!(
+                " Conflicts: {} (rows from the {}).",
+                HumanCount(self.conflicts),
+                book.rows()
+            );
+        }
+        if is_last {
+            text += &format!(" Positions: {}.", HumanCount(book.count()?));
+        }
+        print_error(text);
         Ok(())
     }
 }

@@ -44,7 +44,7 @@ pub enum Options {
 pub fn run(options: &Options) -> Result<ExitCode> {
     match options {
         Options::Show(options) => show::run(options),
-        Options::Import(options) => options.run(),
+        Options::Import(options) => return options.run(),
         Options::Export(options) => options.run(),
         Options::Merge(options) => options.run(),
         Options::Grow(options) => return interruptible(|stop| grow::run(options, stop)),
