@@ -86,10 +86,16 @@ fn write_node(text: &mut String, node: TreeNode, head: &[(&str, String)], is_roo
     let mut last_key = "";
     let own =
         node.properties().filter(|&(key, _)| !is_private(key) && head.iter().all(|it| it.0 != key));
-    for (key, value) in head.iter().filter(|_| is_root).map(|it| (it.0, &*it.1)).chain(own) {
+    for (key, value) in head.iter().filter(|_| is_root).map(|it| worded(node, it)).chain(own) {
         *text += if std::mem::replace(&mut last_key, key) == key { "" } else { key };
         text.extend(["[", &value.replace('\\', r"\\").replace(']', r"\]"), "]"]);
     }
+}
+
+/// A file's own name for its rule may name an opening rule too, so it stays while it is true.
+fn worded<'a>(root: TreeNode<'a>, (key, value): &'a (&str, String)) -> (&'a str, &'a str) {
+    let is_true = |own: &&str| *key == "RU" && super::rule_named(own) == super::rule_named(value);
+    (key, root.get(key).filter(is_true).unwrap_or(value))
 }
 
 struct SgfParser<'a> {
