@@ -15,17 +15,21 @@ pub fn explain(position: &Position, report: &Report) -> Vec<String> {
     let ours = ThreatReader::new(position);
     let theirs = ours.clone().opponent();
     let mut notes = Vec::new();
-    notes.extend(describe(&ours).map(|(what, points)| format!("You have {what} at {points}.")));
-    let danger = describe(&theirs);
+    notes.extend(
+        describe(&ours, Some(report.best))
+            .map(|(what, points)| format!("You have {what} at {points}.")),
+    );
+    let best = report.best;
+    let answered = defence(position, &theirs, best);
+    let danger = describe(&theirs, answered.as_ref().map(|it| it.0));
     let them = !position.to_move();
     notes.extend(danger.iter().map(|(what, points)| format!("{them} has {what} at {points}.")));
 
-    let best = report.best;
     let mut reasons = Vec::new();
     let made = ours.threat(best);
     reasons.extend(made.map(|threat| format!("makes {threat}{}", consequence(threat))));
     if made != Some(NamedThreat::Five) {
-        reasons.extend(defence(position, &theirs, best));
+        reasons.extend(answered.map(|it| it.1));
     }
     if reasons.is_empty() {
         reasons.push(quiet_reason(position, &ours, best));
@@ -49,7 +53,8 @@ pub fn explain(position: &Position, report: &Report) -> Vec<String> {
 }
 
 /// A side's most dangerous threat, if it would decide the game, and the points that carry it out.
-fn describe(reader: &ThreatReader) -> Option<(&'static str, String)> {
+/// Where there are too many to name, the one that the advice is about is among those named.
+fn describe(reader: &ThreatReader, advised: Option<Point>) -> Option<(&'static str, String)> {
     let threats = reader.threats();
     let strongest = threats.iter().map(|&(_, threat)| threat).max()?;
     let what = match strongest {
@@ -61,8 +66,12 @@ fn describe(reader: &ThreatReader) -> Option<(&'static str, String)> {
         NamedThreat::DoubleThree => "a double three to make",
         NamedThreat::Four | NamedThreat::OpenThree => return None,
     };
-    let points = threats.iter().filter(|&&(_, threat)| threat == strongest).take(MAX_POINTS_NAMED);
-    Some((what, Vec::from_iter(points.map(|(point, _)| point.to_string())).join(" or ")))
+    let mut points = Vec::from_iter(threats.iter().filter(|it| it.1 == strongest).map(|it| it.0));
+    if let Some(index) = points.iter().position(|&point| Some(point) == advised) {
+        points.swap(index, index.min(MAX_POINTS_NAMED - 1));
+    }
+    let named = points.iter().take(MAX_POINTS_NAMED).map(Point::to_string);
+    Some((what, Vec::from_iter(named).join(" or ")))
 }
 
 fn consequence(threat: NamedThreat) -> String {
@@ -78,20 +87,21 @@ fn consequence(threat: NamedThreat) -> String {
     }
 }
 
-/// The strongest of the opponent's threats that the move takes away.
-fn defence(position: &Position, theirs: &ThreatReader, best: Point) -> Option<String> {
+/// The strongest of the opponent's threats that the move takes away: its point, and the words.
+fn defence(position: &Position, theirs: &ThreatReader, best: Point) -> Option<(Point, String)> {
     let after = reader_after(position, best)?;
     let spoilt =
         theirs.threats().into_iter().filter(|&(point, threat)| after.threat(point) < Some(threat));
     let (point, threat) = spoilt.max_by_key(|&(point, threat)| (threat, point == best))?;
     let others_remain = after.threats().iter().any(|&(_, left)| left >= threat);
     let them = !position.to_move();
-    Some(match threat {
+    let words = match threat {
         _ if others_remain => format!("keeps {them} from making {threat} at {point}"),
         NamedThreat::Five => "blocks the four".into(),
         NamedThreat::OpenFour => "blocks the open three".into(),
         _ => format!("keeps {them} from making {threat}"),
-    })
+    };
+    Some((point, words))
 }
 
 fn quiet_reason(position: &Position, ours: &ThreatReader, best: Point) -> String {
