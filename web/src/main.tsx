@@ -1,5 +1,6 @@
 import { render } from "preact";
 import { App } from "./app/App.tsx";
+import { migrate } from "./app/migration.ts";
 import { errorMessage } from "./app/notices.ts";
 import { followAddress } from "./app/pages.ts";
 import { restoreSettings } from "./app/settings.ts";
@@ -7,19 +8,23 @@ import { loadCatalogue } from "./engine/catalogue.ts";
 import { loadEngine } from "./engine/module.ts";
 import { startPlay } from "./play/game.ts";
 import { startPuzzles } from "./puzzles/puzzle.ts";
+import { database } from "./storage/database.ts";
+import { tryToStore } from "./storage/unsaved.ts";
 import { acceptDropAndPaste, openLink } from "./study/files.ts";
 import { startSearches } from "./study/searches.ts";
 import { startStudy } from "./study/study.ts";
+import { guardDoubleClicks } from "./ui/doubleClicks.ts";
 import "./styles/index.css";
 
 async function start(): Promise<void> {
-  await loadEngine();
+  await Promise.all([loadEngine(), tryToStore(database, database)]);
   await loadCatalogue();
   await restoreSettings();
-  await startStudy();
+  await Promise.all([startStudy(), startPlay(), startPuzzles()]);
+  await migrate();
   await followAddress(openLink);
   addEventListener("hashchange", () => followAddress(openLink));
-  await Promise.all([startPlay(), startPuzzles()]);
+  guardDoubleClicks();
   startSearches();
   acceptDropAndPaste();
 }

@@ -13,7 +13,7 @@ test("a tree goes through SGF and RenLib with its comments and labels", async ({
   await expect(user.point("i9")).toHaveAccessibleName("i9, A");
   const library = await user.save("RenLib");
   expect(library.toString("latin1")).toMatch(/^\xffRenLib\xff/);
-  await user.sees("Saved as study.lib. A library cannot hold the rule;");
+  await user.sees("Saved as tree.lib. A library cannot hold the rule;");
   await user.open("again.lib", library);
   await user.sees("again.lib: it names no rule, so Renju is assumed.");
   await user.press("2. i9, with a comment");
@@ -59,7 +59,7 @@ test("a file is dropped and moves are pasted, on any page", async ({ user, page 
     document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
   });
   await user.sees("Move 3 of 3, c3");
-  await user.press("Bring it back");
+  await user.openStudy("notepad");
   await user.sees("Move 2 of 2, a15");
 });
 
@@ -71,8 +71,8 @@ test("a link from a static host opens the same position", async ({ user, page })
   try {
     await user.study("h8i9c3", { rule: "renju" });
     await user.press("Share");
-    const link = await page.getByLabel("A link to this position").inputValue();
-    expect(link).toBe(`${PAGE}#v=1&rule=renju&size=15&moves=h8i9c3`);
+    const link = `${PAGE}#v=1&rule=renju&size=15&moves=h8i9c3`;
+    await expect(page.getByLabel("A link to this position")).toHaveValue(link);
     await page.goto(
       link.replace(PAGE, `http://127.0.0.1:${(server.address() as AddressInfo).port}/`),
     );
@@ -91,6 +91,9 @@ test("text from a file or a link stays text", async ({ user, page }) => {
   await user.sees(`${markup} – ?`);
   await user.sees(`${markup}.sgf: it names no rule`);
   await expect(page.getByLabel("Comment", { exact: true })).toHaveValue(markup);
+  await user.press("Studies");
+  await expect(user.studies().first()).toContainText(markup);
+  await user.press("Close");
   await user.visit("v=1&size=15&rule=<b>");
   await user.sees("is not a rule");
   await expect(page.locator("#injected, .notice b")).toHaveCount(0);
@@ -120,7 +123,7 @@ test("a bad file or link names its cause, and the study is kept", async ({ user,
   });
   await user.sees("huge.lib cannot be opened: it is over 64 MB.");
   await user.visit("v=1&rule=renju&size=15&moves=h8z9");
-  await user.sees("The link cannot be opened: move 2: z9 is off the board");
+  await user.sees("The link cannot be opened: z9 is off a board of size 15.");
   await user.sees("Move 2 of 2, i9");
 });
 
@@ -128,5 +131,23 @@ test("what a library cannot hold is refused with the reason", async ({ user }) =
   await user.visit("v=1&rule=freestyle&size=19");
   await user.press("Save");
   await user.press("RenLib");
-  await user.sees("study.lib cannot be saved: a library's size is 15, not 19.");
+  await user.sees("Shared position.lib cannot be saved: a library's size is 15, not 19.");
+});
+
+test("a file's own name for its rule stays while it is true", async ({ user }) => {
+  await user.study();
+  await user.press("Open");
+  await user.select("Rule", "Renju");
+  await user.page.getByLabel("Or paste").fill("(;GM[4]SZ[15]RU[Taraguchi-10];B[hh];W[ig])");
+  await user.press("Open the text");
+  await user.sees("Move 2 of 2");
+  expect(await user.sgf()).toContain("RU[Taraguchi-10]");
+  await user.select("Rule", "Freestyle");
+  expect(await user.sgf()).toContain("RU[0]");
+});
+
+test("pasted moves of Renju show the name of their opening", async ({ user }) => {
+  await user.study("", { rule: "renju" });
+  await user.opens("moves.txt", "h8 i9 i7");
+  await user.sees("I7 Hogetsu");
 });

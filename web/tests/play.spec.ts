@@ -75,7 +75,11 @@ test("switching the rule starts a new game, and the last can be brought back", a
   await user.play("h8 i9 j10");
   await user.select("Rule", "Caro");
   await expect(user.points("move")).toHaveCount(0);
+  await user.press("Delete");
   await user.press("Bring it back");
+  await expect(user.button("Continue")).toBeVisible();
+  await user.page.reload();
+  await user.press("Continue");
   await expect(user.points("move")).toHaveCount(3);
 });
 
@@ -140,4 +144,100 @@ test("a move that Shisan was thinking about never lands in the next game", async
   await user.press("Hint");
   await user.sees("Try h8");
   await expect(user.points("move")).toHaveCount(0);
+});
+
+test("a game's study has its players, result, date and opening rule", async ({ user, page }) => {
+  await page.clock.setFixedTime(new Date(2030, 4, 6, 12));
+  await user.visit();
+  await user.select("Opening", "Pro");
+  await user.play("h8");
+  await expect(user.points("move 2")).toHaveCount(1);
+  await user.press("Resign");
+  await user.press("Study this game");
+  const sgf = await user.sgf();
+  for (const fact of ["PB[You]", "PW[Shisan]", "RE[W+R]", "DT[2030-05-06]", "RU[Freestyle, Pro]"]) {
+    expect(sgf).toContain(fact);
+  }
+});
+
+test("a finished game is listed once, and a change of sides leaves its result", async ({
+  user,
+}) => {
+  await user.visit();
+  await user.play("h8");
+  await user.press("Resign");
+  await user.sees("White (Shisan) wins by resignation.");
+  await user.press("Study this game");
+  await user.go("Play");
+  await user.pick("White");
+  await user.sees("White (you) to move.");
+  await user.press("Resign");
+  await user.sees("Black (Shisan) wins by resignation.");
+  await user.go("Study");
+  await user.press("Studies");
+  await expect(user.studies()).toHaveText([/^Shisan – You, B\+R/, /^You – Shisan, W\+R/]);
+});
+
+test("the second click of a double click is not for a button that the first has brought", async ({
+  user,
+  page,
+}) => {
+  await user.visit();
+  await user.pick("Two people");
+  await user.select("Opening", "Swap2");
+  await user.play("h8 i9 j10");
+  await user.button("Stay White").click({ position: { x: 10, y: 10 } });
+  await expect(user.button("Pass")).toBeVisible();
+  await user.button("Pass").hover();
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await user.play("a1");
+  await expect(user.point("a1")).toHaveAccessibleName("a1, white, move 4, last");
+});
+
+test("Shisan's swap stays in view until the user moves", async ({ user }) => {
+  await user.visit();
+  await user.pick("Two people");
+  await user.select("Opening", "Swap2");
+  // White is far ahead, so Shisan takes White, and then has the move too.
+  await user.play("a1 h8 o1");
+  await user.press("Add two stones");
+  await user.play("i8 a15");
+  await user.pick("Second");
+  await expect(user.points("white, move 6")).toHaveCount(1);
+  await user.sees(/Shisan swaps, and takes White\. Shisan plays/);
+  await user.play("o15");
+  await expect(user.text("Shisan swaps")).toHaveCount(0);
+});
+
+test("only sizes and openings that go together are offered", async ({ user, page }) => {
+  const options = (name: string) => page.getByRole("combobox", { name }).getByRole("option");
+  await user.visit();
+  await user.select("Opening", "Pro");
+  await expect(options("Size").filter({ hasText: /^5 ×/ })).toHaveCount(0);
+  const smallest = await options("Size").first().innerText();
+  await user.select("Size", smallest);
+  await expect(user.points(",")).toHaveCount(Number.parseInt(smallest, 10) ** 2);
+  await user.select("Opening", "Free");
+  await expect(options("Size").first()).toHaveText("5 × 5");
+  await user.select("Size", "5 × 5");
+  await expect(options("Opening").filter({ hasText: "Pro" })).toHaveCount(0);
+});
+
+test("among many threats, the hint names the one that it answers", async ({ user }) => {
+  await user.visit();
+  await user.pick("Two people");
+  await user.play("h8 a1 i8 o1 j9 a15 j10 o15 j8");
+  await user.press("Hint");
+  const advice = await user.text("keeps Black from making").innerText();
+  const answered = advice.match(/ at (\w+)\.$/)?.[1];
+  await expect(user.text("Black has an open three")).toContainText(new RegExp(` ${answered}\\b`));
+});
+
+test("the last stone is marked after a pass, and within a five", async ({ user, page }) => {
+  await user.study("h8a1i8a2j8a3k8pass");
+  await expect(user.point("k8")).toHaveAccessibleName("k8, black, move 7, last");
+  await user.play("l8");
+  await expect(page.locator(".winning.last .disc")).toHaveCSS("stroke", "rgb(200, 50, 31)");
+  await expect(page.locator(".winning:not(.last) .disc").first()).toHaveCSS("stroke", "none");
 });

@@ -2,14 +2,7 @@ import { expect, FORCED_WIN, test } from "./user.ts";
 
 test("a puzzle is solved by following its hints, and stays solved", async ({ user, page }) => {
   await user.visit("puzzles");
-  const headline = page.locator(".headline");
-  for (let moves = 1; (await headline.textContent()) !== "Solved!"; moves += 2) {
-    await user.press("Hint");
-    await user.points("hint").click();
-    await expect(
-      page.locator(`.grid [aria-label*="move ${moves + 1},"], .headline.solved`),
-    ).toHaveCount(1);
-  }
+  await user.solvePuzzle();
   await expect(user.points("winning").nth(4)).toBeAttached();
   await page.reload();
   await expect(user.button("Puzzle 1, solved")).toBeVisible();
@@ -43,4 +36,15 @@ test("an attack that threatens nothing fails, and can be taken back", async ({ u
   await user.sees("Black has no forcing win with o15");
   await user.press("Undo");
   await user.sees("Black to move and win");
+});
+
+test("a four that Black may not block is marked and named as a trap", async ({ user }) => {
+  await user.visit("puzzles");
+  await user.press("Puzzle 2");
+  await user.sees("Beginner 2");
+  await user.play("h13");
+  await user.sees("That keeps the win.");
+  await user.play("e8");
+  await user.sees("Black cannot block the four, since g10 is a forbidden");
+  await expect(user.point("g10")).toHaveAccessibleName("g10, a trap: forbidden to Black");
 });

@@ -15,7 +15,7 @@ test("variations are made, walked, promoted and deleted", async ({ user, page })
   await user.sees("Move 2 of 3, i9");
   await user.press("Delete");
   await expect(user.button("2. i9")).toHaveCount(0);
-  await user.press("Bring it back");
+  await user.press("Undo");
   await user.press("3. j10");
   await expect(user.point("j10")).toHaveAccessibleName("j10, black, move 3, last");
 });
@@ -37,7 +37,7 @@ test("best moves stand on the board, and a line is stepped through and kept", as
   await expect(user.points("of the line")).toHaveCount(1);
   await user.press("Forward");
   await expect(user.points("of the line")).toHaveCount(2);
-  await user.press("Add to the tree");
+  await user.press("Keep these moves");
   await user.sees("Move 4 of 4");
 });
 
@@ -87,20 +87,6 @@ test("rows can count from the top, and the stones stay where they are", async ({
   expect(await user.points("black").boundingBox()).toEqual(place);
 });
 
-test("a game from Play is reviewed, with its graph and remarks", async ({ user, page }) => {
-  await user.visit();
-  await user.pick("Two people");
-  await user.play("a2 h8 b2 h9 c2 i9 d2 o15 e2");
-  await user.press("Study this game");
-  await user.pick("Quick");
-  await user.press("Review");
-  await user.press(/^8 o15 .*e2 was better/);
-  await user.sees("Line: 1 of");
-  await expect(user.point("e2")).toHaveAccessibleName("e2, white 1 of the line");
-  await page.getByLabel("Graph of the win rate").fill("3");
-  await user.sees("Move 3 of 9, b2");
-});
-
 test("a forcing win is shown numbered, and its proof is downloaded", async ({ user }) => {
   await user.study(FORCED_WIN);
   await user.pick("Solve");
@@ -126,4 +112,63 @@ test("the engine searches the very nodes of the native bench", async ({ user, pa
   await expect(page.getByLabel("Benchmark")).toContainText(
     `instructions: simd128, ${pinned?.[1]},`,
   );
+});
+
+test("every kind of edit is undone and redone", async ({ user, page }) => {
+  await user.study("h8i9");
+  const edits = [
+    () => user.comment().pressSequentially("Typed"),
+    () => user.press("Back").then(() => user.play("g7")),
+    () => user.press("Main line"),
+    () => user.select("Rule", "Renju"),
+    () => user.press("Delete"),
+    () => user.pick("Set up").then(() => user.play("a1")),
+  ];
+  const states = [await user.sgf()];
+  for (const edit of edits) {
+    await edit();
+    await expect(async () => expect(await user.sgf()).not.toBe(states.at(-1))).toPass();
+    states.push(await user.sgf());
+  }
+  for (const state of states.toReversed().slice(1)) {
+    await user.press("Undo");
+    expect(await user.sgf()).toBe(state);
+  }
+  await expect(user.button("Undo")).toBeDisabled();
+  for (const _ of edits) await page.keyboard.press("Control+Shift+Z");
+  await expect(user.point("a1")).toHaveAccessibleName("a1, black");
+  await page.reload();
+  expect(await user.sgf()).toBe(states.at(-1));
+});
+
+test("while a line is shown, the board, Share, the comment and Delete act on it", async ({
+  user,
+  page,
+}) => {
+  await user.study(FORCED_WIN);
+  await user.pick("Solve");
+  await user.press("Find a win");
+  await user.points("white 2 of the line").click();
+  await user.sees("Line: 2 of");
+  const names = ["1", "2"].map((it) =>
+    user.points(` ${it} of the line`).getAttribute("aria-label"),
+  );
+  const shown = (await Promise.all(names)).map((name) => name?.split(",")[0]).join("");
+  await user.press("Share");
+  await expect(page.getByLabel("A link to this position")).toHaveValue(
+    new RegExp(`moves=${FORCED_WIN}${shown}$`),
+  );
+  await user.press("Close");
+  await expect(user.button("Delete")).toBeDisabled();
+  await expect(user.comment()).toHaveCount(0);
+  await user.play("c3");
+  await expect(user.point("c3")).toHaveAccessibleName("c3, black, move 17, last");
+
+  await user.press("Undo");
+  await user.sees("Move 14 of 14");
+  await user.press("Find a win");
+  await user.points("white 2 of the line").click();
+  await user.press("Keep these moves, to comment");
+  await user.comment().fill("Forced");
+  await expect(user.button(/^16\. \w+, with a comment$/)).toBeVisible();
 });

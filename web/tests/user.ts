@@ -53,6 +53,41 @@ export class User {
       .setInputFiles({ name, mimeType: "", buffer: Buffer.from(contents) });
   }
 
+  /** For a file that opens. */
+  async opens(name: string, contents: string | Buffer): Promise<void> {
+    await this.open(name, contents);
+    await expect(this.page.getByRole("dialog")).toHaveCount(0);
+  }
+
+  comment = () => this.page.getByLabel("Comment", { exact: true });
+  /** The rows of the list of studies, which must be open. */
+  studies = () => this.page.getByRole("list", { name: "Studies" }).getByRole("listitem");
+
+  async openStudy(name: string): Promise<void> {
+    await this.press("Studies");
+    await this.studies().filter({ hasText: name }).getByRole("button").first().click();
+    await expect(this.page.getByRole("dialog")).toHaveCount(0);
+  }
+
+  /** By following the hints. */
+  async solvePuzzle(): Promise<void> {
+    const headline = this.page.locator(".headline");
+    for (let moves = 1; (await headline.textContent()) !== "Solved!"; moves += 2) {
+      await this.press("Hint");
+      await this.points("hint").click();
+      await expect(
+        this.page.locator(`.grid [aria-label*="move ${moves + 1},"], .headline.solved`),
+      ).toHaveCount(1);
+    }
+  }
+
+  async review(): Promise<void> {
+    await this.pick("Review");
+    await this.pick("Quick");
+    await this.press("Review");
+    await expect(this.page.locator(".graph")).toBeVisible();
+  }
+
   async download(button: string): Promise<Buffer> {
     const [download] = await Promise.all([this.page.waitForEvent("download"), this.press(button)]);
     return readFile(await download.path());
@@ -62,6 +97,8 @@ export class User {
     await this.press("Save");
     return this.download(format);
   }
+
+  sgf = async () => `${await this.save("SGF")}`.replaceAll("\n", "");
 }
 
 /** Every test also fails on an error in the page, or on a request to a network. */
@@ -86,3 +123,6 @@ export { expect };
 
 /** Black wins by fours, for one with j8. */
 export const FORCED_WIN = "g8a15h8o15i8f8i9a1i10i11j9o1k10a8";
+
+/** White's eighth move, o15, lets Black make five. */
+export const LOST_GAME = "a2h8b2h9c2i9d2o15e2";

@@ -4,7 +4,10 @@ use std::iter;
 
 use anyhow::{Result, ensure};
 
-use crate::game::{Colour, Game, OpeningRule, Outcome, Seat, SeatedGame, Variant, casual};
+use crate::{
+    game::{Colour, Game, OpeningRule, Outcome, Seat, SeatedGame, Variant, casual},
+    proof::result_for,
+};
 
 #[derive(Clone)]
 pub struct HumanGame {
@@ -49,6 +52,25 @@ impl HumanGame {
             (_, Some(outcome)) => outcome_in_words(outcome, who),
             _ if self.game.is_drawn_by_passes() => "A draw: both have passed.".into(),
             _ => format!("{} to {}.", who(due), super::task(&self.game)),
+        }
+    }
+
+    /// As SGF's `RE` has it, once the game is over.
+    pub fn result(&self) -> Option<String> {
+        match (self.resigned, self.game.outcome()) {
+            (Some(loser), _) => Some(format!("{}R", result_for(!loser))),
+            (None, _) if self.game.is_drawn_by_passes() => Some("0".into()),
+            (None, outcome) => outcome.map(|it| it.winner().map_or("0".into(), result_for)),
+        }
+    }
+
+    /// A name for the player of a colour, who may have swapped for it.
+    pub fn player(&self, colour: Colour) -> &'static str {
+        match self.game.seat_of(colour) {
+            Seat::Opener if self.two_players => "Player 1",
+            Seat::Responder if self.two_players => "Player 2",
+            seat if seat == self.person => "You",
+            _ => "Shisan",
         }
     }
 

@@ -4,13 +4,17 @@ use std::iter;
 
 use anyhow::{Context, Result, ensure};
 
+use super::{
+    change::Change,
+    chunk::{self, ChunkWriter},
+    edit::Journal,
+};
 use crate::{
     formats::{
-        self, ReadOptions, Record,
-        properties::{self, MAX_MOVES},
+        self, ReadOptions, Record, properties,
         tree::{GameTree, NodeId, TreeNode},
     },
-    game::{Colour, Move, Point, Position, Rows, Rule, Variant},
+    game::{Move, Point, Rows, Rule, Variant},
     toolkit::files::{
         Output,
         browse::{children, games, main_line},
@@ -22,12 +26,13 @@ use crate::{
 pub struct Study {
     pub(super) tree: GameTree,
     /// The rule and the size that replace those of every game.
-    given: ReadOptions,
+    pub(super) given: ReadOptions,
     /// From a game's root to a leaf, so that going back and forth stays in a variation.
     pub(super) line: Vec<NodeId>,
     /// The place in `line`, and the game up to there.
-    depth: usize,
+    pub(super) depth: usize,
     record: Record,
+    pub(super) journal: Journal,
 }
 
 impl Study {
@@ -65,17 +70,37 @@ impl Study {
     }
 
     /// From what [`Self::write`] made as SGF, at the node that was [current](Self::current).
-    pub fn restore(sgf: &str, current: NodeId) -> Result<Self> {
+    pub fn from_sgf(sgf: &str, current: NodeId) -> Result<Self> {
         let tree = formats::parse_tree(sgf.into(), ReadOptions::default())?;
         let mut study = Self::at_start(tree, ReadOptions::default())?;
         study.go_to(current)?;
         Ok(study)
     }
 
+    /// From a [snapshot](Self::snapshot), and the chunks of the edits that were made after it.
+    pub fn from_chunks(chunks: &[impl AsRef<[u8]>]) -> Result<Self> {
+        let (mut tree, mut given) = Default::default();
+        for stored in chunks {
+            for change in chunk::read(stored.as_ref())? {
+                change.apply(&mut tree, &mut given)?;
+            }
+        }
+        Self::at_start(tree, given)
+    }
+
+    /// The whole study as one chunk. Unlike SGF it keeps every node's id and each move's time.
+    pub fn snapshot(&self) -> Vec<u8> {
+        let mut chunk = ChunkWriter::default();
+        chunk.change(&Change::Overrides { rule: self.given.rule, size: self.given.size });
+        chunk.insert(None, 0, &self.tree);
+        chunk.0
+    }
+
     fn at_start(tree: GameTree, given: ReadOptions) -> Result<Self> {
         let (given, record) =
             (ReadOptions { rows: Rows::Top, ..given }, Record::new(Variant::DEFAULT));
-        let mut study = Self { tree, given, line: Vec::new(), depth: 0, record };
+        let mut study =
+            Self { tree, given, line: Vec::new(), depth: 0, record, journal: Journal::default() };
         study.go_to(0)?;
         Ok(study)
     }
@@ -125,7 +150,9 @@ impl Study {
     pub fn go_to(&mut self, id: NodeId) -> Result<()> {
         let line = match self.line.contains(&id) {
             true => self.line.clone(),
-            false => self.line_through(id).with_context(|| format!("there is no node {id}"))?,
+            false => {
+                self.tree.line_through(id).with_context(|| format!("there is no node {id}"))?
+            }
         };
         let depth = line.partition_point(|&other| other < id);
         self.record = self.read(&line[..=depth])?;
@@ -162,95 +189,31 @@ impl Study {
         self.go_to(root.with_context(|| format!("there is no game {number}, only {count}"))?)
     }
 
-    /// Follows a move, or a pass, and adds it as the last variation if it is new. A forbidden move
-    /// is played too, and ends the line.
-    pub fn play(&mut self, point: Option<Point>) -> Result<()> {
-        let (parent, position) = (self.current(), self.record.position(self.record.moves.len())?);
-        if let Some(known) = self.reached_by(point) {
-            return self.go_to(known);
-        }
-        ensure!(self.record.game()?.outcome().is_none(), "the game is over");
-        ensure!(self.record.moves.len() < MAX_MOVES, "a line has at most {MAX_MOVES} moves");
-        point.map(|point| position.require_empty(point)).transpose()?;
-        let node = GameTree::of_move(Move { colour: position.to_move(), point });
-        let id = parent + self.tree.node(parent).subtree_length;
-        self.tree.paste(&self.line[..=self.depth], id, &node)?;
-        self.enter(id)
+    /// Whether the current game has a line that starts with these moves.
+    pub fn has_line(&self, points: &[Option<Point>]) -> bool {
+        let own = self.line.iter().flat_map(|&id| self.moves_at(id)).map(|it| it.point);
+        Vec::from_iter(own).starts_with(points) || self.furthest(points).1 == points.len()
     }
 
-    /// [Plays](Self::play) a whole line, from the start of the current game.
-    pub fn follow(&mut self, points: &[Option<Point>]) -> Result<()> {
-        self.step(isize::MIN)?;
-        while let Some(&point) = points.get(self.record.moves.len()) {
-            self.play(point)?;
-        }
-        Ok(())
+    /// To where another version of this study stands, or as near as this one allows.
+    pub fn go_to_place_of(&mut self, other: &Self) -> Result<()> {
+        self.go_to_game(other.game_number()[0].min(self.tree.among[0]))?;
+        let points = Vec::from_iter(other.record.moves.iter().map(|it| it.played.point));
+        self.go_to(self.furthest(&points).0)
     }
 
-    pub fn set_comment(&mut self, text: &str) {
-        self.tree.set(self.current(), "C", text);
-    }
-
-    /// For every game of the study.
-    pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        let before = self.given.rule.replace(rule);
-        self.go_to(self.current()).inspect_err(|_| self.given.rule = before)
-    }
-
-    /// Makes the way to the current node the main line.
-    pub fn promote(&mut self) -> Result<()> {
-        let mut path = self.line[..=self.depth].to_vec();
-        // From below, so that the nodes above keep their ids.
-        while let (Some(id), Some(&parent)) = (path.pop(), path.last()) {
-            if id != parent + 1 {
-                let branch = self.tree.cut(&path, id);
-                self.tree.paste(&path, parent + 1, &branch)?;
+    /// The node that the most of these moves lead to, and how many do.
+    fn furthest(&self, points: &[Option<Point>]) -> (NodeId, usize) {
+        let (mut reached, mut count, mut next) = (self.line[0], 0, Some(self.line[0]));
+        while let Some(id) = next {
+            let own = Vec::from_iter(self.moves_at(id).iter().map(|it| it.point));
+            if !points[count..].starts_with(&own) {
+                break;
             }
+            (reached, count) = (id, count + own.len());
+            next = points.get(count).and_then(|&point| self.reached_by(id, point));
         }
-        self.enter(self.line[0] + self.depth as NodeId)
-    }
-
-    /// Removes the current node and all that follows from it: at a root, the game.
-    pub fn delete(&mut self) -> Result<()> {
-        let (id, path) = (self.current(), self.line[..self.depth].to_vec());
-        if let Some(&parent) = path.last() {
-            self.tree.cut(&path, id);
-            return self.enter(parent);
-        } else if self.tree.among[0] == 1 {
-            return Self::of(&Record::new(self.record.variant)).map(|empty| *self = empty);
-        }
-        let earlier = games(&self.tree).take_while(|&root| root < id).last();
-        let game = self.tree.cut(&path, id);
-        self.enter(earlier.unwrap_or(0)).or_else(|error| {
-            self.tree.paste(&path, id, &game)?;
-            self.enter(id).and(Err(error.context("the game beside it is damaged")))
-        })
-    }
-
-    /// Starts from these stones. That is a new game, unless the current one has no move to lose.
-    pub fn set_up(&mut self, position: &Position) -> Result<()> {
-        let mut record = Record::of_position(position);
-        record.game()?;
-        let (root, end) = (self.line[0], self.tree.ids().end);
-        let is_bare = self.line.len() == 1 && self.record.moves.is_empty();
-        if is_bare {
-            record.facts = self.read(&self.line)?.facts;
-        }
-        let id = if is_bare { root } else { end };
-        self.tree.paste(&[], id, &record.to_tree()?)?;
-        if is_bare {
-            self.tree.cut(&[], root + 1);
-        }
-        self.enter(id)
-    }
-
-    /// Puts a stone on a point, or takes off one of that colour. `None` takes off any.
-    pub fn toggle_stone(&mut self, point: Point, colour: Option<Colour>) -> Result<()> {
-        let mut position = self.record.position(self.record.moves.len())?;
-        let before = position.colour_at(point);
-        before.map(|_| position.remove(point)).transpose()?;
-        colour.filter(|_| colour != before).map(|it| position.place(point, it)).transpose()?;
-        self.set_up(&position)
+        (reached, count)
     }
 
     /// None for a node whose moves are damaged.
@@ -258,10 +221,10 @@ impl Study {
         properties::moves_of(self.tree.node(id), self.record.variant.size).unwrap_or_default()
     }
 
-    /// The node whose move this is. Nodes without a move may lie between.
-    fn reached_by(&self, point: Option<Point>) -> Option<NodeId> {
-        let mut id = self.current() + 1;
-        while id < self.current() + self.tree.node(self.current()).subtree_length {
+    /// The node after `from` whose move this is. Nodes without a move may lie between.
+    pub(super) fn reached_by(&self, from: NodeId, point: Option<Point>) -> Option<NodeId> {
+        let mut id = from + 1;
+        while id < from + self.tree.node(from).subtree_length {
             id += match self.moves_at(id).first() {
                 Some(played) if played.point == point => return Some(id),
                 Some(_) => self.tree.node(id).subtree_length,
@@ -271,20 +234,7 @@ impl Study {
         None
     }
 
-    /// After a change to the tree, which the ids of the line do not survive.
-    fn enter(&mut self, id: NodeId) -> Result<()> {
-        self.line.clear();
-        self.go_to(id)
-    }
-
-    /// From the root, and on by the first variations.
-    fn line_through(&self, id: NodeId) -> Option<Vec<NodeId>> {
-        let reaches = |&other: &NodeId| id < other + self.tree.node(other).subtree_length;
-        let root = games(&self.tree).find(reaches)?;
-        Some(iter::successors(Some(root), |&it| children(&self.tree, it).find(reaches)).collect())
-    }
-
-    fn read(&self, path: &[NodeId]) -> Result<Record> {
+    pub(super) fn read(&self, path: &[NodeId]) -> Result<Record> {
         // Some programs give the size and the rule after the root.
         let main = iter::successors(Some(path[0]), |&id| children(&self.tree, id).next());
         let Variant { rule, size } = Record::from_header(&self.nodes(main), self.given)?.variant;

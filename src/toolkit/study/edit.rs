@@ -1,75 +1,131 @@
-//! Changing a [`GameTree`] in place. Each change moves the nodes after it, and so their ids.
-//!
-//! A *path* is the nodes from a game's root down to some node. The empty one stands for the file.
+//! A person's edits of a study. One that fails may be half made: [`super::History`] takes it back.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
+use super::{Study, change::Change, chunk::ChunkWriter, splice::packed};
 use crate::{
     formats::{
-        builder::NO_MEMORY,
-        tree::{END, GameTree, NodeId, PackedNode},
+        Record,
+        properties::MAX_MOVES,
+        tree::{END, GameTree, NodeId},
     },
-    game::Move,
+    game::{Colour, Move, Point, Position, Rule},
+    toolkit::files::browse::games,
 };
 
-impl GameTree {
-    /// A tree of one node.
-    pub fn of_move(played: Move) -> Self {
-        let slot = PackedNode { played: Some(played), end: 1, text: 0, line: 0 };
-        Self { slots: vec![slot], ..Self::default() }
+/// The changes of the edit that is being made: as they are stored, and what reverses each.
+#[derive(Clone, Default)]
+pub struct Journal {
+    pub chunk: ChunkWriter,
+    pub reversed: Vec<Change>,
+}
+
+impl Study {
+    /// Follows a move, or a pass, and adds it as the last variation if it is new. A forbidden move
+    /// is played too, and ends the line.
+    pub fn play(&mut self, point: Option<Point>) -> Result<()> {
+        let (parent, record) = (self.current(), self.record());
+        if let Some(known) = self.reached_by(parent, point) {
+            return self.go_to(known);
+        }
+        let position = record.position(record.moves.len())?;
+        ensure!(record.game()?.outcome().is_none(), "the game is over");
+        ensure!(record.moves.len() < MAX_MOVES, "a line has at most {MAX_MOVES} moves");
+        point.map(|point| position.require_empty(point)).transpose()?;
+        let branch = GameTree::of_move(Move { colour: position.to_move(), point });
+        let at = parent + self.tree.node(parent).subtree_length;
+        self.apply(Change::Insert { parent: Some(parent), at, branch })?;
+        self.enter(at)
     }
 
-    /// Takes out a child of the path's last node, with all that follows from it.
-    pub fn cut(&mut self, path: &[NodeId], child: NodeId) -> Self {
-        let end = self.slots[child as usize].end;
-        let (from, to) = (self.text_start(child), self.text_start(end));
-        let text = String::from_iter(self.text.drain(from as usize..to as usize));
-        let rebased =
-            |slot: PackedNode| PackedNode { end: slot.end - child, text: slot.text - from, ..slot };
-        let slots = self.slots.drain(child as usize..end as usize).map(rebased).collect();
-        self.shift(path, child, child.wrapping_sub(end), from.wrapping_sub(to));
-        self.among[0] -= usize::from(path.is_empty());
-        Self { slots, text, ..Self::default() }
-    }
-
-    /// Makes `branch` a child of the path's last node. `at` is where another child starts, or where
-    /// the last one ends.
-    pub fn paste(&mut self, path: &[NodeId], at: NodeId, branch: &Self) -> Result<()> {
-        self.slots.try_reserve_exact(branch.slots.len()).context(NO_MEMORY)?;
-        self.text.try_reserve(branch.text.len()).context(NO_MEMORY)?;
-        let start = self.text_start(at);
-        self.shift(path, at, branch.ids().end, branch.text.len().try_into()?);
-        let rebased =
-            |slot: &PackedNode| PackedNode { end: slot.end + at, text: slot.text + start, ..*slot };
-        self.slots.splice(at as usize..at as usize, branch.slots.iter().map(rebased));
-        self.text.insert_str(start as usize, &branch.text);
-        self.among[0] += usize::from(path.is_empty());
+    /// [Plays](Self::play) a whole line, from the start of the current game.
+    pub fn follow(&mut self, points: &[Option<Point>]) -> Result<()> {
+        self.step(isize::MIN)?;
+        while let Some(&point) = points.get(self.record().moves.len()) {
+            self.play(point)?;
+        }
         Ok(())
     }
 
-    /// Replaces a node's values under `key` by this one. An empty one just removes them.
-    pub fn set(&mut self, id: NodeId, key: &str, value: &str) {
-        let value = value.replace(END, "");
-        let others = self.node(id).properties().filter(|(other, _)| *other != key);
-        let all = others.chain((!value.is_empty()).then_some((key, &*value)));
-        let text = String::from_iter(all.map(|(key, value)| format!("{key}{END}{value}{END}")));
-        let (from, to) = (self.text_start(id), self.text_start(id + 1));
-        self.text.replace_range(from as usize..to as usize, &text);
-        self.shift(&[], id + 1, 0, (text.len() as u32).wrapping_sub(to - from));
+    pub fn set_comment(&mut self, comment: &str) -> Result<()> {
+        let (node, comment) = (self.current(), comment.replace(END, ""));
+        let others = self.tree.node(node).properties().filter(|(key, _)| *key != "C");
+        let text = packed(others.chain((!comment.is_empty()).then_some(("C", &*comment))));
+        self.apply(Change::Properties { node, text })
     }
 
-    fn text_start(&self, id: NodeId) -> u32 {
-        self.slots.get(id as usize).map_or(self.text.len() as u32, |slot| slot.text)
+    /// For every game of the study.
+    pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
+        self.apply(Change::Overrides { rule: Some(rule), size: self.given.size })?;
+        self.go_to(self.current())
     }
 
-    /// Moves the nodes from `first` on, and the ends of the path. The amounts wrap to be negative.
-    fn shift(&mut self, path: &[NodeId], first: NodeId, nodes: u32, bytes: u32) {
-        for slot in &mut self.slots[first as usize..] {
-            (slot.end, slot.text) = (slot.end.wrapping_add(nodes), slot.text.wrapping_add(bytes));
+    /// Makes the way to the current node the main line.
+    pub fn promote(&mut self) -> Result<()> {
+        let mut path = self.line[..=self.depth].to_vec();
+        // From below, so that the nodes above keep their ids.
+        while let (Some(node), Some(&parent)) = (path.pop(), path.last()) {
+            if node != parent + 1 {
+                self.apply(Change::Reorder { node, to: parent + 1 })?;
+            }
         }
-        for &id in path {
-            let end = &mut self.slots[id as usize].end;
-            *end = end.wrapping_add(nodes);
+        self.enter(self.line[0] + self.depth as NodeId)
+    }
+
+    /// Removes the current node and all that follows from it: at a root, the game.
+    pub fn delete(&mut self) -> Result<()> {
+        let node = self.current();
+        if let Some(&parent) = self.line[..self.depth].last() {
+            self.apply(Change::Remove { node })?;
+            return self.enter(parent);
+        } else if self.tree.among[0] == 1 {
+            return self.replace_game(&Record::new(self.record().variant));
         }
+        let earlier = games(&self.tree).take_while(|&root| root < node).last();
+        self.apply(Change::Remove { node })?;
+        self.enter(earlier.unwrap_or(0)).context("the game beside it is damaged")
+    }
+
+    /// Starts from these stones. That is a new game, unless the current one has no move to lose.
+    pub fn set_up(&mut self, position: &Position) -> Result<()> {
+        let record = Record::of_position(position);
+        record.game()?;
+        if self.line.len() == 1 && self.record().moves.is_empty() {
+            let Record { facts, rule_name, .. } = self.read(&self.line)?;
+            let rule_name = rule_name.or(record.rule_name);
+            return self.replace_game(&Record { facts, rule_name, ..record });
+        }
+        let at = self.tree.ids().end;
+        self.apply(Change::Insert { parent: None, at, branch: record.to_tree()? })?;
+        self.enter(at)
+    }
+
+    /// Puts a stone on a point, or takes off one of that colour. `None` takes off any.
+    pub fn toggle_stone(&mut self, point: Point, colour: Option<Colour>) -> Result<()> {
+        let mut position = self.record().position(self.record().moves.len())?;
+        let before = position.colour_at(point);
+        before.map(|_| position.remove(point)).transpose()?;
+        colour.filter(|_| colour != before).map(|it| position.place(point, it)).transpose()?;
+        self.set_up(&position)
+    }
+
+    /// The one way in which a study is changed.
+    pub(super) fn apply(&mut self, change: Change) -> Result<()> {
+        self.journal.chunk.change(&change);
+        self.journal.reversed.push(change.apply(&mut self.tree, &mut self.given)?);
+        Ok(())
+    }
+
+    fn replace_game(&mut self, record: &Record) -> Result<()> {
+        let root = self.line[0];
+        self.apply(Change::Remove { node: root })?;
+        self.apply(Change::Insert { parent: None, at: root, branch: record.to_tree()? })?;
+        self.enter(root)
+    }
+
+    /// After a change to the tree, which the ids of the line do not survive.
+    fn enter(&mut self, id: NodeId) -> Result<()> {
+        self.line.clear();
+        self.go_to(id)
     }
 }

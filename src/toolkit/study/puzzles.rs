@@ -8,7 +8,10 @@ use crate::{
         search::Stop,
     },
     game::{Point, Position, Verdict},
-    toolkit::{analysis::solution::verdict, files::suite::Suite},
+    toolkit::{
+        analysis::{NamedThreat, ThreatReader, solution::verdict},
+        files::suite::Suite,
+    },
 };
 
 /// Easiest first. A puzzle's `kind` is its grade.
@@ -48,4 +51,16 @@ pub fn reply(
         Answer::NoWin => Reply::Failed(defence, why),
         Answer::Unknown => Reply::Unknown(why),
     })
+}
+
+/// If the attack is a four whose block is forbidden: that point, and a sentence that says so.
+pub fn trap(position: &Position, attack: Point) -> Option<(Point, String)> {
+    let NamedThreat::Trap(block) = ThreatReader::new(position).threat(attack)? else { return None };
+    let mut after = position.clone();
+    after.play(attack).ok()?;
+    let Verdict::Forbidden(foul) = after.judge(block).ok()? else { return None };
+    Some((
+        block,
+        format!("A trap! Black cannot block the four, since {block} is a forbidden {foul}."),
+    ))
 }

@@ -1,7 +1,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::{
-    Mark, Study, link,
+    History, Mark, Study, link,
     puzzles::{self, Reply},
 };
 use crate::{
@@ -44,7 +44,7 @@ fn edits_change_their_own_part_and_keep_unknown_properties() {
     play(&mut study, "h8i7");
     assert_eq!((sgf(&study), study.comment()), (TREE.into(), "two".into()));
     play(&mut study, "b2");
-    study.set_comment("a ] b\0");
+    study.set_comment("a ] b\0").unwrap();
     study.promote().unwrap();
     let start = "(;SZ[15]RU[4]XY[kept];B[hh]C[one]LB[ii:A]TR[hh]";
     let promoted = r"(;W[ig]C[two](;B[bb]C[a \] b])(;B[aa]))(;W[ii];B[jj]))";
@@ -84,7 +84,7 @@ fn random_edits_agree_with_a_set_of_lines() {
             1 | 2 => study.promote().unwrap(),
             3 | 4 => {
                 let comment = "é".repeat(round % 4);
-                study.set_comment(&comment);
+                study.set_comment(&comment).unwrap();
                 expected.retain(|(line, _)| *line != here);
                 expected.insert((here, comment));
             }
@@ -99,7 +99,71 @@ fn random_edits_agree_with_a_set_of_lines() {
         largest = largest.max(expected.len());
     }
     assert!(largest > 30);
-    assert_eq!(lines(&Study::restore(&sgf(&study), 0).unwrap()), expected);
+    assert_eq!(lines(&Study::from_sgf(&sgf(&study), 0).unwrap()), expected);
+}
+
+#[test]
+fn every_edit_is_undone_redone_and_restored_from_its_chunks() {
+    let (mut random, mut history) = (fastrand::Rng::with_seed(2), History::default());
+    let mut study = open(&format!("{TREE}(;RU[0];B[aa])"));
+    let (mut chunks, mut states) = (vec![study.snapshot()], vec![sgf(&study)]);
+    let mut refused = 0;
+    for round in 0..300 {
+        let node = random.u32(study.tree.ids());
+        assert!(history.run(&mut study, |it| it.go_to(node)).unwrap().is_empty());
+        let (kind, point) = (random.u8(..12), Point::new(random.u8(..3), random.u8(..3)));
+        let edited = history.run(&mut study, |study| match kind {
+            0 => study.delete(),
+            1 | 2 => study.promote(),
+            3 => study.set_comment(&"é".repeat(round)),
+            4 => study.set_rule(Rule::ALL[round % 3]),
+            5 => study.toggle_stone(point, Some(Colour::White)),
+            _ => study.play(None).and_then(|()| study.play(Some(point))),
+        });
+        refused += usize::from(edited.is_err());
+        match edited {
+            Ok(chunk) if !chunk.is_empty() => {
+                chunks.push(chunk);
+                states.push(sgf(&study));
+            }
+            _ => assert_eq!(Some(&sgf(&study)), states.last()),
+        }
+    }
+    assert!(states.len() > 100 && refused > 10, "{} edits, {refused} refused", states.len());
+    for state in states.iter().rev().skip(1) {
+        chunks.push(history.undo(&mut study).unwrap());
+        assert_eq!(&sgf(&study), state);
+    }
+    assert!(!history.can_undo());
+    for state in &states[1..] {
+        chunks.push(history.redo(&mut study).unwrap());
+        assert_eq!(&sgf(&study), state);
+    }
+    assert_eq!(sgf(&Study::from_chunks(&chunks).unwrap()), sgf(&study));
+    assert_eq!(sgf(&Study::from_chunks(&[study.snapshot()]).unwrap()), sgf(&study));
+}
+
+/// A snapshot, and then a change of each kind. Every release must open them.
+const CHUNKS_OF_VERSION_1: [&[u8]; 2] = [
+    b"\x01\x04\x05\x00\x00\x00\x00\x03\x00\x05SZ\x009\x00\x00\x03\x04\x04\x00\x01\x03\x00\x00\x00\x02",
+    b"\x01\x00\x01\x03\x02\x01\x00\x00\x04\x01\x02\x00\x02\x02\x03\x01\x01\x04\x03\x01\x05C\x00hi\x00",
+];
+
+#[test]
+fn chunks_of_version_1_open_and_damaged_ones_are_refused() {
+    let whole = sgf(&Study::from_chunks(&CHUNKS_OF_VERSION_1).unwrap());
+    assert_eq!(whole, "(;RU[4]SZ[9](;B[]C[hi];W[bc])(;B[ee]))");
+    let [snapshot, edits] = CHUNKS_OF_VERSION_1;
+    for length in 0..snapshot.len() {
+        assert!(Study::from_chunks(&[&snapshot[..length]]).is_err(), "{length}");
+    }
+    let outcomes = (0..edits.len()).flat_map(|at| {
+        (0..8).map(move |byte| {
+            let damaged = [&edits[..at], &[byte], &edits[at + 1..]].concat();
+            Study::from_chunks(&[snapshot, &damaged]).map(|it| sgf(&it))
+        })
+    });
+    assert!(outcomes.filter(Result::is_err).count() > 50);
 }
 
 #[test]
@@ -153,7 +217,7 @@ fn setting_up_loses_no_game() {
 fn a_file_without_a_rule_takes_the_assumed_one_and_says_so() {
     let (study, notes) = Study::open("h8".into(), ReadOptions::default(), Rule::Renju).unwrap();
     assert_eq!(notes, ["it names no rule, so Renju is assumed"]);
-    assert_eq!(Study::restore(&sgf(&study), 1).unwrap().record().variant.rule, Rule::Renju);
+    assert_eq!(Study::from_sgf(&sgf(&study), 1).unwrap().record().variant.rule, Rule::Renju);
 }
 
 #[test]

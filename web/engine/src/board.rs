@@ -4,11 +4,12 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use shisan::{
     Colour, Move, Point, Position, Rule, Verdict,
-    internals::{Variant, formats::Record},
+    internals::{StandardOpening, Variant, formats::Record},
     toolkit::play::outcome_in_words,
 };
 use tsify::Tsify;
 
+/// Browsers have this stored in reviews, so its fields are promised.
 #[derive(Clone, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Line {
@@ -17,10 +18,12 @@ pub struct Line {
     setup: Vec<(Colour, Point)>,
     first: Colour,
     moves: Vec<Move>,
-    /// A review excuses an opening's moves by these three.
+    /// A review excuses an opening's moves by these four.
     rule_name: Option<String>,
     negotiated: usize,
     given: Option<usize>,
+    /// Each move's milliseconds, or 0.
+    times: Vec<u64>,
 }
 
 impl Line {
@@ -28,7 +31,8 @@ impl Line {
         let Record { variant: Variant { rule, size }, first, negotiated, given, .. } = *record;
         let moves = record.moves.iter().map(|it| it.played).collect();
         let (setup, rule_name) = (record.setup.clone(), record.rule_name.clone());
-        Self { rule, size, setup, first, moves, rule_name, negotiated, given }
+        let times = record.moves.iter().map(|it| it.ms).collect();
+        Self { rule, size, setup, first, moves, rule_name, negotiated, given, times }
     }
 
     pub fn record(&self) -> Record {
@@ -36,8 +40,21 @@ impl Line {
         (record.setup, record.first) = (self.setup.clone(), self.first);
         (record.rule_name, record.negotiated) = (self.rule_name.clone(), self.negotiated);
         record.given = self.given;
-        self.moves.iter().for_each(|&played| record.push(played, 0));
+        for (index, &played) in self.moves.iter().enumerate() {
+            record.push(played, self.times.get(index).copied().unwrap_or(0));
+        }
         record
+    }
+
+    pub fn points(&self) -> Vec<Option<Point>> {
+        self.moves.iter().map(|it| it.point).collect()
+    }
+
+    /// How many moves they have in common, if they start from the same position.
+    pub fn shared_moves(&self, other: &Self) -> Option<usize> {
+        let start = |it: &Self| (it.rule, it.size, it.first, it.setup.clone());
+        let shared = self.moves.iter().zip(&other.moves).take_while(|(a, b)| a == b);
+        (start(self) == start(other)).then(|| shared.count())
     }
 
     pub fn position(&self) -> Result<Position> {
@@ -55,6 +72,7 @@ pub struct BoardView {
     forbidden: Vec<(Point, String)>,
     /// How the game has ended by the rules, if it has.
     outcome: Option<String>,
+    opening_name: Option<String>,
 }
 
 impl BoardView {
@@ -65,7 +83,9 @@ impl BoardView {
             Ok(Verdict::Forbidden(foul)) if outcome.is_none() => Some((point, foul.to_string())),
             _ => None,
         };
+        let standard = StandardOpening::of(&game).filter(|_| position.rule() == Rule::Renju);
         Ok(Self {
+            opening_name: standard.map(|it| format!("{} {}", it.number(), it.name())),
             line: Line::of(record),
             to_move: position.to_move(),
             winning: game.winning_stones(),

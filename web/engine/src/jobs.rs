@@ -123,6 +123,7 @@ impl Candidate {
     }
 }
 
+/// Browsers have this stored, so its fields are promised.
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct ReviewedMove {
@@ -164,8 +165,19 @@ pub struct Solved {
 #[derive(Serialize, Tsify)]
 #[serde(tag = "result", rename_all = "camelCase")]
 pub enum Defence {
-    Solved,
-    Defended { point: Point },
-    Failed { point: Option<Point>, why: String },
-    Unknown { why: String },
+    /// A trap is the forbidden point that would block the attack, with a sentence about it.
+    Solved {
+        trap: Option<(Point, String)>,
+    },
+    Defended {
+        point: Point,
+        trap: Option<(Point, String)>,
+    },
+    Failed {
+        point: Option<Point>,
+        why: String,
+    },
+    Unknown {
+        why: String,
+    },
 }

@@ -9,6 +9,7 @@ mod host;
 mod jobs;
 mod play;
 mod search_worker;
+mod source;
 mod study;
 mod ui_worker;
 

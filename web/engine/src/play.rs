@@ -4,10 +4,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use shisan::{
     Colour, Point, Rule,
-    internals::{
-        Action, OpeningRule, Seat, SeatedGame, StandardOpening, Step, Variant, casual,
-        formats::Record,
-    },
+    internals::{Action, OpeningRule, Seat, SeatedGame, Step, Variant, casual, formats::Record},
     toolkit::play::{HumanGame, describe, new_game},
 };
 use tsify::Tsify;
@@ -74,7 +71,6 @@ pub struct PlayView {
     status: String,
     /// What Shisan has just done.
     engine_action: Option<String>,
-    opening_name: Option<String>,
     black: Seat,
     /// The colour of the one whose decision it is, while the game goes on.
     turn: Option<Colour>,
@@ -110,9 +106,14 @@ pub fn apply(played: &GameState, command: PlayCommand) -> Result<PlayView> {
     view(&human_game, engine_action)
 }
 
-pub fn record(game: &SeatedGame) -> Record {
-    let mut record = Record::from(game.game());
-    record.note_opening(game);
+/// With its players, and its result if it has one.
+pub fn record(human_game: &HumanGame) -> Record {
+    let mut record = Record::from(human_game.game.game());
+    for (key, colour) in ["PB", "PW"].into_iter().zip([Colour::Black, Colour::White]) {
+        record.facts.push((key.into(), human_game.player(colour).into()));
+    }
+    record.facts.extend(human_game.result().map(|result| ("RE".into(), result)));
+    record.note_opening(&human_game.game);
     record
 }
 
@@ -127,13 +128,11 @@ fn view(human_game: &HumanGame, engine_action: Option<String>) -> Result<PlayVie
     if zone.len() == position.points().count() {
         zone.clear();
     }
-    let standard = StandardOpening::of(game.game()).filter(|_| position.rule() == Rule::Renju);
     Ok(PlayView {
         played: GameState::of(human_game),
-        board: BoardView::of(&record(game))?,
+        board: BoardView::of(&record(human_game))?,
         status: human_game.status(),
         engine_action,
-        opening_name: standard.map(|it| format!("{} {}", it.number(), it.name())),
         black: game.seat_of(Colour::Black),
         turn: (!human_game.is_over()).then(|| game.colour_of(game.seat())),
         is_engines_turn: human_game.is_engines_turn(),

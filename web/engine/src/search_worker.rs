@@ -140,9 +140,10 @@ fn defend(line: &Line, stop: &Stop) -> Result<Defence> {
     let (mut game, mut limits) = (line.record().game()?, Question::default());
     let attack = game.undo().and_then(|last| last.point).context("there is no attack")?;
     limits.nodes = Some(DEFENCE_NODES);
+    let trap = puzzles::trap(game.position(), attack);
     Ok(match puzzles::reply(&mut solver()?, game.position(), attack, &limits, stop)? {
-        Reply::Solved => Defence::Solved,
-        Reply::Defence(point) => Defence::Defended { point },
+        Reply::Solved => Defence::Solved { trap },
+        Reply::Defence(point) => Defence::Defended { point, trap },
         Reply::Failed(point, why) => Defence::Failed { point, why },
         Reply::Unknown(why) => Defence::Unknown { why },
     })

@@ -1,49 +1,35 @@
-//! What the page asks of a study, and what it shows of one.
+//! What the page asks of the open study, and what it shows of it.
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 use shisan::{
-    Colour, Format, Point, Rule,
+    Colour, Point, Rule,
     internals::{Variant, formats::Record},
-    toolkit::{
-        files::Output,
-        study::{Mark, OutlineNode, Study, link},
-    },
+    toolkit::study::{History, Mark, OutlineNode, Study},
 };
 use tsify::Tsify;
 
-use crate::{
-    board::{BoardView, Line},
-    play::{self, GameState},
-};
+use crate::board::{BoardView, Line};
 
-/// A browser stores about 5 MB, and the study is written again after every step.
-const MAX_STORED_NODES: usize = 20_000;
-const MAX_STORED_BYTES: usize = 1 << 20;
+/// A snapshot, and the edits since.
+#[derive(Deserialize, Tsify)]
+pub struct Chunks(#[tsify(type = "Uint8Array[]")] Vec<ByteBuf>);
+
+impl Chunks {
+    pub fn study(self) -> Result<Study> {
+        Study::from_chunks(&self.0)
+    }
+}
+
+/// The lines that have a review, oldest first.
+#[derive(Deserialize, Tsify)]
+pub struct ReviewedLines(Vec<Line>);
 
 #[derive(Deserialize, Tsify)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum StudyCommand {
-    New {
-        rule: Rule,
-        size: u8,
-    },
-    OfLine {
-        line: Line,
-    },
-    OfGame {
-        played: GameState,
-    },
-    OfLink {
-        link: String,
-    },
-    Restore {
-        sgf: String,
-        node: u32,
-    },
-    /// Brings back the study as it was before it was last replaced or cut.
-    Undo,
-
+    Show,
     GoTo {
         node: u32,
     },
@@ -65,8 +51,9 @@ pub enum StudyCommand {
         number: usize,
     },
 
+    /// From the current node on.
     Play {
-        point: Option<Point>,
+        points: Vec<Option<Point>>,
     },
     Comment {
         text: String,
@@ -83,6 +70,8 @@ pub enum StudyCommand {
     ToMove {
         colour: Colour,
     },
+    Undo,
+    Redo,
 }
 
 #[derive(Serialize, Tsify)]
@@ -98,87 +87,90 @@ pub struct StudyView {
     game: (usize, usize),
     /// Under SGF's keys.
     facts: Vec<(String, String)>,
-    link: String,
-    is_blank: bool,
-    /// Unless it is too large to store.
-    sgf: Option<String>,
-    /// What there is to say about a file that has just been opened.
-    notes: Vec<String>,
+    /// Of the reviewed lines that the game still has, the index of the one most like the current.
+    review: Option<usize>,
+    can_undo: bool,
+    can_redo: bool,
+    /// What the command has changed, to be stored. It is empty if that is nothing.
+    #[serde(with = "serde_bytes")]
+    #[tsify(type = "Uint8Array")]
+    chunk: Vec<u8>,
 }
 
-pub struct Studies {
-    pub current: Study,
-    earlier: Option<Study>,
+pub struct OpenStudy {
+    pub study: Study,
+    history: History,
 }
 
-impl Studies {
+impl OpenStudy {
     pub fn new() -> Result<Self> {
-        Ok(Self { current: Study::of(&Record::new(Variant::DEFAULT))?, earlier: None })
+        Ok(Self { study: Study::of(&Record::new(Variant::DEFAULT))?, history: History::default() })
     }
 
-    pub fn replace(&mut self, study: Study) {
-        let left = std::mem::replace(&mut self.current, study);
-        if !left.is_blank() {
-            self.earlier = Some(left);
-        }
-    }
-
-    pub fn apply(&mut self, command: StudyCommand) -> Result<()> {
-        use StudyCommand::*;
-        let study = &mut self.current;
-        match command {
-            New { rule, size } => self.replace(Study::of(&Record::new(Variant { rule, size }))?),
-            OfLine { line } => self.replace(Study::of(&line.record())?),
-            OfGame { played } => self.replace(Study::of(&play::record(&played.replay()?.game))?),
-            OfLink { link } => self.replace(Study::of(&link::read(&link)?)?),
-            Restore { sgf, node } => *study = Study::restore(&sgf, node)?,
-            Undo => self.earlier.iter_mut().for_each(|earlier| std::mem::swap(earlier, study)),
-            GoTo { node } => study.go_to(node)?,
-            GoToMove { number } => study.go_to_move(number)?,
-            GoToGame { number } => study.go_to_game(number)?,
-            Step { nodes } => study.step(nodes)?,
-            Sibling { offset } => study.go_to_sibling(offset)?,
-            Follow { points, number } => {
-                study.follow(&points)?;
-                study.go_to_move(number)?;
-            }
-            Play { point } => study.play(point)?,
-            Comment { text } => study.set_comment(&text),
-            Rule { rule } => study.set_rule(rule)?,
-            Promote => study.promote()?,
-            Delete => {
-                let mut cut = study.clone();
-                cut.delete()?;
-                self.replace(cut);
-            }
-            Stone { point, colour } => study.toggle_stone(point, colour)?,
-            ToMove { colour } => {
-                let mut position = Line::of(study.record()).position()?;
-                position.set_to_move(colour);
-                study.set_up(&position)?;
-            }
-        }
+    /// Without a node, it is a later version of the open study, and the place is kept.
+    pub fn load(&mut self, chunks: Chunks, node: Option<u32>) -> Result<()> {
+        let mut study = chunks.study()?;
+        // A place that cannot be reached is no reason to withhold the study.
+        let _ = match node {
+            Some(node) => study.go_to(node),
+            None => study.go_to_place_of(&self.study),
+        };
+        *self = Self { study, history: History::default() };
         Ok(())
     }
 
-    pub fn view(&self, notes: Vec<String>) -> Result<StudyView> {
-        let (study, whole_line) = (&self.current, self.current.whole_line());
-        let is_small = study.node_count() <= MAX_STORED_NODES;
-        let sgf = is_small.then(|| study.write(Output::Game(Format::Sgf))).transpose()?;
-        let sgf = sgf.map(|(bytes, _)| bytes).filter(|bytes| bytes.len() <= MAX_STORED_BYTES);
+    pub fn apply(&mut self, command: StudyCommand, reviewed: &ReviewedLines) -> Result<StudyView> {
+        use StudyCommand::*;
+        let Self { study, history } = self;
+        let chunk = match command {
+            Show => Ok(Vec::new()),
+            GoTo { node } => history.run(study, |it| it.go_to(node)),
+            GoToMove { number } => history.run(study, |it| it.go_to_move(number)),
+            GoToGame { number } => history.run(study, |it| it.go_to_game(number)),
+            Step { nodes } => history.run(study, |it| it.step(nodes)),
+            Sibling { offset } => history.run(study, |it| it.go_to_sibling(offset)),
+            Follow { points, number } => {
+                history.run(study, |it| it.follow(&points).and_then(|()| it.go_to_move(number)))
+            }
+            Play { points } => {
+                history.run(study, |it| points.iter().try_for_each(|&point| it.play(point)))
+            }
+            Comment { text } => history.run(study, |it| it.set_comment(&text)),
+            Rule { rule } => history.run(study, |it| it.set_rule(rule)),
+            Promote => history.run(study, Study::promote),
+            Delete => history.run(study, Study::delete),
+            Stone { point, colour } => history.run(study, |it| it.toggle_stone(point, colour)),
+            ToMove { colour } => history.run(study, |it| {
+                let mut position = Line::of(it.record()).position()?;
+                position.set_to_move(colour);
+                it.set_up(&position)
+            }),
+            Undo => history.undo(study),
+            Redo => history.redo(study),
+        };
+        self.view(chunk?, reviewed)
+    }
+
+    fn view(&self, chunk: Vec<u8>, ReviewedLines(reviewed): &ReviewedLines) -> Result<StudyView> {
+        let (study, record) = (&self.study, self.study.whole_line());
+        let whole_line = Line::of(&record);
+        let standing = reviewed.iter().zip(0..).filter_map(|(line, index)| {
+            let shared = line.shared_moves(&whole_line)?;
+            study.has_line(&line.points()).then_some((shared, index))
+        });
         Ok(StudyView {
+            review: standing.max().map(|(_, index)| index),
             board: BoardView::of(study.record())?,
-            whole_line: Line::of(&whole_line),
+            whole_line,
             node: study.current(),
             outline: study.outline(),
             marks: study.marks(),
             comment: study.comment(),
             game: study.game_number().into(),
-            facts: whole_line.facts,
-            link: link::write(study.record()),
-            is_blank: study.is_blank(),
-            sgf: sgf.map(String::from_utf8).transpose()?,
-            notes,
+            facts: record.facts,
+            can_undo: self.history.can_undo(),
+            can_redo: self.history.can_redo(),
+            chunk,
         })
     }
 }

@@ -1,16 +1,17 @@
 //! The calls that need no search.
 
 use anyhow::{Context, Result};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Serialize, de::DeserializeOwned};
 use shisan::{
-    ReadOptions, Rule,
+    Rule,
     internals::{
-        LEVELS, OpeningRule, RULES, Rows, SIZES, SeatedGame, casual,
+        LEVELS, OpeningRule, RULES, SIZES, SeatedGame, Variant, casual,
         formats::{MAX_FILE_MB, Record},
     },
     toolkit::{
         files::Output,
-        study::{Study, puzzles},
+        play::new_game,
+        study::{link, puzzles},
     },
 };
 use tsify::{Ts, Tsify};
@@ -19,7 +20,8 @@ use wasm_bindgen::prelude::*;
 use crate::{
     board::{BoardView, Line},
     play::{self, GameState, PlayCommand, PlayView},
-    study::{Studies, StudyCommand, StudyView},
+    source::{NewStudy, OpenOptions, Source},
+    study::{Chunks, OpenStudy, ReviewedLines, StudyCommand, StudyView},
 };
 
 type JsResult<T> = Result<Ts<T>, JsError>;
@@ -29,8 +31,7 @@ type JsResult<T> = Result<Ts<T>, JsError>;
 #[serde(rename_all = "camelCase")]
 pub struct Catalogue {
     rules: Vec<(Rule, String)>,
-    /// Each with its name, and the rule that it was made for.
-    openings: Vec<(OpeningRule, String, Rule)>,
+    openings: Vec<Opening>,
     sizes: Vec<u8>,
     levels: Vec<u8>,
     max_file_mb: u64,
@@ -38,22 +39,28 @@ pub struct Catalogue {
 }
 
 #[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Opening {
+    id: OpeningRule,
+    name: String,
+    made_for: Rule,
+    /// Those on which it can be played.
+    sizes: Vec<u8>,
+}
+
+impl Opening {
+    fn of(id: OpeningRule) -> Self {
+        let rule = id.usual_rule();
+        let sizes = SIZES.filter(|&size| new_game(Variant { rule, size }, Some(id)).is_ok());
+        Self { id, name: id.to_string(), made_for: rule, sizes: sizes.collect() }
+    }
+}
+
+#[derive(Serialize, Tsify)]
 pub struct Puzzle {
     id: String,
     grade: String,
     line: Line,
-}
-
-/// What the user says about a file overrides what it says itself.
-#[derive(Deserialize, Tsify)]
-pub struct OpenOptions {
-    #[tsify(optional)]
-    rule: Option<Rule>,
-    #[tsify(optional)]
-    size: Option<u8>,
-    #[tsify(optional)]
-    encoding: Option<String>,
-    rows: Rows,
 }
 
 #[derive(Serialize, Tsify)]
@@ -66,13 +73,13 @@ pub struct Saved {
 }
 
 #[wasm_bindgen]
-pub struct UiWorker(Studies);
+pub struct UiWorker(OpenStudy);
 
 #[wasm_bindgen]
 impl UiWorker {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Result<Self, JsError> {
-        Studies::new().map(Self).map_err(js_error)
+        OpenStudy::new().map(Self).map_err(js_error)
     }
 
     pub fn catalogue(&self) -> JsResult<Catalogue> {
@@ -84,7 +91,7 @@ impl UiWorker {
         });
         let catalogue = Catalogue {
             rules: RULES.map(|rule| (rule, rule.to_string())).into(),
-            openings: OpeningRule::USUAL.map(|it| (it, it.to_string(), it.usual_rule())).into(),
+            openings: OpeningRule::USUAL.map(Opening::of).into(),
             sizes: SIZES.collect(),
             levels: LEVELS.collect(),
             max_file_mb: MAX_FILE_MB,
@@ -108,31 +115,44 @@ impl UiWorker {
         })
     }
 
-    pub fn study(&mut self, command: Ts<StudyCommand>) -> JsResult<StudyView> {
-        reply(|| {
-            self.0.apply(read(command)?)?;
-            self.0.view(Vec::new())
-        })
+    pub fn link(&self, line: Ts<Line>) -> Result<String, JsError> {
+        Ok(link::write(&read(line).map_err(js_error)?.record()))
     }
 
-    /// Its errors and notes name points as `given` counts rows.
-    pub fn open(&mut self, bytes: Vec<u8>, given: Ts<OpenOptions>) -> JsResult<StudyView> {
-        reply(|| {
-            let (OpenOptions { rule, size, encoding, rows }, mut options) =
-                (read(given)?, ReadOptions::default());
-            (options.rule, options.size, options.rows) = (rule, size, rows);
-            options.encoding = encoding.map(|label| label.parse()).transpose()?;
-            let (study, notes) = Study::open(bytes, options, self.0.current.record().variant.rule)?;
-            self.0.replace(study);
-            self.0.view(notes)
-        })
+    /// Like `read`, it leaves the open study alone.
+    pub fn create(&self, source: Ts<Source>) -> JsResult<NewStudy> {
+        reply(|| read(source)?.create())
     }
 
-    /// The name's ending picks the format.
-    pub fn save(&self, name: &str) -> JsResult<Saved> {
+    /// A file that names no rule takes that of the open study.
+    pub fn read(&self, file: Vec<u8>, options: Ts<OpenOptions>) -> JsResult<NewStudy> {
+        reply(|| read(options)?.read(file, self.0.study.record().variant.rule))
+    }
+
+    /// Makes this the open study, unless it is damaged.
+    pub fn load(&mut self, chunks: Ts<Chunks>, node: Option<u32>) -> Result<(), JsError> {
+        read(chunks).and_then(|chunks| self.0.load(chunks, node)).map_err(js_error)
+    }
+
+    pub fn study(
+        &mut self,
+        command: Ts<StudyCommand>,
+        reviewed: Ts<ReviewedLines>,
+    ) -> JsResult<StudyView> {
+        reply(|| self.0.apply(read(command)?, &read(reviewed)?))
+    }
+
+    pub fn snapshot(&self) -> Vec<u8> {
+        self.0.study.snapshot()
+    }
+
+    /// The name's ending picks the format. Without chunks, it writes the open study.
+    pub fn write(&self, name: &str, chunks: Option<Ts<Chunks>>) -> JsResult<Saved> {
         reply(|| {
             let format = Output::of(name.as_ref()).filter(|it| it.holds_trees());
-            let (bytes, notes) = self.0.current.write(format.context("it is no .sgf or .lib")?)?;
+            let other = chunks.map(|chunks| read(chunks)?.study()).transpose()?;
+            let study = other.as_ref().unwrap_or(&self.0.study);
+            let (bytes, notes) = study.write(format.context("it is no .sgf or .lib")?)?;
             Ok(Saved { bytes, notes })
         })
     }

@@ -1,16 +1,12 @@
 import { X } from "lucide-preact";
-import { Button, IconButton } from "../ui/Button.tsx";
+import { UnsavedNotice } from "../storage/UnsavedNotice.tsx";
+import { IconButton } from "../ui/Button.tsx";
 import { dismiss, type Notice, notices } from "./notices.ts";
 
 function Shown({ notice }: { notice: Notice }) {
-  const undo = () => {
-    dismiss(notice);
-    notice.undo?.();
-  };
   return (
     <div class="notice" role={notice.isError ? "alert" : undefined}>
       <p>{notice.text}</p>
-      {notice.undo && <Button onClick={undo}>Bring it back</Button>}
       <IconButton icon={X} label="Dismiss" onClick={() => dismiss(notice)} />
     </div>
   );
@@ -22,6 +18,7 @@ export function NoticeList() {
       {notices.value.map((notice) => (
         <Shown key={notice.text} notice={notice} />
       ))}
+      <UnsavedNotice />
     </section>
   );
 }

@@ -5,7 +5,6 @@ import { signal } from "@preact/signals";
 export interface Notice {
   text: string;
   isError?: boolean;
-  undo?: () => void;
 }
 
 const MAX_SHOWN = 4;
@@ -18,20 +17,14 @@ export function dismiss(notice: Notice): void {
   notices.value = notices.value.filter((other) => other !== notice);
 }
 
-/** Only the latest change can be undone, so an earlier offer goes. */
 export function notify(notice: Notice): void {
-  const kept = notices.peek().filter((it) => it.text !== notice.text && !(it.undo && notice.undo));
+  const kept = notices.peek().filter((it) => it.text !== notice.text);
   notices.value = [...kept, notice].slice(-MAX_SHOWN);
 }
 
-/** For when the user has gone on working, and undoing would lose that. */
-export function withdrawUndo(): void {
-  if (notices.peek().some((it) => it.undo)) notices.value = notices.peek().filter((it) => !it.undo);
-}
-
-/** For when the user leaves the page that they were about. Errors and offers stay. */
+/** For when the user leaves the page that they were about. Errors stay. */
 export function dismissNotes(): void {
-  notices.value = notices.value.filter((it) => it.isError || it.undo);
+  notices.value = notices.value.filter((it) => it.isError);
 }
 
 export function notifyBriefly(text: string): void {

@@ -1,7 +1,8 @@
 import { computed, signal } from "@preact/signals";
 import * as v from "valibot";
 import { catalogue } from "../engine/catalogue.ts";
-import { restore, store } from "./storage.ts";
+import { restore, storeFields } from "../storage/local.ts";
+import { tryToStore } from "../storage/unsaved.ts";
 
 export const LINE_COUNTS = [1, 3, 5, 8];
 
@@ -17,6 +18,8 @@ const Settings = v.object({
   tapTwice: v.optional(v.boolean(), true),
   analyse: v.optional(v.boolean(), true),
   lines: v.optional(v.picklist(LINE_COUNTS), 3),
+  /** The id of the last puzzle chosen. */
+  puzzle: v.optional(v.string(), ""),
 });
 
 export type Settings = v.InferOutput<typeof Settings>;
@@ -26,9 +29,15 @@ export const settings = signal(v.getDefaults(Settings) as Settings);
 /** One setting, for an effect that must not run again when another changes. */
 export const setting = <K extends keyof Settings>(key: K) => computed(() => settings.value[key]);
 
+let unstored: Partial<Settings> = {};
+
 export function change(changes: Partial<Settings>): void {
   settings.value = { ...settings.value, ...changes };
-  store("settings", settings.value);
+  Object.assign(unstored, changes);
+  tryToStore(settings, () => {
+    storeFields("settings", unstored);
+    unstored = {};
+  });
 }
 
 export async function restoreSettings(): Promise<void> {

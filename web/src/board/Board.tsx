@@ -48,10 +48,9 @@ export function Board({
   const stones = stonesOf(board.line);
   const occupied = new Set(stones.map(({ point }) => point));
   const marks = previewed.length ? [] : [...markers, ...crosses(board)];
+  const last = moves.findLast(({ point }) => point)?.point;
   const stateOf = ({ point }: Stone) =>
-    [point === moves.at(-1)?.point && "last", board.winning.includes(point) && "winning"].filter(
-      Boolean,
-    );
+    [point === last && "last", board.winning.includes(point) && "winning"].filter(Boolean);
 
   const contents = new Map<Point, string>();
   const addLabel = (point: Point, words: unknown[]) =>

@@ -7,7 +7,7 @@ import { placeOf, type Stone } from "./points.ts";
 /** Something on a point beside the stones, and what a screen reader says of it. */
 export interface Marker {
   point: Point;
-  kind: "zone" | "offer" | "hint" | "next" | "label" | "best" | "candidate" | "forbidden";
+  kind: "zone" | "offer" | "hint" | "next" | "label" | "best" | "candidate" | "ring" | "forbidden";
   text?: string;
   ariaLabel: string;
 }
@@ -56,7 +56,11 @@ export function StoneShape({ stone, state, text }: { stone: Stone; state: string
 function shapeOf(kind: Marker["kind"]) {
   if (kind === "zone") return <rect x={-0.5} y={-0.5} width={1} height={1} />;
   if (kind === "forbidden") return <path d="M-.2-.2L.2.2M.2-.2L-.2.2" />;
-  return <circle r={kind === "next" || kind === "label" ? 0.3 : 0.44} />;
+  // The engine's figures are not round, so that none is taken for a numbered stone.
+  if (kind === "best" || kind === "candidate") {
+    return <rect x={-0.5} y={-0.29} width={1} height={0.58} rx={0.1} />;
+  }
+  return <circle r={kind === "label" ? 0.36 : 0.42} />;
 }
 
 export function MarkerShape({ marker: { point, kind, text } }: { marker: Marker }) {

@@ -10,4 +10,5 @@ export async function loadCatalogue(): Promise<void> {
 }
 
 export const ruleName = (rule: Rule) => new Map(catalogue.rules).get(rule) ?? rule;
-export const sizeOptions = () => catalogue.sizes.map((it) => [it, `${it} × ${it}`] as const);
+export const sizeOptions = (sizes = catalogue.sizes) =>
+  sizes.map((it) => [it, `${it} × ${it}`] as const);

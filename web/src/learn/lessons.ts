@@ -34,7 +34,7 @@ export const SHAPES: Lesson[] = [
   {
     name: "Double four",
     text: "One stone makes two fours. Whichever is blocked, the other becomes five.",
-    rows: [".....*...", ".OXXX#*..", ".....X...", ".....X...", ".....X..."],
+    rows: [".....*...", ".OXXX#*..", ".....X...", ".....X...", ".....X...", ".....O..."],
   },
 ];
 
@@ -88,5 +88,6 @@ export const KEYS = [
     "Elsewhere in the study: step through the moves. Page Up and Page Down do so on the board too.",
   ],
   ["Up, Down", "Go to another variation."],
+  ["Ctrl+Z, Ctrl+Shift+Z", "Undo and redo a change to the study."],
   ["Escape", "Hide the line that is shown."],
 ];

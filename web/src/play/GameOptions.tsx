@@ -4,11 +4,13 @@ import { catalogue, sizeOptions } from "../engine/catalogue.ts";
 import type { OpeningRule, Rule, Seat } from "../engine/types.ts";
 import { Button } from "../ui/Button.tsx";
 import { Segments, Select, Switch } from "../ui/fields.tsx";
-import { commandError, game, newGame, takeSeat } from "./game.ts";
+import { game, newGame, takeSeat } from "./game.ts";
 
 /** Renju has opening rules of its own, and the other rules share the rest. */
-const openingsFor = (rule: Rule) =>
-  catalogue.openings.filter(([, , usual]) => (usual === "renju") === (rule === "renju"));
+const openingsFor = (rule: Rule, size: number) =>
+  catalogue.openings.filter(
+    ({ madeFor, sizes }) => (madeFor === "renju") === (rule === "renju") && sizes.includes(size),
+  );
 
 function Level() {
   const { level } = settings.value;
@@ -32,8 +34,6 @@ function Level() {
 /** What is played, and by whom. The rule, the size and the opening each start a new game. */
 export function GameOptions() {
   const { rule, size, opening, person } = game.value.played;
-  // A choice that was refused is drawn again as it was.
-  commandError.value;
   // Under an opening rule, the colours are settled only in the game.
   const [first, second] = opening ? ["First", "Second"] : ["Black", "White"];
   return (
@@ -48,7 +48,7 @@ export function GameOptions() {
         <Select
           label="Size"
           value={size}
-          options={sizeOptions()}
+          options={sizeOptions(catalogue.openings.find(({ id }) => id === opening)?.sizes)}
           onChange={(size) => newGame({ size })}
         />
       </div>
@@ -57,7 +57,7 @@ export function GameOptions() {
         value={opening}
         options={[
           [undefined, "Free"],
-          ...openingsFor(rule).map(([it, name]) => [it, name] as const),
+          ...openingsFor(rule, size).map(({ id, name }) => [id, name] as const),
         ]}
         onChange={(opening) => newGame({ opening })}
       />

@@ -5,12 +5,12 @@ import { Board } from "../board/Board.tsx";
 import { Sentence } from "../board/Sentence.tsx";
 import type { Marker } from "../board/shapes.tsx";
 import type { Colour, Point } from "../engine/types.ts";
-import { tool } from "../study/searches.ts";
-import { replaceStudy } from "../study/study.ts";
+import { chosenTab } from "../study/tabs.ts";
 import { Button } from "../ui/Button.tsx";
 import { capitalised } from "../ui/words.ts";
 import { GameOptions } from "./GameOptions.tsx";
-import { command, commandError, game, hint } from "./game.ts";
+import { command, commandError, game, hint, openGameAsStudy } from "./game.ts";
+import { UnfinishedGames } from "./UnfinishedGames.tsx";
 
 const foundHint = () => (typeof hint.value === "object" ? hint.value : undefined);
 
@@ -41,8 +41,8 @@ function Player({ colour }: { colour: Colour }) {
 }
 
 function Commentary() {
-  const { status, engineAction, openingName, isEnginesTurn, played } = game.value;
-  const notes = foundHint()?.notes ?? (engineAction ? [engineAction] : []);
+  const { status, engineAction, board, isEnginesTurn, played } = game.value;
+  const notes = [...(engineAction ? [engineAction] : []), ...(foundHint()?.notes ?? [])];
   return (
     <div class="commentary" role="status">
       <p class={isEnginesTurn || hint.value === "wanted" ? "headline busy" : "headline"}>
@@ -58,14 +58,14 @@ function Commentary() {
           <Sentence text={note} size={played.size} />
         </p>
       ))}
-      {openingName && !foundHint() && <p class="faint">Opening: {openingName}</p>}
+      {board.openingName && !foundHint() && <p class="faint">Opening: {board.openingName}</p>}
     </div>
   );
 }
 
 async function studyGame(): Promise<void> {
-  await replaceStudy({ kind: "ofGame", played: game.value.played });
-  tool.value = "review";
+  await openGameAsStudy();
+  chosenTab.value = "review";
   show("study");
 }
 
@@ -115,6 +115,7 @@ export function PlayPage() {
           </Button>
         </section>
         <GameOptions />
+        <UnfinishedGames />
       </div>
     </main>
   );

@@ -1,17 +1,18 @@
 import { catalogue } from "../engine/catalogue.ts";
 import { Segments } from "../ui/fields.tsx";
 import { capitalised } from "../ui/words.ts";
-import { attempt, choose, solvedIds } from "./puzzle.ts";
+import { attempt, chooseById } from "./puzzle.ts";
+import { solvedIds } from "./solved.ts";
 
 export const ofGrade = (wanted: string | undefined) =>
   catalogue.puzzles.filter(({ grade }) => grade === wanted);
 
-const isSolved = ({ id }: { id: string }) => solvedIds.value.includes(id);
+const isSolved = ({ id }: { id: string }) => solvedIds.value.has(id);
 
 function chooseGrade(grade: string | undefined): void {
   const puzzles = ofGrade(grade);
   const first = puzzles.find((puzzle) => !isSolved(puzzle)) ?? puzzles[0];
-  if (first) choose(first);
+  if (first) chooseById(first.id);
 }
 
 export function PuzzleList() {
@@ -34,7 +35,7 @@ export function PuzzleList() {
             class={isSolved(puzzle) ? "solved" : undefined}
             aria-label={`Puzzle ${index + 1}${isSolved(puzzle) ? ", solved" : ""}`}
             aria-current={puzzle.id === id}
-            onClick={() => choose(puzzle)}
+            onClick={() => chooseById(puzzle.id)}
           >
             {index + 1}
           </button>

@@ -2,8 +2,10 @@ import { ArrowRight, Lightbulb, Microscope, RotateCcw, Undo2 } from "lucide-prea
 import { show } from "../app/pages.ts";
 import { Board } from "../board/Board.tsx";
 import { Sentence } from "../board/Sentence.tsx";
+import type { Marker } from "../board/shapes.tsx";
 import { catalogue, ruleName } from "../engine/catalogue.ts";
-import { replaceStudy } from "../study/study.ts";
+import { call } from "../engine/uiWorker.ts";
+import { addStudy } from "../study/study.ts";
 import { Button } from "../ui/Button.tsx";
 import { capitalised } from "../ui/words.ts";
 import { ofGrade, PuzzleList } from "./PuzzleList.tsx";
@@ -12,7 +14,7 @@ import {
   attack,
   attempt,
   begin,
-  choose,
+  chooseById,
   isPersonsTurn,
   movesMade,
   takeBack,
@@ -38,20 +40,29 @@ function chooseNext(): void {
   const { puzzles } = catalogue;
   const next =
     puzzles[(puzzles.findIndex(({ id }) => id === attempt.value.puzzle.id) + 1) % puzzles.length];
-  if (next) choose(next);
+  if (next) chooseById(next.id);
+}
+
+function markers({ hint, trap }: Attempt): Marker[] {
+  const all: Marker[] = [];
+  if (trap) all.push({ point: trap, kind: "forbidden", ariaLabel: "a trap: forbidden to Black" });
+  if (hint) all.push({ point: hint, kind: "hint", ariaLabel: "hint" });
+  return all;
 }
 
 export function PuzzlesPage() {
   const now = attempt.value;
-  const { puzzle, board, phase, note, hint } = now;
-  const toStudy = () =>
-    replaceStudy({ kind: "ofLine", line: board.line }).then(() => show("study"));
+  const { puzzle, board, phase, note } = now;
+  async function toStudy(): Promise<void> {
+    await addStudy(title(puzzle), await call("create", { kind: "line", line: board.line }));
+    show("study");
+  }
   return (
     <main class="board-page">
       <Board
         board={board}
         showsNumbers
-        markers={hint ? [{ point: hint, kind: "hint", ariaLabel: "hint" }] : []}
+        markers={markers(now)}
         nextStone={isPersonsTurn(now) ? board.toMove : undefined}
         onPoint={attack}
       />

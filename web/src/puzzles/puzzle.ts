@@ -1,16 +1,14 @@
 // The puzzle that is being tried: the person attacks, and Shisan defends.
 
 import { effect, signal } from "@preact/signals";
-import * as v from "valibot";
 import { errorMessage } from "../app/notices.ts";
 import { page, show } from "../app/pages.ts";
-import { restore, store } from "../app/storage.ts";
+import { change, settings } from "../app/settings.ts";
 import { catalogue } from "../engine/catalogue.ts";
 import { startJob } from "../engine/searchWorker.ts";
 import type { BoardView, Defence, Line, Point, Puzzle } from "../engine/types.ts";
 import { call } from "../engine/uiWorker.ts";
-
-const Stored = v.object({ solved: v.array(v.string()), current: v.optional(v.string()) });
+import { markSolved, watchSolved } from "./solved.ts";
 
 export interface Attempt {
   /** A position from the study has no id. */
@@ -25,25 +23,22 @@ export interface Attempt {
     | Exclude<Defence["result"], "defended">;
   note?: string;
   hint?: Point;
+  /** The forbidden point at which the last four would have to be blocked. */
+  trap?: Point;
 }
 
 /** It is set before anything is rendered. */
 export const attempt = signal(undefined as unknown as Attempt);
-export const solvedIds = signal<string[]>([]);
-
-function storeProgress(): void {
-  store("puzzles", { solved: solvedIds.value, current: attempt.value.puzzle.id });
-}
 
 /** Goes on from `before`, unless the person has done something else meanwhile. */
 async function advance(
   before: Attempt,
   line: Line,
   point: Point | undefined,
-  next: Pick<Attempt, "phase" | "note">,
+  next: Pick<Attempt, "phase" | "note" | "trap">,
 ) {
   const changes = await call("board", line, point).then(
-    (board) => ({ board, note: undefined, ...next }),
+    (board) => ({ board, note: undefined, trap: undefined, ...next }),
     (error) => ({ note: errorMessage(error) }),
   );
   if (attempt.value === before) attempt.value = { ...before, hint: undefined, ...changes };
@@ -54,7 +49,13 @@ export async function begin(puzzle: Attempt["puzzle"]): Promise<void> {
   attempt.value = { puzzle, board, phase: puzzle.id ? "attacking" : "checking" };
 }
 
-export const choose = (puzzle: Puzzle) => begin(puzzle).then(storeProgress);
+export async function chooseById(wanted: string): Promise<void> {
+  const puzzle = catalogue.puzzles.find(({ id }) => id === wanted);
+  if (!puzzle) return;
+  await begin(puzzle);
+  change({ puzzle: puzzle.id });
+}
+
 export const tryAsPuzzle = (line: Line) => begin({ line }).then(() => show("puzzles"));
 
 export const isPersonsTurn = ({ phase }: Attempt) =>
@@ -78,14 +79,17 @@ export function takeBack(): void {
 function answer(now: Attempt, defence: Defence): void {
   const { line } = now.board;
   if (defence.result === "defended") {
-    advance(now, line, defence.point, {
-      phase: "attacking",
-      note: `That keeps the win. Shisan defends at ${defence.point}.`,
-    });
+    const [trap, words] = defence.trap ?? [];
+    const note = words
+      ? `${words} Shisan plays ${defence.point} instead, so make your five.`
+      : `That keeps the win. Shisan defends at ${defence.point}.`;
+    advance(now, line, defence.point, { phase: "attacking", note, trap });
   } else if (defence.result === "solved") {
-    attempt.value = { ...now, phase: "solved" };
-    if (now.puzzle.id) solvedIds.value = [...new Set([...solvedIds.value, now.puzzle.id])];
-    storeProgress();
+    const [trap, note] = defence.trap ?? [];
+    const finish = () =>
+      attempt.value === now && (attempt.value = { ...now, phase: "solved", note, trap });
+    if (now.puzzle.id) markSolved([now.puzzle.id]).then(finish);
+    else finish();
   } else {
     const refutation = defence.result === "failed" ? defence.point : undefined;
     advance(now, line, refutation, { phase: defence.result, note: defence.why });
@@ -118,9 +122,8 @@ function runSolver() {
 }
 
 export async function startPuzzles(): Promise<void> {
-  const stored = await restore("puzzles", v.parser(Stored));
-  solvedIds.value = stored?.solved ?? [];
+  watchSolved();
   const { puzzles } = catalogue;
-  await begin(puzzles.find(({ id }) => id === stored?.current) ?? (puzzles[0] as Puzzle));
+  await begin(puzzles.find(({ id }) => id === settings.value.puzzle) ?? (puzzles[0] as Puzzle));
   effect(runSolver);
 }

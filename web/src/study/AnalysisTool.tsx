@@ -2,8 +2,9 @@ import { change, LINE_COUNTS, settings } from "../app/settings.ts";
 import { PointName } from "../board/Sentence.tsx";
 import type { Analysis } from "../engine/types.ts";
 import { Segments, Switch } from "../ui/fields.tsx";
-import { roughly } from "../ui/words.ts";
-import { analysis, preview } from "./searches.ts";
+import { capitalised, roughly } from "../ui/words.ts";
+import { preview } from "./preview.ts";
+import { analysis } from "./searches.ts";
 import { study } from "./study.ts";
 
 function EvalBar({ found }: { found: Analysis | undefined }) {
@@ -45,16 +46,22 @@ function Candidates({ found }: { found: Analysis | undefined }) {
   );
 }
 
-function statistics({ depth, nodes, seconds }: Analysis): string {
-  const speed = seconds > 0.1 ? `, ${roughly(nodes / seconds)} a second` : "";
-  return `Depth ${depth}, ${roughly(nodes)} positions${speed}`;
+function statistics({ depth, nodes }: Analysis): string {
+  return `Shisan has looked about ${depth} moves ahead, at ${roughly(nodes)} positions.`;
 }
 
 export function AnalysisTool() {
   const { analyse, lines } = settings.value;
   const found = analysis.value;
+  const { outcome, toMove } = study.value.board;
   return (
     <>
+      {analyse && !outcome && (
+        <>
+          <EvalBar found={found} />
+          <Candidates found={found} />
+        </>
+      )}
       <div class="row spread">
         <Switch label="Best moves" isOn={analyse} onChange={(analyse) => change({ analyse })} />
         <Segments
@@ -65,12 +72,11 @@ export function AnalysisTool() {
           onChange={(lines) => change({ lines })}
         />
       </div>
-      {analyse && !study.value.board.outcome && (
-        <>
-          <EvalBar found={found} />
-          <Candidates found={found} />
-          <p class="faint statistics">{found ? statistics(found) : "Searching"}</p>
-        </>
+      {analyse && !outcome && (
+        <p class="faint statistics">
+          Each figure is {capitalised(toMove)}'s chance of winning after that move. Choose a move to
+          see how the game might go on. {found && statistics(found)}
+        </p>
       )}
     </>
   );

@@ -1,6 +1,6 @@
 import { catalogue } from "../engine/catalogue.ts";
 import { Select } from "../ui/fields.tsx";
-import { command, study } from "./study.ts";
+import { command, study, studyEntry } from "./study.ts";
 
 function title(facts: Map<string, string>): string {
   const players =
@@ -12,11 +12,12 @@ function title(facts: Map<string, string>): string {
 
 /** What the file says of the game, its rule, and which of the file's games it is. */
 export function GameHeader() {
-  const { facts, game, board, sgf } = study.value;
+  const { facts, game, board } = study.value;
   const [number, count] = game;
   const heading = title(new Map(facts));
   return (
     <>
+      <h2 class="study-name">{studyEntry.value.name}</h2>
       {heading && <p class="facts">{heading}</p>}
       <div class="row even">
         <Select
@@ -42,9 +43,6 @@ export function GameHeader() {
           </label>
         )}
       </div>
-      {!sgf && (
-        <p class="faint">This study is too large for the browser to keep. Save your changes.</p>
-      )}
     </>
   );
 }

@@ -6,7 +6,7 @@ import { nameOf } from "../board/points.ts";
 import { Sentence } from "../board/Sentence.tsx";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { capitalised } from "../ui/words.ts";
-import { preview } from "./searches.ts";
+import { playOn, preview, shownToMove } from "./preview.ts";
 import { command, commandError, study } from "./study.ts";
 
 const FAR = 1_000_000;
@@ -32,20 +32,20 @@ const KEYS: Record<string, () => void> = {
   Escape: () => (preview.value = undefined),
 };
 
-function onKeyDown(event: KeyboardEvent): void {
-  const isTaken = event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey;
-  const isTyped = (event.target as Element).closest("input, select, textarea, dialog");
-  const action = KEYS[event.key];
-  if (!action || isTaken || (isTyped && event.key !== "Escape") || document.querySelector("dialog"))
-    return;
-  event.preventDefault();
-  action();
+function actionOf(event: KeyboardEvent): (() => void) | undefined {
+  if (!event.ctrlKey && !event.metaKey) return KEYS[event.key];
+  const key = event.key.toLowerCase();
+  if (key !== "z" && key !== "y") return undefined;
+  return () => command({ kind: key === "z" && !event.shiftKey ? "undo" : "redo" });
 }
 
-function keepPreview(): void {
-  const played = study.value.board.line.moves.map(({ point }) => point);
-  const points = [...played, ...(preview.value?.points.slice(0, preview.value.count) ?? [])];
-  command({ kind: "follow", points, number: points.length });
+function onKeyDown(event: KeyboardEvent): void {
+  const isTaken = event.defaultPrevented || event.altKey || document.querySelector("dialog");
+  const isTyped = (event.target as Element).closest("input, select, textarea");
+  const action = actionOf(event);
+  if (!action || isTaken || (isTyped && event.key !== "Escape")) return;
+  event.preventDefault();
+  action();
 }
 
 function caption(): string {
@@ -62,6 +62,7 @@ export function Navigation() {
     return () => removeEventListener("keydown", onKeyDown);
   }, []);
   const { board } = study.value;
+  const status = board.outcome ?? `${capitalised(shownToMove.value)} to move`;
   return (
     <>
       <div class="row navigation">
@@ -69,11 +70,12 @@ export function Navigation() {
         <IconButton icon={ChevronLeft} label="Back" onClick={() => step(-1)} />
         <p role="status">
           <strong>{caption()}</strong>
-          <small>{board.outcome ?? `${capitalised(board.toMove)} to move`}</small>
+          <small>{[!preview.value && board.openingName, status].filter(Boolean).join(" · ")}</small>
         </p>
         <IconButton icon={ChevronRight} label="Forward" onClick={() => step(1)} />
         <IconButton icon={ChevronLast} label="To the end" onClick={() => step(FAR)} />
       </div>
+      <PreviewButtons />
       {commandError.value && (
         <p class="error" role="alert">
           <Sentence
@@ -86,11 +88,11 @@ export function Navigation() {
   );
 }
 
-export function PreviewButtons() {
+function PreviewButtons() {
   if (!preview.value) return null;
   return (
     <div class="row even previewing">
-      <Button onClick={keepPreview}>Add to the tree</Button>
+      <Button onClick={() => playOn()}>Keep these moves</Button>
       <Button icon={X} onClick={() => (preview.value = undefined)}>
         Hide the line
       </Button>

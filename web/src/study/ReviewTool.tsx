@@ -1,12 +1,14 @@
 import { signal } from "@preact/signals";
-import { ScanSearch, Square } from "lucide-preact";
+import { Route, ScanSearch, Square } from "lucide-preact";
 import { PointName, Sentence } from "../board/Sentence.tsx";
 import type { Line, ReviewedMove } from "../engine/types.ts";
-import { Button } from "../ui/Button.tsx";
+import { Button, IconButton } from "../ui/Button.tsx";
 import { Segments } from "../ui/fields.tsx";
 import { Graph } from "./Graph.tsx";
-import { preview, progress, review, task } from "./searches.ts";
-import { command, study } from "./study.ts";
+import { preview } from "./preview.ts";
+import { placeInReview } from "./review.ts";
+import { progress, task } from "./searches.ts";
+import { command, review, study } from "./study.ts";
 
 const PACES = [
   [100, "Quick"],
@@ -16,26 +18,22 @@ const PACES = [
 
 const ms = signal<number>(400);
 
-const goTo = ({ moves }: Line, number: number) =>
-  command({ kind: "follow", points: moves.map(({ point }) => point), number });
+/** To just after the move, as its dot in the graph and its remark both show it. */
+function goTo({ moves }: Line, number: number): Promise<void> {
+  preview.value = undefined;
+  return command({ kind: "follow", points: moves.map(({ point }) => point), number });
+}
 
-/** The position before the move, with the line that was better. */
-async function showRemark(line: Line, { number, better }: ReviewedMove): Promise<void> {
-  await goTo(line, better ? number - 1 : number);
+async function showBetterLine(line: Line, { number, better }: ReviewedMove): Promise<void> {
+  await goTo(line, number - 1);
   preview.value = better && { points: better, count: 1 };
 }
 
 function ReviewResult({ line, moves }: { line: Line; moves: ReviewedMove[] }) {
-  const here = study.value.board.line.moves;
-  const isOnLine = here.every(({ point }, index) => point === line.moves[index]?.point);
   const blamed = moves.filter(({ remark }) => remark);
   return (
     <>
-      <Graph
-        moves={moves}
-        current={isOnLine ? here.length : undefined}
-        onMove={(number) => goTo(line, number)}
-      />
+      <Graph moves={moves} current={placeInReview.value} onMove={(number) => goTo(line, number)} />
       <p role="status" class={blamed.length ? "visually-hidden" : undefined}>
         {blamed.length
           ? `The review has remarks on ${blamed.length} of the moves.`
@@ -44,13 +42,24 @@ function ReviewResult({ line, moves }: { line: Line; moves: ReviewedMove[] }) {
       <ol class="list" aria-label="Remarks">
         {blamed.map((move) => (
           <li key={move.number}>
-            <button type="button" onClick={() => showRemark(line, move)}>
+            <button
+              type="button"
+              aria-current={move.number === placeInReview.value}
+              onClick={() => goTo(line, move.number)}
+            >
               <span class={`stone-icon ${move.colour}`}>{move.number}</span>{" "}
               <span class={`remark ${move.remark}`}>
                 <PointName point={move.point} size={line.size} /> ({move.standing}):{" "}
                 <Sentence text={move.note ?? ""} size={line.size} />
               </span>
             </button>
+            {move.better && (
+              <IconButton
+                icon={Route}
+                label={`Show the better line for move ${move.number}`}
+                onClick={() => showBetterLine(line, move)}
+              />
+            )}
           </li>
         ))}
       </ol>
@@ -63,6 +72,7 @@ export function ReviewTool() {
   const isBusy = Boolean(task.value);
   return (
     <>
+      {review.value && !isBusy && <ReviewResult {...review.value} />}
       <div class="row spread">
         <Button
           primary={!isBusy}
@@ -83,10 +93,11 @@ export function ReviewTool() {
       {task.value?.kind === "review" && (
         <progress aria-label="Moves judged" value={progress.value} />
       )}
-      {review.value && <ReviewResult {...review.value} />}
-      {!review.value && !isBusy && (
-        <p class="faint">Judges each move of this line, and names the mistakes.</p>
-      )}
+      <p class="faint">
+        {review.value
+          ? "The more of the graph is dark, the better Black stands. A dot marks a mistake."
+          : "Shisan goes through each move of this line, and points out the mistakes."}
+      </p>
     </>
   );
 }

@@ -4,7 +4,8 @@ import type { Solved } from "../engine/types.ts";
 import { tryAsPuzzle } from "../puzzles/puzzle.ts";
 import { Button } from "../ui/Button.tsx";
 import { roughly } from "../ui/words.ts";
-import { preview, progress, solved, task } from "./searches.ts";
+import { preview } from "./preview.ts";
+import { progress, solved, task } from "./searches.ts";
 import { position, study } from "./study.ts";
 
 function Steps({ steps }: Pick<Solved, "steps">) {
@@ -35,7 +36,13 @@ function SolveStatus() {
         Searched {roughly(progress.value)} positions
       </p>
     );
-  if (!solved.value) return <p class="faint">Can the side to move win by threats alone?</p>;
+  if (!solved.value)
+    return (
+      <p class="faint">
+        Looks for a sure win for the side to move, in which every move is a threat that must be
+        answered.
+      </p>
+    );
   return (
     <p>
       <Sentence text={solved.value.verdict} size={position.value.size} />

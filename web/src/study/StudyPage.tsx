@@ -1,74 +1,77 @@
-import { useSignal } from "@preact/signals";
-import { FilePlus2, FolderOpen, Link, Save } from "lucide-preact";
-import { Button } from "../ui/Button.tsx";
+import type { FunctionComponent } from "preact";
 import { Segments } from "../ui/fields.tsx";
 import { AnalysisTool } from "./AnalysisTool.tsx";
-import { NewDialog, OpenDialog, SaveDialog, ShareDialog } from "./dialogs.tsx";
+import { FileMenu } from "./FileMenu.tsx";
 import { GameHeader } from "./GameHeader.tsx";
-import { Navigation, PreviewButtons } from "./Navigation.tsx";
+import { Navigation } from "./Navigation.tsx";
 import { ReviewTool } from "./ReviewTool.tsx";
 import { SetupTool } from "./SetupTool.tsx";
 import { SolveTool } from "./SolveTool.tsx";
 import { StudyBoard } from "./StudyBoard.tsx";
-import { type Tool, tool } from "./searches.ts";
+import { chosenTab, isTool, isWide, type Tab, tab } from "./tabs.ts";
 import { Variations } from "./Variations.tsx";
 
-const MENU = [
-  { name: "New", icon: FilePlus2, Dialog: NewDialog },
-  { name: "Open", icon: FolderOpen, Dialog: OpenDialog },
-  { name: "Save", icon: Save, Dialog: SaveDialog },
-  { name: "Share", icon: Link, Dialog: ShareDialog },
-];
-
-const TOOLS = { analysis: AnalysisTool, review: ReviewTool, solve: SolveTool, setup: SetupTool };
-const TOOL_NAMES: [Tool, string][] = [
-  ["analysis", "Analysis"],
-  ["review", "Review"],
-  ["solve", "Solve"],
-  ["setup", "Set up"],
-];
-
-function FileMenu() {
-  const chosen = useSignal<(typeof MENU)[number] | undefined>(undefined);
-  const Dialog = chosen.value?.Dialog;
+function FileTab() {
   return (
-    <div class="row even menu">
-      {MENU.map((item) => (
-        <Button key={item.name} icon={item.icon} onClick={() => (chosen.value = item)}>
-          {item.name}
-        </Button>
-      ))}
-      {Dialog && <Dialog onClose={() => (chosen.value = undefined)} />}
-    </div>
+    <>
+      <FileMenu onOpened={() => (chosenTab.value = "moves")} />
+      <GameHeader />
+    </>
   );
 }
 
-export function StudyPage() {
-  const Chosen = TOOLS[tool.value];
+const TABS: Record<Tab, [name: string, content: FunctionComponent]> = {
+  moves: ["Moves", Variations],
+  analysis: ["Analysis", AnalysisTool],
+  review: ["Review", ReviewTool],
+  solve: ["Solve", SolveTool],
+  setup: ["Set up", SetupTool],
+  file: ["File", FileTab],
+};
+
+function Tabs() {
+  const offered = (Object.keys(TABS) as Tab[]).filter((it) => !isWide.value || isTool(it));
+  const [name, Content] = TABS[tab.value];
   return (
-    <main class="board-page">
+    <>
+      <Segments<Tab>
+        hidesLabel
+        label="Tool"
+        value={tab.value}
+        options={offered.map((it) => [it, TABS[it][0]])}
+        onChange={(it) => (chosenTab.value = it)}
+      />
+      <section key={name} class="card tool" aria-label={name}>
+        <Content />
+      </section>
+    </>
+  );
+}
+
+/** The board stays in view, and only the cards beside or below it scroll. */
+export function StudyPage() {
+  return (
+    <main class={isWide.value ? "board-page study wide" : "board-page study narrow"}>
       <StudyBoard />
       <div class="panel">
-        <FileMenu />
-        <section class="card" aria-label="Engine">
-          <Navigation />
-          <Segments
-            hidesLabel
-            label="Tool"
-            value={tool.value}
-            options={TOOL_NAMES}
-            onChange={(it) => (tool.value = it)}
-          />
-          <Chosen />
-          <PreviewButtons />
-        </section>
-        <section class="card" aria-label="Moves">
-          <Variations />
-        </section>
-        <section class="card" aria-label="The game">
-          <GameHeader />
-        </section>
+        <Navigation />
+        {isWide.value ? (
+          <section class="card tool" aria-label="Moves">
+            <Variations />
+          </section>
+        ) : (
+          <Tabs />
+        )}
       </div>
+      {isWide.value && (
+        <div class="panel">
+          <FileMenu />
+          <section class="card" aria-label="The game">
+            <GameHeader />
+          </section>
+          <Tabs />
+        </div>
+      )}
     </main>
   );
 }

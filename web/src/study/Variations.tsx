@@ -1,7 +1,9 @@
-import { ArrowUpToLine, SkipForward, Trash2 } from "lucide-preact";
+import { ArrowUpToLine, MessageSquarePlus, Redo2, SkipForward, Trash2, Undo2 } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Button } from "../ui/Button.tsx";
-import { command, replaceStudy, study } from "./study.ts";
+import { Alternatives, NextMoves } from "./MoveChoices.tsx";
+import { playOn, preview } from "./preview.ts";
+import { command, study } from "./study.ts";
 import { Tree } from "./Tree.tsx";
 
 /** The UI worker's answers lag behind the typing, so they are taken only while none is awaited. */
@@ -21,7 +23,7 @@ function Comment() {
   return (
     <textarea
       ref={field}
-      rows={2}
+      class="comment"
       aria-label="Comment"
       placeholder="A comment on this move"
       onInput={(event) => write(event.currentTarget.value)}
@@ -29,22 +31,49 @@ function Comment() {
   );
 }
 
+/** Moves that are only shown are not in the study, so they cannot be promoted or deleted. */
+function EditButtons() {
+  const { canUndo, canRedo } = study.value;
+  const isPreview = Boolean(preview.value);
+  return (
+    <div class="row even menu">
+      <Button icon={Undo2} disabled={!canUndo} onClick={() => command({ kind: "undo" })}>
+        Undo
+      </Button>
+      <Button icon={Redo2} disabled={!canRedo} onClick={() => command({ kind: "redo" })}>
+        Redo
+      </Button>
+      <Button
+        icon={ArrowUpToLine}
+        disabled={isPreview}
+        onClick={() => command({ kind: "promote" })}
+      >
+        Main line
+      </Button>
+      <Button icon={SkipForward} onClick={() => playOn(undefined)}>
+        Pass
+      </Button>
+      <Button icon={Trash2} disabled={isPreview} onClick={() => command({ kind: "delete" })}>
+        Delete
+      </Button>
+    </div>
+  );
+}
+
 export function Variations() {
   return (
     <>
+      <NextMoves />
+      {preview.value ? (
+        <Button icon={MessageSquarePlus} onClick={() => playOn()}>
+          Keep these moves, to comment
+        </Button>
+      ) : (
+        <Comment />
+      )}
+      <Alternatives />
       <Tree />
-      <Comment />
-      <div class="row even">
-        <Button icon={ArrowUpToLine} onClick={() => command({ kind: "promote" })}>
-          Main line
-        </Button>
-        <Button icon={SkipForward} onClick={() => command({ kind: "play", point: undefined })}>
-          Pass
-        </Button>
-        <Button icon={Trash2} onClick={() => replaceStudy({ kind: "delete" })}>
-          Delete
-        </Button>
-      </div>
+      <EditButtons />
     </>
   );
 }

@@ -1,13 +1,14 @@
 import { useSignal } from "@preact/signals";
 import { Copy, Download } from "lucide-preact";
-import { useRef } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { errorMessage } from "../app/notices.ts";
 import { catalogue, sizeOptions } from "../engine/catalogue.ts";
+import { call } from "../engine/uiWorker.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Select } from "../ui/fields.tsx";
 import { linkHere, type Overrides, open, save } from "./files.ts";
-import { replaceStudy, study } from "./study.ts";
+import { addStudy, study } from "./study.ts";
 
 interface Props {
   onClose(): void;
@@ -28,8 +29,13 @@ const AUTOMATIC = [undefined, "Auto"] as const;
 export function NewDialog({ onClose }: Props) {
   const { line } = study.value.board;
   const [rule, size] = [useSignal(line.rule), useSignal(line.size)];
-  const create = () =>
-    replaceStudy({ kind: "new", rule: rule.value, size: size.value }).then(onClose);
+  async function create(): Promise<void> {
+    await addStudy(
+      "New study",
+      await call("create", { kind: "empty", rule: rule.value, size: size.value }),
+    );
+    onClose();
+  }
   return (
     <Dialog title="New study" onClose={onClose}>
       <div class="row even">
@@ -120,12 +126,15 @@ export function OpenDialog({ onClose }: Props) {
 export function SaveDialog({ onClose }: Props) {
   return (
     <Dialog title="Save" onClose={onClose}>
-      <p>SGF keeps the whole study. A RenLib library holds moves and comments, on size 15.</p>
+      <p>
+        This browser keeps the study by itself. A file is for other programs, or for safety. SGF
+        holds all moves, comments and marks. A RenLib library holds moves and comments, on size 15.
+      </p>
       <div class="row even">
-        <Button primary icon={Download} onClick={() => save("study.sgf").then(onClose)}>
+        <Button primary icon={Download} onClick={() => save("sgf").then(onClose)}>
           SGF
         </Button>
-        <Button icon={Download} onClick={() => save("study.lib").then(onClose)}>
+        <Button icon={Download} onClick={() => save("lib").then(onClose)}>
           RenLib
         </Button>
       </div>
@@ -135,11 +144,12 @@ export function SaveDialog({ onClose }: Props) {
 
 export function ShareDialog({ onClose }: Props) {
   const field = useRef<HTMLTextAreaElement>(null);
-  const result = useSignal("");
+  const [link, result] = [useSignal(""), useSignal("")];
+  useEffect(() => void linkHere().then((it) => (link.value = it)), []);
   async function copy(): Promise<void> {
     field.current?.select();
     try {
-      await navigator.clipboard.writeText(linkHere());
+      await navigator.clipboard.writeText(link.value);
       result.value = "Copied.";
     } catch {
       result.value = "The browser does not allow that. The link is selected, for you to copy.";
@@ -149,7 +159,7 @@ export function ShareDialog({ onClose }: Props) {
     <Dialog title="Share" onClose={onClose}>
       <label class="field">
         <span>A link to this position</span>
-        <textarea ref={field} rows={3} readOnly value={linkHere()} />
+        <textarea ref={field} rows={3} readOnly value={link.value} />
       </label>
       {location.protocol === "file:" && (
         <p class="faint">It names a file of yours. Others can paste it into their own Shisan.</p>

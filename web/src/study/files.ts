@@ -6,8 +6,9 @@ import { settings } from "../app/settings.ts";
 import { catalogue } from "../engine/catalogue.ts";
 import type { OpenOptions } from "../engine/types.ts";
 import { call } from "../engine/uiWorker.ts";
-import { download } from "../ui/download.ts";
-import { markSaved, replaceBy, study } from "./study.ts";
+import { download, fileName } from "../ui/download.ts";
+import { shownLine } from "./preview.ts";
+import { addStudy, studyEntry } from "./study.ts";
 
 export type Overrides = Omit<OpenOptions, "rows">;
 
@@ -29,8 +30,16 @@ export async function open(source: File | string, overrides: Overrides = {}): Pr
       throw new Error(`it is over ${catalogue.maxFileMb} MB`);
     const bytes = new Uint8Array(await file.arrayBuffer());
     const encoding = typeof source === "string" ? "utf-8" : overrides.encoding;
-    const opened = call("open", bytes, { ...overrides, encoding, rows: settings.value.rows });
-    const { notes } = await replaceBy(opened, `${file.name} replaces the last study.`);
+    const created = await call("read", bytes, {
+      ...overrides,
+      encoding,
+      rows: settings.value.rows,
+    });
+    const { notes } = created;
+    await addStudy(
+      typeof source === "string" ? "Pasted game" : file.name.replace(/(.)\.\w+$/, "$1"),
+      created,
+    );
     if (notes.length) notify({ text: `${file.name}: ${notes.join("; ")}.` });
     show("study");
   } catch (error) {
@@ -40,20 +49,21 @@ export async function open(source: File | string, overrides: Overrides = {}): Pr
 
 export async function openLink(link: string): Promise<void> {
   try {
-    await replaceBy(call("study", { kind: "ofLink", link }), "The link replaces the last study.");
+    await addStudy("Shared position", await call("create", { kind: "link", link }));
     show("study");
   } catch (error) {
     notifyError("The link cannot be opened", error);
   }
 }
 
-export const linkHere = () => `${location.href.split("#")[0]}#${study.value.link}`;
+export const linkHere = async () =>
+  `${location.href.split("#")[0]}#${await call("link", shownLine.value)}`;
 
-export async function save(name: "study.sgf" | "study.lib"): Promise<void> {
+export async function save(ending: "sgf" | "lib"): Promise<void> {
+  const name = fileName(studyEntry.value.name, ending);
   try {
-    const { bytes, notes } = await call("save", name);
+    const { bytes, notes } = await call("write", name);
     download(name, bytes);
-    markSaved();
     if (notes.length) notify({ text: `Saved as ${name}. ${forThePage(notes.join(" "))}` });
     else notifyBriefly(`Saved as ${name}.`);
   } catch (error) {

@@ -5,15 +5,11 @@ import { notifyError } from "../app/notices.ts";
 import { page } from "../app/pages.ts";
 import { setting } from "../app/settings.ts";
 import { startJob } from "../engine/searchWorker.ts";
-import type { Analysis, Line, Point, ReviewedMove, Solved } from "../engine/types.ts";
+import type { Analysis, Line, ReviewedMove, Solved } from "../engine/types.ts";
 import { download } from "../ui/download.ts";
-import { generation, position, study } from "./study.ts";
-
-export type Tool = "analysis" | "review" | "solve" | "setup";
-
-export const tool = signal<Tool>("analysis");
-/** A line from the current position, of which the board shows the first `count` moves. */
-export const preview = signal<{ points: Point[]; count: number } | undefined>(undefined);
+import { preview } from "./preview.ts";
+import { addReview, generation, position, study } from "./study.ts";
+import { tab } from "./tabs.ts";
 
 export const analysis = signal<Analysis | undefined>(undefined);
 
@@ -24,19 +20,13 @@ export const task = signal<Task | undefined>(undefined);
 export const progress = signal(0);
 
 export const solved = signal<Solved | undefined>(undefined);
-export const review = signal<{ line: Line; moves: ReviewedMove[] } | undefined>(undefined);
 
 const isVisible = signal(!document.hidden);
 const [isWanted, lineCount] = [setting("analyse"), setting("lines")];
 const isOver = computed(() => Boolean(study.value.board.outcome));
-/** What a review's moves start from. */
-const start = computed(() => {
-  const { board, game } = study.value;
-  return JSON.stringify([generation.value, game[0], board.line.rule, board.line.setup]);
-});
 
 function analyse() {
-  const isShown = page.value === "study" && tool.value === "analysis" && isVisible.value;
+  const isShown = page.value === "study" && tab.value === "analysis" && isVisible.value;
   if (!isShown || !isWanted.value || isOver.value || task.value) return undefined;
   const show = (found: Analysis) => (analysis.value = found);
   return startJob(
@@ -64,7 +54,7 @@ function runTask() {
     case "review":
       return startJob(
         job,
-        listener((moves: ReviewedMove[]) => (review.value = { line: job.line, moves })),
+        listener((moves: ReviewedMove[]) => addReview({ line: job.line, moves })),
       );
     case "solve":
       return startJob({ kind: "solve", line: job.line }, listener(showSolution));
@@ -91,8 +81,8 @@ function clearResults(results: Signal<unknown>[], kinds: Task["kind"][]): void {
 export function startSearches(): void {
   document.addEventListener("visibilitychange", () => (isVisible.value = !document.hidden));
   position.subscribe(() => clearResults([analysis, preview, solved], ["solve", "prove"]));
-  start.subscribe(() => clearResults([review], ["review"]));
-  tool.subscribe(() => clearResults([preview], []));
+  generation.subscribe(() => clearResults([preview], ["review"]));
+  tab.subscribe(() => clearResults([preview], []));
   // The other pages need the engine.
   page.subscribe(() => clearResults([], ["solve", "prove", "review"]));
   effect(analyse);

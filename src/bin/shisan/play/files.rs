@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use shisan::{
-    Colour, Format, ReadOptions,
+    Format, ReadOptions,
     internals::{
         SeatedGame, Step,
         formats::{self, Record, SavedGame, opening_rule_named},
@@ -107,13 +107,7 @@ impl PlaySession {
             record.facts.retain(|(key, _)| key != "RE" || result_holds);
             record.rule_name = loaded.rule_name.clone().or(record.rule_name);
         }
-        let won = |winner| if winner == Colour::Black { "B+" } else { "W+" };
-        let result = match (self.human_game.resigned, self.human_game.game.outcome()) {
-            (Some(loser), _) => Some(format!("{}R", won(!loser))),
-            (None, _) if self.human_game.game.is_drawn_by_passes() => Some("0".into()),
-            (None, outcome) => outcome.map(|it| it.winner().map_or("0", won).to_owned()),
-        };
-        if let Some(result) = result {
+        if let Some(result) = self.human_game.result() {
             record.facts.retain(|(key, _)| key != "RE");
             record.facts.push(("RE".into(), result));
         }
