@@ -196,7 +196,7 @@ fn a_saved_game_comes_back_and_no_other_file_is_overwritten() {
 fn control_characters_in_a_saved_game_do_not_reach_the_terminal() {
     let home = Home::new();
     fs::write(home.path("game"), r#"{"version":1,"rule":"\u001b[31mX","size":15,"moves":"h8","level":3,"person":"black","two_players":false}"#).unwrap();
-    assert_has(&home.play("", "load game"), "Cannot load game: unknown variant ` [31mX`");
+    assert_has(&home.play("", "load game"), "is read: unknown variant ` [31mX`");
 }
 
 #[test]
@@ -341,4 +341,13 @@ fn a_game_saved_within_its_opening_goes_on_there() {
 
     fs::write(home.path("wrong"), sample.replace(" 3 ", " 9 ")).unwrap();
     assert_has(&home.play("", "load wrong"), "9 offers are not from 1 to 8");
+}
+
+#[test]
+fn not_even_force_saves_one_game_over_the_collection_that_it_came_from() {
+    let (home, collection) = (Home::new(), "(;B[hh])(;B[aa])");
+    fs::write(home.path("all.sgf"), collection).unwrap();
+    let output = home.play("--two-players", "load all.sgf,i9,save --force all.sgf");
+    assert_has(&output, "all.sgf is a loaded file with other lines");
+    assert_eq!(fs::read_to_string(home.path("all.sgf")).unwrap(), collection);
 }

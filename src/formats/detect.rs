@@ -7,6 +7,9 @@ use super::{
     pos, renlib, rif, sav, sgf, tree::GameTree,
 };
 
+/// The endings of the files that are tried in a folder. A library is left out, since its first line is nobody's game.
+pub const ENDINGS: [&str; 9] = ["sgf", "psq", "rec", "rif", "sav", "pos", "pgn", "txt", "json"];
+
 pub fn read_bytes(bytes: Vec<u8>, options: ReadOptions, tree: TreeBuilder) -> Result<GameTree> {
     // A few short texts have the form of a `.pos` too.
     let as_text = || read_text(&decode(&bytes, options.encoding)?, options, TreeBuilder::default());

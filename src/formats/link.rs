@@ -167,7 +167,7 @@ impl Linked {
             let point = board.point(point.x.into(), point.y.into()).with_context(off)?;
             anyhow::Ok(ROWS.turn(point, self.size))
         };
-        let shown = self.shown.filter(|count| (1..self.moves.len()).contains(count));
+        let shown = self.shown.filter(|count| *count < self.moves.len());
         tree.open()?;
         tree.root(line)?;
         tree.facts(&[

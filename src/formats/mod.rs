@@ -38,6 +38,7 @@ use anyhow::{Context, Result};
 #[cfg(feature = "book")]
 pub use bounded::read_tree_within;
 use builder::TreeBuilder;
+pub use detect::ENDINGS;
 pub use encoding::{Encoding, MAX_FILE_MB, decode, read_bytes, read_text};
 pub use game_file::{FileError, GameFile};
 pub use gzip::unpacked_length;

@@ -166,6 +166,7 @@ fn each_row(
 ) -> Result<()> {
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
+    reader.config_mut().allow_dangling_amp = true;
     let (mut line, mut counted, mut depth) = (1, 0, 0);
     let mut open: Option<(u32, Element)> = None;
     let mut step = |line: u32, reader: &mut Reader<&[u8]>| {
@@ -175,7 +176,7 @@ fn each_row(
                 let is_known = depth > 0 || name == "database";
                 ensure!(is_known, "it is XML of the kind {}, not a .rif database", quoted(name));
                 if let Some((_, row)) = open.as_mut().filter(|_| ["move", "info"].contains(&name)) {
-                    row.insert(name.into(), unescape(&reader.read_text(tag.name())?)?.into());
+                    row.insert(name.into(), content(&reader.read_text(tag.name())?));
                     return Ok(true);
                 } else if wanted.contains(&name) {
                     open = Some((line, attributes(&tag)?));
@@ -203,11 +204,18 @@ fn each_row(
     Ok(())
 }
 
+/// People's comments hold a bare `&` or HTML's entities. Such a text stays as it is written.
+fn content(raw: &str) -> String {
+    let literal = raw.trim().strip_prefix("<![CDATA[").and_then(|it| it.strip_suffix("]]>"));
+    literal.map_or_else(|| unescape(raw).unwrap_or(raw.into()).into(), str::to_owned)
+}
+
 fn attributes(tag: &BytesStart) -> Result<Element> {
     let mut row = Element::new();
     for attribute in tag.attributes().with_checks(false) {
         let attribute = attribute?;
-        let value = attribute.normalized_value(XmlVersion::Implicit1_0)?;
+        let value =
+            attribute.normalized_value(XmlVersion::Implicit1_0).unwrap_or(attribute.value.clone());
         row.insert(attribute.key.into_inner().into(), value.into());
     }
     Ok(row)

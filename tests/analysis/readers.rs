@@ -193,7 +193,10 @@ fn the_lines_of_a_text_are_games_or_run_on() {
     let (ten, three) = ("a1 b1 c1 d1 e2 f2 g2 h2 i3 j3", "k3 l3 m4");
     let wrapped = format!("{ten}\n{three}");
     for (text, expected, note) in [
-        ("h8 i9 j10\ng7 g8 f6", "h8i9j10 g7g8f6", "each line is taken as a game"),
+        ("h8 i9 j10\ng7 g8 f6", "h8i9j10g7g8f6", "taken as one game"),
+        ("h8 i9 j10\ng7 h8 f6", "h8i9j10 g7h8f6", ""),
+        ("h8 i9 j10 # start\nh9 h7\nk8 1-0", "h8i9j10h9h7k8", "taken as one game"),
+        ("https://gomocalc.com/#/g7 # mine", "g7", ""),
         ("h8i9j10\n\nh8g8 # short\ng7h8f6\n", "h8i9j10 h8g8 g7h8f6", ""),
         ("h8 i9\nh8 h9", "h8i9 h8h9", ""),
         ("1. h8 i9 j10\n2. g7 g8 f6\n3. a1", "h8i9j10 g7g8f6 a1", ""),
@@ -359,4 +362,30 @@ fn a_collection_counts_every_image_of_a_position_once() {
         folder.run("list b.sgf h8h9j10").unwrap(),
         "move\tlines\tlabel\tcomment\ni9\t1\ta\t\n"
     );
+}
+
+#[test]
+fn an_ampersand_does_not_shut_a_database() {
+    for (info, expected) in [
+        ("a & b", "a & b"),
+        ("a &amp; b", "a & b"),
+        ("<![CDATA[a & b]]>", "a & b"),
+        ("a&nbsp;b", "a&nbsp;b"),
+    ] {
+        let file = format!(
+            r#"<database><rules><rule id="1" name="RIF" category="1"/></rules>
+            <players><player id="1" name="A" surname="B & C"/></players>
+            <games><game id="1" rule="1" black="1"><move>h8</move><info>{info}</info></game></games>
+            </database>"#
+        );
+        assert_eq!(facts(&open(file).unwrap(), ["PB", "C"]), format!("A B & C|{expected}"));
+    }
+}
+
+#[test]
+fn a_game_with_the_colours_reversed_has_not_reached_the_position() {
+    let folder = Folder::new();
+    folder.write("a.sgf", "(;B[hh];W[hg];B[ig];W[aa])(;W[hh];B[ih];W[ii];B[cc])");
+    assert_eq!(folder.run("list a.sgf h8h7i7").unwrap().lines().count(), 2);
+    assert_has(&folder.run("list a.sgf h8i8i9").unwrap(), "c3");
 }

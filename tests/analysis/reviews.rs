@@ -77,7 +77,7 @@ fn a_damaged_game_is_named_and_the_others_are_reviewed() {
         ("a.sgf gone.sgf", "there is no file or folder gone.sgf"),
         ("h8 i9", "moves go into one argument"),
         ("a.sgf --player Bo", "there is no game of Bo"),
-        ("a.sgf --game 2 --from 11", "the game has only 10 moves"),
+        ("a.sgf --game 2 --from 11", "the game ends at move 10"),
         (". --html page.html", "--html is for one game"),
         (". --sgf a.sgf --force", "a.sgf is the game file itself"),
         (". --sgf b.sgf --force", "b.sgf is the game file itself"),

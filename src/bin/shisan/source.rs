@@ -120,7 +120,7 @@ impl Source {
                 "The link opens after {count} of its {length} moves; --after N picks another position."
             ));
         }
-        ensure!(count <= length, "the game has only {length} moves");
+        ensure!(count <= length, "the game ends at move {length}");
         let game = record.game()?;
         let number = game.moves().len();
         if let Some(why) = ending(&game).filter(|_| number <= count) {

@@ -146,7 +146,7 @@ impl Searcher<'_> {
         }
 
         // 2. Reverse futility pruning and razoring: off the principal variation, a value far
-        // outside the window is with_noise.
+        // outside the window is believed.
         let (defences, eval) = (threats::defences(&self.board), self.static_eval());
         let StaticEval { value, evaluation } = eval;
         let cornered = defences.as_ref().is_some_and(|defences| defences.cells.is_empty());

@@ -72,7 +72,7 @@ impl ThreadPool {
     }
 }
 
-/// SharedProver first: the quickest win, else a move that no thread has refuted. Then depth, then score.
+/// Proofs first: the quickest win, else a move that no thread has refuted. Then depth, then score.
 fn vote(choices: Vec<Option<Choice>>, root_proofs: &RootProofs) -> Option<Choice> {
     let choices: Vec<_> = choices.into_iter().flatten().collect();
     let lost = choices.iter().filter(|choice| choice.score.is_loss()).map(|c| (c.cell(), c.score));

@@ -6,6 +6,7 @@
 //! The network also says how far a search may score below its value (the downside) and above it (the
 //! upside). Many margins grow with one of these uncertainties, by
 //! `scale(u) = (min(u, max_uncertainty) + uncertainty_floor) / 150`.
+//! The formulas leave out the caps on their inputs, which `pruning.rs` and `time_manager.rs` have.
 //!
 //! An Elo figure is what its rule gained over the search without it. One that is marked "selected"
 //! comes from the games that chose the rule, and may be too high.
@@ -126,7 +127,7 @@ tunables! {
     // The transposition table (TT), and the depth of a whole node.
     /// A TT entry ends a node if `entry's depth >= depth - tt_slack`: +7 ± 18 Elo, selected.
     tt_slack = 100, step 35;
-    /// Internal iterative reduction (IIR): a node without a TT move loses this depth.
+    /// Internal iterative reduction (IIR): a PV or cut node without a TT move loses this depth.
     iir_reduction = 46, step 30;
     /// IIR applies from this depth up.
     iir_depth = 400, step 80;

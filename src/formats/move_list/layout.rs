@@ -2,17 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::{Line, SEPARATORS, numbered_words};
+use super::{Line, numbered_words};
 use crate::{
     formats::{lines::filled_lines, link::is_link},
     game::{Point, parse_points},
 };
 
-/// A line that a program has broken has at least this many moves.
-const WRAPPED_MOVES: usize = 10;
-/// A point and a space, by which the widths of such lines differ.
-const WRAPPED_SLACK: usize = 4;
-const AS_GAMES: &str = "each line is taken as a game; if they are one game, join them";
 const AS_ONE: &str =
     "the lines are taken as one game; if each is a game, end it with a result or *";
 
@@ -39,13 +34,9 @@ struct Survey {
     repeats: bool,
     /// Some line starts otherwise than its game.
     starts_differ: bool,
-    /// Some line that another follows does not look broken off.
-    is_ragged: bool,
-    /// The open game's points, its first one, and how its first line and its last one look.
+    /// The open game's points, and its first one.
     points: BTreeSet<Point>,
     first: Option<Point>,
-    first_width: usize,
-    is_broken_off: bool,
 }
 
 impl Layout {
@@ -59,10 +50,11 @@ impl Layout {
             Survey { longest: ..=1, .. } | Survey { longest: 2, has_numbers: true, .. } => {
                 (false, None)
             }
-            Survey { longest: 2, .. } => (false, Some(AS_ONE)),
-            Survey { repeats: true, .. } | Survey { has_numbers: true, .. } => (true, None),
-            Survey { is_ragged: false, .. } => (false, Some(AS_ONE)),
-            _ => (true, Some(AS_GAMES)),
+            Survey { longest: 3.., repeats: true, .. } | Survey { has_numbers: true, .. } => {
+                (true, None)
+            }
+            // Separate games all but always share a point, and one game never does.
+            _ => (false, Some(AS_ONE)),
         };
         Self { is_game_a_line, doubt }
     }
@@ -85,20 +77,14 @@ impl Survey {
             points.extend(parse_points(rest).unwrap_or_default());
         }
         if let Some(&start) = points.first() {
-            let width = line.moves.chars().count();
             match self.first {
                 Some(first) => {
                     self.joins = true;
                     self.starts_differ |= start != first;
                     self.repeats |= points.iter().any(|point| self.points.contains(point));
-                    self.is_ragged |=
-                        !self.is_broken_off || width > self.first_width + WRAPPED_SLACK;
                 }
-                None => (self.first, self.first_width) = (Some(start), width),
+                None => self.first = Some(start),
             }
-            let is_full =
-                points.len() >= WRAPPED_MOVES && width + WRAPPED_SLACK >= self.first_width;
-            self.is_broken_off = is_full || line.moves.trim_end().ends_with(SEPARATORS);
             (self.lines, self.longest) = (self.lines + 1, self.longest.max(points.len()));
             self.points.extend(points);
         }

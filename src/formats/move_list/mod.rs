@@ -105,6 +105,7 @@ impl MoveList {
         if link::is_link(text) {
             self.end_game()?;
             self.games += 1;
+            let (text, _comment) = text.split_once(" #").unwrap_or((text, ""));
             return link::read(text, number, self.options, &mut self.game.tree);
         }
         let line = Line::parse(text);

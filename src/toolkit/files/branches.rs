@@ -11,7 +11,7 @@ use crate::{
         properties::{self, letters, moves_of},
         tree::{GameTree, NodeId, TreeNode, at_line},
     },
-    game::{Move, Point, Symmetry},
+    game::{Colour, Move, Point, Symmetry},
 };
 
 /// What follows a position.
@@ -140,10 +140,11 @@ impl Walk {
             let turned = path.iter().map(|point| point.map(|it| image(it, symmetry, size)));
             stones(turned)
         });
-        // The nodes still to visit, each with its parent, the length of `line` before it, and the
-        // images of the position that `line` could then still become.
-        let (mut pending, mut line) = (vec![(root, root, 0, [true; 8])], Vec::new());
-        while let Some((id, parent, before, mut symmetries)) = pending.pop() {
+        // The nodes still to visit, each with its parent, the length of `line` before it, the
+        // images of the position that `line` could then still become, and whether only the very
+        // moves of `path` will do.
+        let (mut pending, mut line) = (vec![(root, root, 0, [true; 8], false)], Vec::new());
+        while let Some((id, parent, before, mut symmetries, mut is_literal)) = pending.pop() {
             let node = tree.node(id);
             let moves = match at_line(moves_of(node, size), node.line) {
                 Ok(moves) => moves,
@@ -152,13 +153,13 @@ impl Walk {
                     continue;
                 }
             };
-            // The path says nothing of set-up stones, so it cannot tell which image they are in.
-            if node.properties().any(|(key, _)| ["AB", "AW"].contains(&key)) {
-                symmetries[1..].fill(false);
-            }
+            // The path says nothing of set-up stones or of moves out of turn, so it cannot tell
+            // whether such a line has reached its position in another way.
+            is_literal |= node.properties().any(|(key, _)| ["AB", "AW"].contains(&key));
             line.truncate(before);
             let mut moves = moves.into_iter().map(|played| options.rows.turn_move(played, size));
             for played in moves.by_ref().take(path.len() - before) {
+                is_literal |= played.colour != Colour::BOTH[line.len() % 2];
                 let stone = (line.len() % 2, played.point);
                 for (fits, image) in symmetries.iter_mut().zip(&images) {
                     *fits = *fits && image.binary_search(&stone).is_ok();
@@ -167,12 +168,17 @@ impl Walk {
             }
             let same = line.iter().zip(path).take_while(|(own, asked)| own == asked).count();
             self.most = self.most.max(same);
+            if is_literal {
+                symmetries = if same == line.len() { ONLY_IDENTITY } else { [false; 8] };
+            }
             let next = moves.next();
             if !symmetries.contains(&true) {
                 continue;
             } else if next.is_none() && node.subtree_length > 1 {
                 let first = pending.len();
-                pending.extend(children(tree, id).map(|child| (child, id, line.len(), symmetries)));
+                pending.extend(
+                    children(tree, id).map(|child| (child, id, line.len(), symmetries, is_literal)),
+                );
                 pending[first..].reverse();
             } else if line.len() == path.len() {
                 // A line that repeats a point or a pass has come this far without all the stones.

@@ -134,7 +134,8 @@ impl Target {
                 let kind = self.kind.name();
                 ensure!(
                     old.len() == 0 || seal::is_sealed(File::open(&self.path)?, old.len(), kind)?,
-                    "it is not {kind} that Shisan wrote, or has been changed since, so it stays; \
+                    "it is not {kind} that Shisan wrote, or it was changed since or is from \
+                    before release 1.0, so it stays; \
                     --force replaces it"
                 );
             }

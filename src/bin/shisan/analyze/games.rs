@@ -6,6 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use shisan::internals::formats::ENDINGS;
 use shisan::{
     internals::{OpeningRule, Rows, formats::Record},
     toolkit::{
@@ -16,9 +17,6 @@ use shisan::{
 };
 
 use crate::{arguments::FileOptions, print_error::print_error, source::mention_notes};
-
-/// What is tried in a folder. A library is left out, since its first line is nobody's game.
-const ENDINGS: [&str; 9] = ["sgf", "psq", "rec", "rif", "sav", "pos", "pgn", "txt", "json"];
 
 pub struct NamedGame<'a> {
     /// Its file or match folder, and its number there.

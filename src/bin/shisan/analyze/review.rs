@@ -24,7 +24,7 @@ pub fn run(record: Record, options: &Options, stop: &Stop) -> Result<()> {
         options.html.as_ref().map(|path| options.force.target(path, Kind::ReviewPage, files));
     let (page, sgf) = (page.transpose()?, options.sgf_target(files)?);
     let (moves, length) = (options.moves_to_judge(&record)?, record.game()?.moves().len());
-    ensure!(moves > 0 || options.from.is_none(), "the game has only {length} moves");
+    ensure!(moves > 0 || options.from.is_none(), "the game ends at move {length}");
     let review = Reviewer::new(options, moves)?.review(record, stop)?;
     // The files are written even if nobody reads the output to its end.
     let printed = match options.json || options.stream {

@@ -28,6 +28,7 @@ impl PlaySession {
         }
         if record.among != [1, 1] {
             notes.push("This is its first line; shisan convert takes out another.".into());
+            self.libraries.push(path.to_owned());
         }
         let game = match SavedGame::load(path) {
             Ok((saved, game)) => {
@@ -68,6 +69,8 @@ impl PlaySession {
 
     fn write(&self, path: &Path, force: bool) -> Result<Vec<String>> {
         let record = self.record();
+        let mut files =
+            FilesInUse::default().with(&self.libraries, "a loaded file with other lines");
         let Some(format) = Output::of(path) else {
             let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
             let is_read_only = ["pos", "rec", "rif", "sav"].iter().any(|it| ending == *it);
@@ -79,11 +82,11 @@ impl PlaySession {
                 self.human_game.game.colour_of(self.human_game.person),
                 self.human_game.two_players,
             )?;
-            FilesInUse::default().target(path, Kind::SavedGame, force)?.write(saved.to_text()?)?;
+            files.target(path, Kind::SavedGame, force)?.write(saved.to_text()?)?;
             return Ok(Vec::new());
         };
         let (bytes, mut notes) = format.write(&record, None)?;
-        FilesInUse::default().target(path, format.kind(), force)?.write(bytes)?;
+        files.target(path, format.kind(), force)?.write(bytes)?;
         notes.extend((format == Output::Game(Format::Text)).then(|| direction(self.rows)));
         let is_opening = self.human_game.game.step() != Step::Move;
         notes.extend(

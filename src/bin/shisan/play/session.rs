@@ -1,5 +1,7 @@
 //! The flow of play, apart from how it is shown.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result, ensure};
 use shisan::{
     Point, Rule,
@@ -23,6 +25,8 @@ pub struct PlaySession {
     pub rows: Rows,
     /// The file that the game came from, whose names and comments are saved with it.
     pub loaded: Option<Record>,
+    /// The loaded files that have more games or variations than a saved game would keep.
+    pub libraries: Vec<PathBuf>,
     /// The game before each `undo`, the latest last.
     undone: Vec<SeatedGame>,
     /// The point that the last hint suggested.
@@ -44,6 +48,7 @@ impl PlaySession {
             crosses: true,
             rows: Rows::Top,
             loaded: None,
+            libraries: Vec::new(),
             undone: Vec::new(),
             hinted: None,
             notes: Vec::new(),

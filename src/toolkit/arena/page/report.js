@@ -75,6 +75,7 @@ function showConduct() {
     figure("Nodes a ms", (row) => total(row, "nodes") / total(row, "counted_ms")),
     figure("MB", (row) => Math.ceil((row.memory_bytes ?? NaN) / 2 ** 20)),
     ["Forfeits", (row) => row.forfeits, (row) => Object.entries(row.forfeit_reasons).map(([why, count]) => `${count} ${why}`).join(", ") || "none"],
+    ["Failed launches", (row) => row.failed_launches],
   ], summary.brains.map((brain, at) => ({ ...brain, at })));
 
   const forfeits = games.filter((game) => game.forfeited);
