@@ -91,7 +91,7 @@ fn a_long_search_and_a_flood_stay_within_32_mb() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn requests_that_take_many_searches_stay_within_the_memory_of_one() {
+fn requests_that_take_many_searches_stay_within_17_mb() {
     let spread = "j2k2o4r17r19a2q5k9g5q18s15f8n17v22c9u22h9a16a12a14p3m14a5v19u12i20p22f1j19q20";
     let peak_after = |request: &str| {
         let mut brain = Brain::ready(22, 0);
@@ -101,9 +101,8 @@ fn requests_that_take_many_searches_stay_within_the_memory_of_one() {
         ));
         brain.peak_bytes()
     };
-    let one_search = peak_after(&board(spread));
     for request in ["yxbalancetwo 0", "yxsearchdefend", "SWAP2BOARD\nDONE", "OPENING swap\nDONE"] {
-        assert!(peak_after(request) < one_search + (1 << 20), "{request}");
+        assert!(peak_after(request) < 17 << 20, "{request}");
     }
 }
 
