@@ -135,6 +135,9 @@ test("opening replaces nothing, and studies are renamed, deleted and downloaded"
   await expect(user.studies()).toHaveText([/^New study/, /^a\/b/, /^a\/b/, /^Shared position/]);
   const first = user.studies().first();
   await first.getByLabel("Rename").click();
+  await page.getByLabel("Name", { exact: true }).fill("h8 i9");
+  // What is pasted here is a name, and opens no game.
+  for (const key of ["a", "x", "v"]) await page.keyboard.press(`Control+${key}`);
   await page.getByLabel("Name", { exact: true }).fill("Corner");
   await page.keyboard.press("Enter");
   await expect(first).toContainText("Corner");

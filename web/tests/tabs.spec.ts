@@ -76,3 +76,33 @@ test("a setting from one tab survives a change to another in the other", async (
   await b.page.reload();
   await expect(b.page.getByLabel("Level")).toHaveValue("7");
 });
+
+test("a tab that makes a new snapshot leaves the other's undo", async ({ tabs: [a, b] }) => {
+  await a.study("h8i9");
+  await a.comment().pressSequentially("word ".repeat(42));
+  await a.press("Delete");
+  await a.sees("Move 1 of 1");
+  await b.visit("study");
+  await b.sees("Move 1 of 1");
+  await a.press("Undo");
+  await b.sees(/Move . of 2/);
+  await a.page.reload();
+  expect(await a.sgf()).toContain(";B[hh];W[ig]C[word word");
+});
+
+test("deleting a study keeps both its refused and its stored edits", async ({ tabs: [a, b] }) => {
+  await a.study("h8");
+  await b.visit("study");
+  await a.page.evaluate(() => {
+    IDBObjectStore.prototype.put = () => {
+      throw new DOMException("It is full", "QuotaExceededError");
+    };
+  });
+  await a.play("i9");
+  await a.sees("Move 2 of 2");
+  await b.play("c3");
+  await b.sees("Move 2 of 2");
+  await a.press("Studies");
+  await a.studies().first().getByLabel("Delete").click();
+  await expect(a.button("Bring it back")).toHaveCount(2);
+});

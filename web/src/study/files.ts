@@ -1,6 +1,6 @@
 // The ways into the study and out of it: files, pasted text and links.
 
-import { errorMessage, notify, notifyBriefly, notifyError } from "../app/notices.ts";
+import { dismissNotes, errorMessage, notify, notifyBriefly, notifyError } from "../app/notices.ts";
 import { show } from "../app/pages.ts";
 import { settings } from "../app/settings.ts";
 import { catalogue } from "../engine/catalogue.ts";
@@ -13,6 +13,7 @@ import { addStudy, studyEntry } from "./study.ts";
 export type Overrides = Omit<OpenOptions, "rows">;
 
 const SHARED_LINK = /^\s*\S*#(v=\S*)\s*$/;
+const TEXT_FIELDS = "textarea, input:not([type]), [type=text], [type=number]";
 
 /** The library's advice names the flags of the `shisan` command. */
 const forThePage = (text: string) =>
@@ -40,6 +41,7 @@ export async function open(source: File | string, overrides: Overrides = {}): Pr
       typeof source === "string" ? "Pasted game" : file.name.replace(/(.)\.\w+$/, "$1"),
       created,
     );
+    dismissNotes();
     if (notes.length) notify({ text: `${file.name}: ${notes.join("; ")}.` });
     show("study");
   } catch (error) {
@@ -80,7 +82,7 @@ function openTransfer(data: DataTransfer | null): void {
 
 export function acceptDropAndPaste(): void {
   const isForField = ({ target }: Event, data: DataTransfer | null) =>
-    !data?.files.length && target instanceof Element && target.matches("textarea, [type=number]");
+    !data?.files.length && target instanceof Element && target.matches(TEXT_FIELDS);
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
     if (isForField(event, event.dataTransfer)) return;

@@ -60,7 +60,9 @@ function keepPlace({ node }: StudyView): void {
 /** An edit is stored before it is shown, so a reload cannot lose what the user has seen. */
 async function saveAndDisplay(view: StudyView): Promise<void> {
   const { id } = record.entry;
-  record.entry = { ...record.entry, node: view.node, modified: Date.now(), opened: Date.now() };
+  // It must change with every edit, even within one tick of the clock.
+  const modified = Math.max(Date.now(), record.entry.modified + 1);
+  record.entry = { ...record.entry, node: view.node, modified, opened: Date.now() };
   await saveStudy(record);
   display(view);
   if (record.entry.id === id) return;
@@ -137,7 +139,9 @@ async function catchUp(): Promise<void> {
   const stored = findRefused(id) ? undefined : await readEntry(id);
   if (stored && stored.revision !== revision) {
     const latest = await readStudy(id);
-    if (latest) display(await load(latest, undefined));
+    // A new snapshot of the same study is not loaded, since that would end this tab's undo.
+    if (latest?.entry.modified === record.entry.modified) record = latest;
+    else if (latest) display(await load(latest, undefined));
   } else {
     studyEntry.value = record.entry = { ...record.entry, name: (stored ?? record.entry).name };
   }

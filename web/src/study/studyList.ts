@@ -36,8 +36,10 @@ export async function deleteStudy({ id }: StudyEntry): Promise<void> {
     const refused = findRefused(id);
     const stored = refused?.entry.revision === "" ? undefined : await removeStudy(id);
     if (refused) discardRefused(refused);
-    const deleted = refused ?? stored;
-    if (deleted) deletedStudies.value = [deleted, ...deletedStudies.value];
+    // The refused record holds all of the stored one, unless another tab has changed that.
+    const isContained = refused?.entry.revision === stored?.entry.revision;
+    const deleted = [refused, isContained ? undefined : stored].filter((it) => it !== undefined);
+    deletedStudies.value = [...deleted, ...deletedStudies.value];
   });
   if (id === studyEntry.peek().id) await openBlankStudy();
   retryUnsaved();
