@@ -123,3 +123,20 @@ fn text_around_a_game_is_mentioned_and_is_no_failure() {
         "is outside the game, and is left out.\nin.sgf has all its moves in the book, but",
     );
 }
+
+#[test]
+fn a_problem_that_was_set_up_outlasts_the_deletion_of_a_line_into_it() {
+    let folder = Folder::new();
+    import(&folder, "AB[hh][jh]AW[ig]PL[W]C[problem];W[ii];B[kk]", "imported.db");
+    folder.run("book merge imported.db --book merged.db");
+    folder.run("analyze --black h8,j8 --white i7 --lines 1 --nodes 500 --book searched.db");
+    for name in ["imported.db", "merged.db", "searched.db"] {
+        // The empty board will be all that is left of the line.
+        folder.book(name).set_comment(&after(""), "root").unwrap();
+        let before = folder.book(name).count().unwrap();
+        import(&folder, ";B[hh];W[ig];B[jh]", name);
+        let book = folder.book(name);
+        book.prune(&after(""), |_| true, false).unwrap();
+        assert_eq!(book.count().unwrap(), before, "{name}");
+    }
+}

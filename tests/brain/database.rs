@@ -176,7 +176,7 @@ fn the_book_is_exported_but_never_over_a_file_of_the_users() {
     import(&mut brain, &folder, ";B[hh]LB[ig:A];W[ig]C[mine]");
     let export = format!("yxdbtolib\n{}", library.display());
     assert!(messages(&mut brain, &export).last().unwrap().starts_with("3 positions are written"));
-    assert!(brain.ask(&export).ends_with("so it stays"));
+    assert!(brain.ask(&export).ends_with("so it stays; delete it, or choose another name"));
     let error = brain.ask(&format!("yxdbtolib\n{}", folder.path().join(NAME).display()));
     assert!(error.starts_with("ERROR") && error.contains("the book"), "{error}");
 

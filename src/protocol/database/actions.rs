@@ -120,8 +120,11 @@ fn export(book: &Book, position: &Position, path: &Path, room: usize) -> Result<
     let target =
         FilesInUse::default().with_book(Some(book.path())).target(path, format.tree_kind(), false);
     // The brain has no such flag.
-    let target =
-        target.map_err(|it| anyhow!(format!("{it:#}").replace("; --force replaces it", "")))?;
+    let target = target.map_err(|it| {
+        anyhow!(
+            format!("{it:#}").replace("--force replaces it", "delete it, or choose another name")
+        )
+    })?;
     let (tree, count) = book.export(&position.cleared(), |bytes| {
         ensure!(bytes <= room, "the book is too large to export within max_memory");
         Ok(())

@@ -147,6 +147,7 @@ impl TreeReader<'_> {
             let blacks = position.occupied().iter().filter(is_black).count();
             let due = Colour::BOTH[usize::from(2 * blacks > position.occupied().len())];
             position.set_to_move(properties::player(node)?.unwrap_or(due));
+            self.statements.start(&position)?;
             self.visit(position, end);
         }
         for played in properties::moves_of(node, size)? {

@@ -33,6 +33,8 @@ impl Book {
                     }
                 };
                 let entry = if is_trusted { entry } else { distrusted(entry, &mut tell) };
+                let (key, _) = book.key(&position)?;
+                other.store.is_start(&key)?.then(|| book.store.add_start(&key)).transpose()?;
                 book.try_change(&position, |known| absorb(known, entry, &mut tell))
             })
         })?;

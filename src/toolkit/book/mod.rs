@@ -176,8 +176,12 @@ impl Book {
         })
     }
 
-    /// Stores the moves that led to `position`, so that it can be reached from the empty board.
+    /// Stores the moves that led to `position`, so that it can be reached from the empty board. If
+    /// it was given as stones, it is the start of a line itself.
     fn add_history(&self, position: &Position) -> Result<()> {
+        if history(position).len() < position.occupied().len() {
+            return self.store.add_start(&self.key(position)?.0);
+        }
         let mut earlier = position.cleared();
         for &point in history(position) {
             self.change(&earlier, |entry| entry.add_move(Some(point)))?;

@@ -35,15 +35,15 @@ impl Book {
         is_recursive: bool,
     ) -> Result<Vec<Option<Point>>> {
         self.store.write(|| {
-            let (sifted, shown) = (Scratch::new()?, self.map_moves(start, |it| it.point)?);
-            sifted.insert(&self.key(start)?.0.to_string(), "")?;
+            let (visited, shown) = (Scratch::new()?, self.map_moves(start, |it| it.point)?);
+            visited.insert(&self.key(start)?.0.to_string(), "")?;
             let mut path = vec![(start.clone(), shown)];
             while let Some((point, next)) = step(&mut path)? {
                 let Some(entry) = self.entry(&next)? else { continue };
                 if is_unwanted(entry.value().map(Value::before)) {
                     self.cut(&path[path.len() - 1].0, point)?;
                     self.remove_unreached(next, start)?;
-                } else if is_recursive && sifted.insert(&self.key(&next)?.0.to_string(), "")? {
+                } else if is_recursive && visited.insert(&self.key(&next)?.0.to_string(), "")? {
                     path.push((next, entry.moves));
                 }
             }
@@ -100,7 +100,7 @@ impl Book {
                 return Ok(true);
             }
         }
-        Ok(is_root || is_start)
+        Ok(is_root || is_start || self.store.is_start(&self.key(position)?.0)?)
     }
 
     fn stores_move(&self, position: &Position, point: Option<Point>) -> Result<bool> {

@@ -26,6 +26,8 @@ enum Said {
     /// Spelt as a remark.
     Claim(String),
     Comment(String),
+    /// The file sets the position up.
+    Start,
 }
 
 pub struct Statements<'a> {
@@ -59,6 +61,10 @@ impl<'a> Statements<'a> {
         self.add(position, String::new(), |turn| {
             Said::Moves(moves.iter().map(|point| point.map(turn)).collect())
         })
+    }
+
+    pub fn start(&mut self, position: &Position) -> Result<()> {
+        self.add(position, String::new(), |_| Said::Start)
     }
 
     pub fn label(&mut self, position: &Position, point: Point, label: &str) -> Result<()> {
@@ -110,7 +116,7 @@ impl<'a> Statements<'a> {
                     None => current.insert(Draft::new(book, key)?),
                 };
                 let (place, said) = serde_json::from_str(value)?;
-                draft.add(place, said, &mut tell)
+                draft.add(book, place, said, &mut tell)
             })?;
             current.map_or(Ok(()), |last| last.store(book, &mut tell))
         })
@@ -128,12 +134,14 @@ impl Draft {
 
     fn add(
         &mut self,
+        book: &Book,
         place: String,
         said: Said,
         tell: &mut impl FnMut(&str, Option<Outcome>),
     ) -> Result<()> {
         let point = |[x, y]: [u8; 2]| Point::new(x, y);
         match said {
+            Said::Start => book.store.add_start(&self.key)?,
             Said::Moves(moves) => {
                 moves.into_iter().for_each(|it| self.entry.add_move(it.map(point)))
             }

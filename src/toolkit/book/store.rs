@@ -115,9 +115,31 @@ impl Store {
     }
 
     pub fn remove(&self, key: &Key) -> Result<()> {
+        if self.is_start(key)? {
+            self.run(|it| Ok(it.execute("DELETE FROM starts WHERE key = ?", [key.to_string()])?))?;
+        }
         let sql = "DELETE FROM positions WHERE (rule, size, to_move, black, white) = (?,?,?,?,?)";
         self.run(|connection| {
             Ok(connection.prepare_cached(sql)?.execute(key.columns()).map(drop)?)
+        })
+    }
+
+    /// Notes that a line starts at this position, which was given as stones.
+    pub fn add_start(&self, key: &Key) -> Result<()> {
+        self.run(|connection| {
+            connection.prepare_cached(include_str!("starts.sql"))?.execute([])?;
+            let mut insert =
+                connection.prepare_cached("INSERT OR IGNORE INTO starts VALUES (?)")?;
+            Ok(insert.execute([key.to_string()]).map(drop)?)
+        })
+    }
+
+    pub fn is_start(&self, key: &Key) -> Result<bool> {
+        let has_table = "SELECT 1 FROM sqlite_schema WHERE name = 'starts'";
+        let has_key = "SELECT 1 FROM starts WHERE key = ?";
+        self.run(|it| {
+            Ok(it.prepare_cached(has_table)?.exists([])?
+                && it.prepare_cached(has_key)?.exists([key.to_string()])?)
         })
     }
 

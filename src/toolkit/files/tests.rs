@@ -202,7 +202,7 @@ fn a_damaged_or_foreign_file_is_named() {
         (b"<database><game><move>h8</move></game>", "ends before </database>"),
         (b"<!doctype html><html>", "a web page (HTML)"),
         (b"<?xml version='1.0'?><svg>", "XML of the kind \"svg\""),
-        (entity, "entity"),
+        (entity, "\"&e;?\" is not a point"),
         (b"[Black \"a\"]\n1. h8 p1", "line 2: \"p1\" is not a point"),
         (b"PK\x03\x04", "a ZIP archive, a format that Shisan does not read"),
         (b"\x01\0\0\0", "a binary format"),
