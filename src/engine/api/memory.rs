@@ -9,6 +9,9 @@ pub const FIXED_BYTES: usize = 14 * MB;
 const THREAD_BYTES: usize = 5 * MB / 2;
 /// [`FIXED_BYTES`] has room for the rest of the first thread.
 const FIRST_THREAD_BYTES: usize = MB;
+/// The table leaves this much unused. The system counts the program's own pages too, and how many of
+/// them it maps varies from run to run.
+const SLACK_BYTES: usize = MB / 2;
 const MIN_PROVER_BYTES: usize = MB / 2;
 /// Forgetting half of a larger graph would take long enough to matter on the clock.
 const MAX_PROVER_BYTES: usize = 4 * MB;
@@ -24,7 +27,7 @@ const TABLE_BYTES_PER_NODE: u64 = 16;
 
 /// A memory limit that leaves one thread a table of `bytes`.
 pub fn limit_for_table(bytes: u64) -> u64 {
-    bytes.saturating_add((FIXED_BYTES + pool_bytes(1) + MAX_PROVER_BYTES) as u64)
+    bytes.saturating_add((FIXED_BYTES + pool_bytes(1) + MAX_PROVER_BYTES + SLACK_BYTES) as u64)
 }
 
 fn pool_bytes(threads: usize) -> usize {
@@ -50,7 +53,7 @@ impl MemoryPlan {
         let free = limit - FIXED_BYTES;
         let threads = threads.min(1 + (free / 2 - least) / (THREAD_BYTES + MIN_PROVER_BYTES));
         let prover_bytes = (free / 2 - pool_bytes(threads)).min(MAX_PROVER_BYTES);
-        let rest = free - pool_bytes(threads) - prover_bytes;
+        let rest = free - pool_bytes(threads) - prover_bytes - SLACK_BYTES;
         Ok(Self { threads, prover_bytes, max_table_bytes: rest })
     }
 
@@ -99,7 +102,7 @@ mod tests {
                     + pool_bytes(plan.threads)
                     + plan.prover_bytes
                     + plan.max_table_bytes;
-                assert!(total <= megabytes * MB, "{plan:?}");
+                assert!(total + SLACK_BYTES <= megabytes * MB, "{plan:?}");
                 assert!((1..=threads).contains(&plan.threads) && plan.max_table_bytes >= MB);
             }
         }
