@@ -79,7 +79,7 @@ fn searched_decisions_beat_random_ones() {
 }
 
 #[test]
-#[ignore = "it takes over ten minutes; its figures are in docs/measurements.md"]
+#[ignore = "it takes over ten minutes"]
 fn the_championship_rules_are_fair_and_reward_their_decisions() {
     let terms = Terms { opening_nodes: 30_000, move_nodes: 2000, games: 200 };
     let rules = [OpeningRule::Taraguchi(10), OpeningRule::Soosorv(8), OpeningRule::Swap2];
