@@ -242,7 +242,7 @@ impl Session {
         if analysis.is_some() || !blocked.is_empty() {
             self.engine.recover_win(&position, budget, stop)?;
         }
-        let job = analysis.unwrap_or_else(|| self.engine.play_job(&limits));
+        let job = analysis.unwrap_or_else(|| self.engine.play_job(&budget));
         let analysis = self.engine.run(&position, job, &blocked, budget, stop, progress)?;
         if !interrupts.abandon.is_set() {
             show(&analysis);

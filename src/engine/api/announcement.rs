@@ -6,10 +6,10 @@ use std::collections::VecDeque;
 use super::limits::MAX_DEPTH;
 use crate::{
     engine::{
-        patterns::{Cell, scramble},
+        patterns::{Cell, zobrist},
         search::{AnnouncedWin, Budget, ProofSource},
     },
-    game::{Colour, Point, Position, Stone, Verdict},
+    game::{Colour, Point, Position, Verdict},
 };
 
 /// The most nodes, beyond the limits on nodes and depth, for rebuilding a proof.
@@ -69,8 +69,7 @@ impl Announcements {
     /// `position`, in whatever order its stones came.
     pub fn due_in(&self, position: &Position) -> Option<AnnouncedWin> {
         let defender = !position.to_move();
-        let passed =
-            key(position) ^ terms_key(position, position.to_move()) ^ terms_key(position, defender);
+        let passed = key(position) ^ zobrist::WHITE_TO_MOVE;
         let was_legal = |reply| {
             let mut earlier = position.clone();
             earlier.set_to_move(defender);
@@ -79,7 +78,7 @@ impl Announcements {
         let replies =
             position.occupied().iter().filter(|&&it| position.colour_at(it) == Some(defender));
         let answered = replies.flat_map(|&reply| {
-            let earlier = passed ^ stone_key(reply, Stone::Live(defender));
+            let earlier = passed ^ zobrist::stone(reply.into(), defender);
             self.0.iter().filter(move |it| it.after == earlier && was_legal(reply))
         });
         let quickest = answered.min_by_key(|it| it.plies)?;
@@ -93,23 +92,14 @@ impl Announcements {
     }
 }
 
+/// The Zobrist key, without building a board.
 fn key(position: &Position) -> u64 {
-    let stones =
-        position.occupied().iter().filter_map(|&it| Some(stone_key(it, position.stone_at(it)?)));
-    stones.fold(terms_key(position, position.to_move()), |key, stone| key ^ stone)
-}
-
-fn stone_key(point: Point, stone: Stone) -> u64 {
-    let kind = match stone {
-        Stone::Live(colour) => colour as u8,
-        Stone::Dead => 2,
+    let turn = if position.to_move() == Colour::White { zobrist::WHITE_TO_MOVE } else { 0 };
+    let stone = |&point: &Point| match position.colour_at(point) {
+        Some(colour) => zobrist::stone(point.into(), colour),
+        None => zobrist::dead_stone(point.into()),
     };
-    scramble(u32::from_be_bytes([1, point.x, point.y, kind]).into())
-}
-
-fn terms_key(position: &Position, to_move: Colour) -> u64 {
-    let (width, height) = position.dimensions();
-    scramble(u32::from_be_bytes([2 + position.rule() as u8, width, height, to_move as u8]).into())
+    position.occupied().iter().map(stone).fold(zobrist::empty_board(position) ^ turn, |a, b| a ^ b)
 }
 
 /// For a move that delivers an announced win. Only the clock's hard limit and a stop come before that.

@@ -45,10 +45,6 @@ impl Limits {
         self.budget(Instant::now(), position.empty_points().count())
     }
 
-    pub(super) fn is_repeatable(&self) -> bool {
-        is_repeatable(&self.budget(Instant::now(), 1))
-    }
-
     pub(crate) fn budget(&self, started: Instant, empty_points: usize) -> Budget {
         let shares = self.time_left.map(|left| self.shares(left, empty_points));
         let usual_time = shares.map(|(usual, _)| usual);
@@ -96,7 +92,7 @@ pub fn seed(budget: &Budget) -> u64 {
     if is_repeatable(budget) { 0 } else { fresh_seed() }
 }
 
-fn is_repeatable(budget: &Budget) -> bool {
+pub fn is_repeatable(budget: &Budget) -> bool {
     budget.nodes < u64::MAX || budget.depth < MAX_DEPTH
 }
 

@@ -1,12 +1,13 @@
 //! [`Engine`]: its settings, what it remembers, and its public ways to ask for a search.
 
 use super::{
-    Analysis, Level, Limits, Report, announcement::Announcements, memory::MemoryPlan, threads_for,
+    Analysis, Level, Limits, Report, announcement::Announcements, limits::is_repeatable,
+    memory::MemoryPlan, threads_for,
 };
 use crate::{
     engine::{
         nnue::{Loaded, Weights},
-        search::{Job, Stop, ThreadPool, TranspositionTable, Tuning},
+        search::{Budget, Job, Stop, ThreadPool, TranspositionTable, Tuning},
     },
     game::{Error, Position, Symmetry},
     platform::fresh_seed,
@@ -138,8 +139,8 @@ impl Engine {
         mut progress: impl FnMut(&Report),
     ) -> Result<Report, Error> {
         let progress = |analysis: &Analysis| progress(&analysis.lines[0]);
-        let (job, budget) = (self.play_job(limits), limits.budget_for(position));
-        Ok(self.run(position, job, &[], budget, stop, progress)?.into_best())
+        let budget = limits.budget_for(position);
+        Ok(self.run(position, self.play_job(&budget), &[], budget, stop, progress)?.into_best())
     }
 
     /// Like [`Self::search_with`], for the best `lines` moves, best first. Moves that lose at once
@@ -169,7 +170,7 @@ impl Engine {
     }
 
     /// The job of choosing a move, with variety if that is wanted and the limits allow it.
-    pub(crate) fn play_job(&self, limits: &Limits) -> Job {
-        Job::Play { noise_seed: (self.is_varied && !limits.is_repeatable()).then(fresh_seed) }
+    pub(crate) fn play_job(&self, budget: &Budget) -> Job {
+        Job::Play { noise_seed: (self.is_varied && !is_repeatable(budget)).then(fresh_seed) }
     }
 }

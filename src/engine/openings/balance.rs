@@ -1,6 +1,6 @@
 //! Finds the move or two that bring the score closest to a target, as for a fair opening.
 
-use super::{SharedBudget, imbalance};
+use super::{SharedBudget, after, imbalance};
 use crate::{
     engine::{
         api::Assessment,
@@ -89,11 +89,6 @@ fn quiet_moves(position: &Position, blocked: &[Point]) -> impl Iterator<Item = P
             !blocked.contains(&point) && (near.is_empty() || near.contains(point.into()));
         has_room && is_wanted && position.judge(point) == Ok(Verdict::Legal)
     })
-}
-
-fn after(position: &Position, moves: &[Point]) -> Result<Position, Error> {
-    let mut position = position.clone();
-    position.play_all(moves).map(|()| position)
 }
 
 #[cfg(test)]

@@ -14,7 +14,10 @@ pub use decision::{decide, move_or_pass, open};
 pub use offers::{distinct_offers, lines_for_offers};
 pub use shared_budget::SharedBudget;
 
-use crate::engine::api::Assessment;
+use crate::{
+    engine::api::Assessment,
+    game::{Error, Point, Position},
+};
 
 /// How far a position stands from the score `target`. A decided one is as far as can be.
 pub fn imbalance(assessment: Assessment, target: i32) -> u32 {
@@ -32,4 +35,9 @@ fn score(assessment: Assessment) -> i32 {
         Assessment::Win(_) => DECIDED,
         Assessment::Loss(_) => -DECIDED,
     }
+}
+
+fn after(position: &Position, moves: &[Point]) -> Result<Position, Error> {
+    let mut position = position.clone();
+    position.play_all(moves).map(|()| position)
 }

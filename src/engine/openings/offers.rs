@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, ensure};
 
-use super::{SharedBudget, score};
+use super::{SharedBudget, after, score};
 use crate::{
     engine::api::Report,
     game::{Point, Position, Symmetry, offer_shape},
@@ -50,7 +50,7 @@ pub fn best(
 pub fn keep(four: &Position, offers: &[Point], shared: &mut SharedBudget) -> Result<Point> {
     let mut best = (i32::MIN, offers[0]);
     for (index, &offer) in offers.iter().enumerate() {
-        let report = shared.search(&after(four, offer)?, shared.share(offers.len() - index))?;
+        let report = shared.search(&after(four, &[offer])?, shared.share(offers.len() - index))?;
         best = best.max((score(report.assessment), offer));
     }
     Ok(best.1)
@@ -66,7 +66,7 @@ pub fn worth(position: &Position, most: u8, shared: &mut SharedBudget) -> Result
     let fourths = shared.part(FOURTH_MOVES + 1, |it| it.lines(position, FOURTH_MOVES, &[]))?;
     let mut least = vec![i32::MAX; most.into()];
     for (index, fourth) in fourths.iter().enumerate() {
-        let four = after(position, fourth.best)?;
+        let four = after(position, &[fourth.best])?;
         let scores = shared.part(fourths.len() - index, |it| worth(&four, most, it))?;
         least.iter_mut().zip(scores).for_each(|(least, score)| *least = score.min(*least));
         if shared.is_spent() {
@@ -74,10 +74,4 @@ pub fn worth(position: &Position, most: u8, shared: &mut SharedBudget) -> Result
         }
     }
     Ok(least)
-}
-
-fn after(position: &Position, point: Point) -> Result<Position> {
-    let mut position = position.clone();
-    position.play(point)?;
-    Ok(position)
 }

@@ -20,7 +20,7 @@ mod spots;
 mod tests;
 mod undo;
 mod window;
-mod zobrist;
+pub mod zobrist;
 
 pub use board::Board;
 pub use cell::Cell;
