@@ -19,3 +19,8 @@ use_std_source() {
     fail "Rust's source is missing: run 'rustup component add rust-src', or .ci/install"
   export RUSTC_BOOTSTRAP=1
 }
+
+# Starts a section of the licence notices, as tools/about/notices.hbs does.
+notice_heading() {
+  printf '\n%s\n%s\n' "================================================================================" "$1"
+}
