@@ -5,7 +5,9 @@ use std::ops::RangeInclusive;
 use crate::{engine::api::Level, game::Rule};
 pub use crate::{
     engine::{
-        api::{custom_engine, labelled_search, search_on_node_clock, strategy},
+        api::{
+            Prediction, custom_engine, labelled_search, predict, search_on_node_clock, strategy,
+        },
         nnue::{Evaluator, HotCells, Network, Pivots, Tiling, Weights, features},
         patterns::{Board, Cell, CellSet, Pattern, View, views},
         search::{Bound, DatagenOptions, Label, Score, Tuning},

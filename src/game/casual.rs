@@ -20,10 +20,16 @@ pub fn act(game: &mut SeatedGame, action: Action) -> Result<()> {
     game.act(action).map_err(|error| anyhow!("{error}."))
 }
 
-fn require_fair(position: &Position, point: Point, opening: Option<OpeningRule>) -> Result<()> {
-    if let Verdict::Forbidden(foul) = position.judge(point).map_err(|error| anyhow!("{error}."))? {
-        bail!("{point} is forbidden: {foul}.");
+/// Fails for a point that is off the board, occupied or forbidden.
+pub fn require_legal(position: &Position, point: Point) -> Result<()> {
+    match position.judge(point)? {
+        Verdict::Forbidden(foul) => bail!("{point} is forbidden: {foul}"),
+        _ => Ok(()),
     }
+}
+
+fn require_fair(position: &Position, point: Point, opening: Option<OpeningRule>) -> Result<()> {
+    require_legal(position, point).map_err(|error| anyhow!("{error}."))?;
     let centre = position.centre();
     let must_centre =
         position.rule() == Rule::Renju && position.occupied().is_empty() && opening.is_none();

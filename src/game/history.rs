@@ -79,14 +79,25 @@ impl Game {
 
     /// `None` while the game goes on.
     pub fn outcome(&self) -> Option<Outcome> {
-        self.decision.or_else(|| {
-            let is_forbidden =
-                |point| matches!(self.position.judge(point), Ok(Verdict::Forbidden(_)));
-            match self.position.empty_points().next() {
-                None => Some(Outcome::FullBoard),
-                _ => self.position.empty_points().all(is_forbidden).then_some(Outcome::NoLegalMove),
-            }
+        self.decision.or_else(|| match self.position.empty_points().next() {
+            None => Some(Outcome::FullBoard),
+            _ => self.legal_points().next().is_none().then_some(Outcome::NoLegalMove),
         })
+    }
+
+    /// The points that the side to move may play, row by row. A game that is over has none.
+    pub fn legal_points(&self) -> impl Iterator<Item = Point> {
+        self.open_points().filter(|&point| self.position.foul_at(point).is_none())
+    }
+
+    /// The points that Renju forbids the side to move, row by row. After a five or a foul there
+    /// are none.
+    pub fn forbidden_points(&self) -> impl Iterator<Item = (Point, Foul)> {
+        self.open_points().filter_map(|point| Some((point, self.position.foul_at(point)?)))
+    }
+
+    fn open_points(&self) -> impl Iterator<Item = Point> {
+        self.position.empty_points().filter(|_| self.decision.is_none())
     }
 
     /// The stones of the rows that have won the game, if any have.

@@ -47,6 +47,14 @@ impl Position {
         Ok(Hypothetical { position: self, colour: self.to_move(), point, earlier: None }.verdict())
     }
 
+    /// Why `point` is forbidden to the side to move, if it is.
+    pub(crate) fn foul_at(&self, point: Point) -> Option<Foul> {
+        match self.rule().restricts(self.to_move()).then(|| self.judge(point))? {
+            Ok(Verdict::Forbidden(foul)) => Some(foul),
+            _ => None,
+        }
+    }
+
     /// The first stone, row by row, that is part of a winning row.
     pub(crate) fn five(&self) -> Option<(Colour, Point)> {
         let mut stones = self.points().filter_map(|point| Some((self.colour_at(point)?, point)));

@@ -6,7 +6,6 @@ mod arena;
 mod arguments;
 mod book;
 mod convert;
-mod diagram;
 mod interrupt;
 mod limits;
 mod list;
@@ -25,6 +24,7 @@ use std::{io, process::ExitCode};
 use clap::Parser;
 use interrupt::interruptible;
 use print_error::print_error;
+use shisan::toolkit::analysis::diagram;
 
 #[derive(Parser)]
 #[command(name = "shisan", version, about = "Gomoku and Renju tools")]

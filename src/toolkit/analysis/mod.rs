@@ -2,6 +2,7 @@
 
 mod annotation;
 mod candidates;
+pub mod diagram;
 mod hint;
 mod json;
 mod page;

@@ -6,6 +6,24 @@ use crate::{
     game::{Colour, Point, Position, Verdict},
 };
 
+/// The word that programs get for an answer.
+pub fn result(answer: Answer) -> &'static str {
+    match answer {
+        Answer::Fours | Answer::Threats => "win",
+        Answer::NoWin => "none",
+        Answer::Unknown => "unknown",
+    }
+}
+
+/// The word that they get for the kind of a win.
+pub fn kind(answer: Answer) -> Option<&'static str> {
+    match answer {
+        Answer::Fours => Some("vcf"),
+        Answer::Threats => Some("vct"),
+        Answer::NoWin | Answer::Unknown => None,
+    }
+}
+
 /// `first` is the move that was asked about. A win ends with a colon, for its [`steps`] to follow.
 pub fn verdict(position: &Position, first: Option<Point>, solution: &Solution) -> String {
     let Solution { answer, line, fours_fail, .. } = solution;

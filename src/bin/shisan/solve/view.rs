@@ -3,9 +3,9 @@
 use indicatif::HumanCount;
 use serde_json::{Value, json};
 use shisan::{
-    Answer, Point, Position, Solution,
+    Point, Position, Solution,
     internals::Rows,
-    toolkit::analysis::solution::{steps, verdict},
+    toolkit::analysis::solution::{kind, result, steps, verdict},
 };
 
 use crate::diagram::diagram;
@@ -22,19 +22,11 @@ pub struct SolutionView<'a> {
 
 impl SolutionView<'_> {
     pub fn result(&self) -> &'static str {
-        match self.solution.answer {
-            Answer::Fours | Answer::Threats => "win",
-            Answer::NoWin => "none",
-            _ => "unknown",
-        }
+        result(self.solution.answer)
     }
 
     pub fn kind(&self) -> Option<&'static str> {
-        match self.solution.answer {
-            Answer::Fours => Some("vcf"),
-            Answer::Threats => Some("vct"),
-            _ => None,
-        }
+        kind(self.solution.answer)
     }
 
     pub fn json(&self) -> Value {

@@ -1,6 +1,6 @@
 //! A position as plain text, with a line of play numbered on it.
 
-use shisan::{Colour, Point, Position, internals::Rows};
+use crate::game::{Colour, Point, Position, Rows};
 
 pub fn diagram(position: &Position, line: &[Point], rows: Rows) -> String {
     let width = line.len().to_string().len().max(2) + 1;
