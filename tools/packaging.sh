@@ -1,4 +1,8 @@
-# For the packaging scripts, which source it: their messages, and targets that rustup cannot give.
+# shellcheck shell=bash
+# For the packaging scripts, which source it: their messages, their tools, and targets that rustup cannot give.
+
+# Where the scripts install the tools that they pin, so that the user's own are left alone.
+tool_cache=${XDG_CACHE_HOME:-$HOME/.cache}/shisan
 
 fail() {
   echo "$(basename "$0"): $*" >&2
