@@ -107,7 +107,7 @@ fn shown(entry: &Entry) -> Option<String> {
 
 /// The score for the side to move, the depth and the bound.
 fn numbers(entry: &Entry) -> String {
-    match entry.finding.as_ref().filter(|_| !entry.rests_on_claim()) {
+    match entry.backed_up.as_ref().filter(|_| !entry.rests_on_claim()) {
         Some(finding) => format!("{} {} {EXACT}", finding.value.score(), finding.depth),
         None => format!("{} {} 0", entry.claim.score.unwrap_or(0), entry.claim.depth.unwrap_or(0)),
     }

@@ -9,7 +9,15 @@ use crate::{engine::api::Answer, game::Point};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Entry {
+    /// What its own search found.
     pub finding: Option<SearchResult>,
+    /// The finding, corrected by minimax over all that the book has found after it. The depth is that
+    /// of the search at the line's end, with the moves up to there. An estimate has no line if a move
+    /// that is not in the book seems best. It is brought up to date when a write ends.
+    pub backed_up: Option<SearchResult>,
+    pub(super) ranking: Option<Ranking>,
+    /// The legal moves that lead to a backed-up value, without mirror images.
+    pub(super) links: Vec<Point>,
     /// The solver's answer, which is never [`Answer::Unknown`], and its line.
     pub solved: Option<(Answer, Vec<Point>)>,
     pub claim: Claim,
@@ -31,6 +39,15 @@ pub struct SearchResult {
     pub line: Vec<Point>,
 }
 
+/// What a search for several best moves says of all other moves.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Ranking {
+    pub moves: Vec<Point>,
+    /// None of them is worth more. It is an estimate, or a loss that is proved.
+    pub others: Value,
+    pub depth: u32,
+}
+
 /// What a file or a person says. Nothing leads from here to a [`SearchResult`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Claim {
@@ -40,23 +57,33 @@ pub struct Claim {
     pub depth: Option<u32>,
 }
 
+impl SearchResult {
+    /// From the position after `point` to the side that plays it.
+    pub fn before(&self, point: Point) -> Self {
+        let line = [&[point], &self.line[..]].concat();
+        Self { value: self.value.before(), depth: self.depth.saturating_add(1), line }
+    }
+}
+
 impl Entry {
+    /// By its own search, or by the positions after it.
     pub fn proved(&self) -> Option<Value> {
-        self.finding.as_ref().map(|it| it.value).filter(|value| value.is_decided())
+        self.backed_up.as_ref().map(|it| it.value).filter(|value| value.is_decided())
     }
 
     /// Where there is room for one value: a proof, a claimed result, or the deeper estimate.
     pub fn value(&self) -> Option<Value> {
         match self.rests_on_claim() {
             true => self.claim.value(),
-            false => self.finding.as_ref().map(|it| it.value),
+            false => self.backed_up.as_ref().map(|it| it.value),
         }
     }
 
     /// Whether [`Self::value`] is only claimed.
     pub fn rests_on_claim(&self) -> bool {
         let is_as_deep = |finding: &SearchResult| self.claim.depth.unwrap_or(0) >= finding.depth;
-        let outweighs = self.claim.result.is_some() || self.finding.as_ref().is_none_or(is_as_deep);
+        let outweighs =
+            self.claim.result.is_some() || self.backed_up.as_ref().is_none_or(is_as_deep);
         self.proved().is_none() && self.claim.value().is_some() && outweighs
     }
 
@@ -77,10 +104,21 @@ impl Entry {
             let plies = Reverse(value.plies().unwrap_or(u32::MAX));
             (value.is_decided(), plies, *depth, !line.is_empty())
         };
-        if self.finding.as_ref().is_none_or(|old| rank(&new) >= rank(old)) {
+        if self.finding.as_ref().is_none_or(|old| rank(&new) >= rank(old) && new != *old) {
+            if self.proved().is_none() {
+                self.backed_up = Some(new.clone());
+            }
             self.finding = Some(new);
         }
         Ok(())
+    }
+
+    /// A proof replaces an estimate, a ranking of more moves one of fewer, and deeper work shallower.
+    pub(super) fn rank(&mut self, new: Ranking) {
+        let worth = |it: &Ranking| (it.others.is_decided(), it.moves.len(), it.depth);
+        if self.ranking.as_ref().is_none_or(|old| worth(&new) >= worth(old)) {
+            self.ranking = Some(new);
+        }
     }
 
     pub(super) fn add_move(&mut self, point: Option<Point>) {
@@ -90,9 +128,10 @@ impl Entry {
     }
 
     pub(super) fn turned(mut self, turn: impl Fn(Point) -> Point) -> Self {
-        let found = self.finding.iter_mut().flat_map(|it| &mut it.line);
+        let found = self.finding.iter_mut().chain(&mut self.backed_up).flat_map(|it| &mut it.line);
+        let ranked = self.ranking.iter_mut().flat_map(|it| &mut it.moves).chain(&mut self.links);
         let solved = self.solved.iter_mut().flat_map(|it| &mut it.1);
-        let points = found.chain(solved).chain(self.moves.iter_mut().flatten());
+        let points = found.chain(ranked).chain(solved).chain(self.moves.iter_mut().flatten());
         points.for_each(|point| *point = turn(*point));
         let labels = self.labels.into_iter().map(|(point, label)| (turn(point), label)).collect();
         Self { labels, ..self }

@@ -136,6 +136,6 @@ impl TreeWriter<'_> {
 
 /// A file has room for one value, and that is a claim to whoever reads it.
 fn exported(entry: &Entry) -> Claim {
-    let finding = entry.finding.as_ref().filter(|_| !entry.rests_on_claim());
+    let finding = entry.backed_up.as_ref().filter(|_| !entry.rests_on_claim());
     finding.map_or(entry.claim, |it| notation::rounded(it.value.into()))
 }

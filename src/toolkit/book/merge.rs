@@ -50,6 +50,7 @@ fn absorb(
 ) -> Result<()> {
     let was_disproved = disproof(known, known.claim).is_some();
     other.finding.map(|finding| known.find(finding)).transpose()?;
+    other.ranking.into_iter().for_each(|ranking| known.rank(ranking));
     other.solved.into_iter().for_each(|solved| known.solve(solved));
     other.moves.into_iter().for_each(|point| known.add_move(point));
     known.grown = known.grown.max(other.grown);
@@ -74,7 +75,9 @@ fn absorb(
 /// As it counts in a book that is not known to be the user's own: its proofs are claims.
 fn distrusted(mut entry: Entry, tell: &mut impl FnMut(Option<Point>, Option<Outcome>)) -> Entry {
     let is_disproved = disproof(&entry, entry.claim).is_some();
-    if let Some(proof) = entry.finding.take_if(|it| it.value.is_decided()) {
+    entry.finding.take_if(|it| it.value.is_decided());
+    entry.ranking.take_if(|it| it.others.is_decided());
+    if let Some(proof) = entry.backed_up.take_if(|it| it.value.is_decided()) {
         let later = mem::replace(
             &mut entry.claim,
             Claim { depth: Some(proof.depth), ..proof.value.into() },

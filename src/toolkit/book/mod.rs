@@ -10,6 +10,7 @@ mod export;
 mod grow;
 mod import;
 mod merge;
+mod minimax;
 mod notation;
 mod place;
 mod prune;
@@ -18,22 +19,28 @@ mod scratch;
 mod snapshot;
 mod statement;
 mod store;
+mod upkeep;
 mod value;
 mod work;
 
-use std::{cmp::Reverse, path::Path, rc::Rc};
+use std::{cmp::Reverse, iter, path::Path, rc::Rc};
 
 use anyhow::{Result, ensure};
 pub use conflict::{Conflict, Outcome};
 pub use entry::{Claim, Entry, SearchResult};
 pub use grow::Growth;
 pub use import::Imported;
+use minimax::Node;
 use row::Key;
 pub use store::Access;
 use store::Store;
 pub use value::Value;
 
 use crate::game::{Colour, Point, Position, Symmetry, Variant};
+
+/// A move is nearly proved with this win rate, if no more than so many defences are left.
+const NEARLY_WON: f64 = 0.75;
+const FEW_DEFENCES: usize = 12;
 
 pub struct Book {
     store: Rc<Store>,
@@ -101,9 +108,7 @@ impl Book {
     }
 
     pub fn entry(&self, position: &Position) -> Result<Option<Entry>> {
-        let (key, symmetry) = self.key(position)?;
-        let back = |point| symmetry.inverse().apply(point, position.size());
-        Ok(self.store.get(&key)?.map(|entry| entry.turned(back)))
+        self.store.entry(position, self.key(position)?)
     }
 
     /// Best first. Every move is tried, so it finds the positions that other orders have led to,
@@ -147,6 +152,22 @@ impl Book {
         Ok(moves)
     }
 
+    /// If the last move is nearly proved to win, the replies that are not proved to lose, without
+    /// mirror images.
+    pub fn open_defences(&self, position: &Position) -> Result<Option<Vec<Point>>> {
+        self.store.read(|| {
+            let Some(entry) = self.entry(position)? else { return Ok(None) };
+            let node = Node::new(position, &entry, |next| self.entry(next))?;
+            let is_promising = match &entry.backed_up {
+                Some(it) => !it.value.is_decided() && it.value.before().win_rate() >= NEARLY_WON,
+                None => node.moves.iter().any(|it| matches!(it.value, Value::Loss(_))),
+            };
+            let open =
+                is_promising.then(|| Vec::from_iter(node.open_moves().take(FEW_DEFENCES + 1)));
+            Ok(open.filter(|it| (1..=FEW_DEFENCES).contains(&it.len())))
+        })
+    }
+
     pub fn set_comment(&self, position: &Position, comment: &str) -> Result<()> {
         self.edit(position, |entry| comment.clone_into(&mut entry.comment))
     }
@@ -160,13 +181,13 @@ impl Book {
         })
     }
 
-    /// `change` may look at the finding, but not touch it.
+    /// `change` may look at the backed-up value, but not touch it.
     pub fn set_claim(
         &self,
         position: &Position,
         change: impl FnOnce(&mut Claim, Option<&SearchResult>),
     ) -> Result<()> {
-        self.edit(position, |entry| change(&mut entry.claim, entry.finding.as_ref()))
+        self.edit(position, |entry| change(&mut entry.claim, entry.backed_up.as_ref()))
     }
 
     fn edit(&self, position: &Position, change: impl FnOnce(&mut Entry)) -> Result<()> {
@@ -209,7 +230,7 @@ impl Book {
             old.clone().unwrap_or_default().turned(|it| symmetry.inverse().apply(it, size));
         change(&mut entry)?;
         let entry = entry.turned(|point| symmetry.apply(point, size));
-        if old.as_ref() == Some(&entry) { Ok(()) } else { self.store.put(&key, &entry) }
+        self.store.put(&key, old.as_ref(), &entry)
     }
 
     /// With the symmetry that takes the caller's points to those that are stored.
@@ -229,6 +250,19 @@ fn after(position: &Position, point: Option<Point>) -> Result<Position> {
     point.map(|point| after.place(point, position.to_move())).transpose()?;
     after.set_to_move(!position.to_move());
     Ok(after)
+}
+
+/// Every position from which one move leads to `position`, with that move.
+fn moves_to(position: &Position) -> impl Iterator<Item = (Position, Option<Point>)> {
+    let mover = !position.to_move();
+    let stones =
+        position.occupied().iter().filter(move |&&it| position.colour_at(it) == Some(mover));
+    iter::once(None).chain(stones.copied().map(Some)).map(move |point| {
+        let mut before = position.clone();
+        before.set_to_move(mover);
+        point.into_iter().for_each(|it| before.remove(it).expect("it is occupied"));
+        (before, point)
+    })
 }
 
 /// The stones in their order, if that is a game's. Stones that were set up have no history.

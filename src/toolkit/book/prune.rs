@@ -1,10 +1,8 @@
 //! Deleting from a book. A position that nobody has named goes only with the last move to it.
 
-use std::iter;
-
 use anyhow::Result;
 
-use super::{Book, Entry, Value, after, scratch::Scratch};
+use super::{Book, Entry, Value, after, moves_to, scratch::Scratch};
 use crate::game::{Colour, Point, Position, Symmetry};
 
 /// Depth first, so that a walk takes memory only for its longest line: each position on the way,
@@ -119,19 +117,6 @@ fn step(path: &mut Path) -> Result<Option<(Option<Point>, Position)>> {
         path.pop();
     }
     Ok(None)
-}
-
-/// Every position from which one move leads to `position`, with that move.
-fn moves_to(position: &Position) -> impl Iterator<Item = (Position, Option<Point>)> {
-    let mover = !position.to_move();
-    let stones =
-        position.occupied().iter().filter(move |&&it| position.colour_at(it) == Some(mover));
-    iter::once(None).chain(stones.copied().map(Some)).map(move |point| {
-        let mut before = position.clone();
-        before.set_to_move(mover);
-        point.into_iter().for_each(|it| before.remove(it).expect("it is occupied"));
-        (before, point)
-    })
 }
 
 fn images(position: &Position, point: Option<Point>) -> Vec<Option<Point>> {

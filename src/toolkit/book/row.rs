@@ -1,18 +1,23 @@
-//! Keys and entries as rows of `schema.sql`. A file may hold anything, so each value is checked.
+//! Keys and entries as rows of the table. A file may hold anything, so each value is checked.
 
 use std::{collections::BTreeMap, fmt, str::FromStr};
 
 use anyhow::{Context, Result, bail, ensure};
-use rusqlite::{Row, Statement, params};
+use rusqlite::{Row, Statement, params, params_from_iter, types::Value as Column};
 
-use super::{Claim, Entry, SearchResult, Value};
+use super::{Claim, Entry, SearchResult, Value, entry::Ranking};
 use crate::{
     engine::api::Answer,
     formats::properties::{self, letter, letters},
-    game::{CanonicalKey, Colour, Point, Position, Rule, Symmetry},
+    game::{CanonicalKey, Colour, MAX_SIZE, Point, Position, Rule, Symmetry},
 };
 
+/// Where the five columns of each [`SearchResult`] start.
+const FINDING: usize = 5;
+const RANKING: usize = 19;
+const BACKED_UP: usize = 24;
 const PASS: &str = "--";
+const DAMAGED_KEY: &str = "a position is damaged";
 const RESULTS: [(&str, Value); 3] =
     [("win", Value::Win(None)), ("loss", Value::Loss(None)), ("draw", Value::Draw)];
 const ANSWERS: [(&str, Answer); 3] =
@@ -44,6 +49,23 @@ impl Key {
         )
     }
 
+    /// As it is stored.
+    pub fn position(&self) -> Result<Position> {
+        let read = || {
+            let mut position = Position::new(read_rule(self.rule)?, self.size.into())?;
+            for (colour, stones) in Colour::BOTH.into_iter().zip(&self.stones) {
+                points(stones)?.into_iter().try_for_each(|point| position.place(point, colour))?;
+            }
+            position.set_to_move(self.to_move);
+            anyhow::Ok(position)
+        };
+        read().context(DAMAGED_KEY)
+    }
+
+    pub fn stone_count(&self) -> usize {
+        self.stones.iter().map(|letters| letters.len() / 2).sum()
+    }
+
     pub fn columns(&self) -> (u8, u8, &str, &str, &str) {
         (self.rule, self.size, letter(self.to_move), &self.stones[0], &self.stones[1])
     }
@@ -71,38 +93,72 @@ impl FromStr for Key {
 
 /// Runs a statement that takes all columns, in the table's order.
 pub fn write(statement: &mut Statement, key: &Key, entry: &Entry) -> Result<()> {
-    let Entry { finding, solved, claim, moves, grown, labels, comment } = entry;
-    let ((rule, size, to_move, black, white), finding) = (key.columns(), finding.as_ref());
-    let result = |value: Value| name_of(&RESULTS, value.with_distance_of(0));
+    let Entry { finding, backed_up, ranking, links, solved, claim, moves, grown, labels, comment } =
+        entry;
+    let (rule, size, to_move, black, white) = key.columns();
     let labels = BTreeMap::from_iter(labels.iter().map(|(&point, text)| (letters(point), text)));
-    statement.execute(params![
-        rule,
-        size,
-        to_move,
-        black,
-        white,
-        finding.filter(|it| !it.value.is_decided()).map(|it| it.value.score()),
-        entry.proved().and_then(result),
-        finding.and_then(|it| it.value.plies()),
-        finding.map(|it| it.depth),
-        finding.map(|it| spelt(&it.line)),
-        solved.as_ref().and_then(|it| name_of(&ANSWERS, it.0)),
-        solved.as_ref().map(|it| spelt(&it.1)),
-        claim.result.and_then(result),
-        claim.score,
-        claim.depth,
-        String::from_iter(moves.iter().map(|point| point.map_or(PASS.into(), letters))),
-        grown,
-        (!labels.is_empty()).then(|| serde_json::to_string(&labels)).transpose()?,
-        Some(comment).filter(|it| !it.is_empty()),
-    ])?;
+    let ranking = ranking.clone().map(|it| SearchResult {
+        value: it.others,
+        depth: it.depth,
+        line: it.moves,
+    });
+    let [found, ranked, backed_up] =
+        [finding.as_ref(), ranking.as_ref(), backed_up.as_ref().filter(|_| backed_up != finding)]
+            .map(result_columns);
+    statement.execute(params_from_iter(
+        [
+            params![rule, size, to_move, black, white],
+            &found.each_ref().map(|it| it as _),
+            params![
+                solved.as_ref().and_then(|it| name_of(&ANSWERS, it.0)),
+                solved.as_ref().map(|it| spelt(&it.1)),
+                claim.result.and_then(result_name),
+                claim.score,
+                claim.depth,
+                String::from_iter(moves.iter().map(|point| point.map_or(PASS.into(), letters))),
+                grown,
+                (!labels.is_empty()).then(|| serde_json::to_string(&labels)).transpose()?,
+                Some(comment).filter(|it| !it.is_empty()),
+            ],
+            &ranked.each_ref().map(|it| it as _),
+            &backed_up.each_ref().map(|it| it as _),
+            params![(!links.is_empty()).then(|| spelt(links))],
+        ]
+        .concat(),
+    ))?;
     Ok(())
 }
 
+fn result_columns(result: Option<&SearchResult>) -> [Column; 5] {
+    let value = result.map(|it| it.value);
+    [
+        value.filter(|it| !it.is_decided()).map(Value::score).into(),
+        value.and_then(result_name).map(String::from).into(),
+        value.and_then(Value::plies).into(),
+        result.map(|it| it.depth).into(),
+        result.map(|it| spelt(&it.line)).into(),
+    ]
+}
+
+fn result_name(value: Value) -> Option<&'static str> {
+    name_of(&RESULTS, value.with_distance_of(0))
+}
+
 pub fn read(row: &Row) -> Result<(Position, Entry)> {
-    let position = read_position(row).context("a position is damaged")?;
+    let position = read_key(row)?.position()?;
     let entry = read_entry(row, &position).context("an entry is damaged")?;
     Ok((position, entry))
+}
+
+pub fn read_key(row: &Row) -> Result<Key> {
+    let read = || {
+        let (rule, size, to_move, black, white): (u8, u8, String, String, String) =
+            row.try_into()?;
+        anyhow::Ok(Key { rule, size, to_move: read_colour(&to_move)?, stones: [black, white] })
+    };
+    let key = read().context(DAMAGED_KEY)?;
+    ensure!(key.stone_count() <= MAX_SIZE * MAX_SIZE, DAMAGED_KEY);
+    Ok(key)
 }
 
 pub fn read_rule(number: u8) -> Result<Rule> {
@@ -113,30 +169,34 @@ fn read_colour(text: &str) -> Result<Colour> {
     named(&Colour::BOTH.map(|it| (letter(it), it)), text)
 }
 
-fn read_position(row: &Row) -> Result<Position> {
-    let (rule, size, to_move, black, white): (u8, u8, String, String, String) = row.try_into()?;
-    let mut position = Position::new(read_rule(rule)?, size.into())?;
-    for (colour, stones) in Colour::BOTH.into_iter().zip([black, white]) {
-        points(&stones)?.into_iter().try_for_each(|point| position.place(point, colour))?;
-    }
-    position.set_to_move(read_colour(&to_move)?);
-    Ok(position)
-}
-
 fn read_entry(row: &Row, position: &Position) -> Result<Entry> {
     let text =
         |column: usize| anyhow::Ok(row.get::<_, Option<String>>(column)?.unwrap_or_default());
     let line = |column| {
-        let (line, mut after) = (points(&text(column)?)?.into_iter(), position.clone());
-        anyhow::Ok(line.take_while(|&point| after.place(point, Colour::Black).is_ok()).collect())
+        let line = points(&text(column)?)?;
+        let fits = |&(index, point): &(usize, &Point)| {
+            position.require_empty(*point).is_ok() && !line[..index].contains(point)
+        };
+        anyhow::Ok(Vec::from_iter(line.iter().enumerate().take_while(fits).map(|it| *it.1)))
     };
-    let value = match &*text(6)? {
-        "" => row.get::<_, Option<i32>>(5)?.map(Value::Estimate),
-        "win" => Some(Value::Win(row.get(7)?)),
-        "loss" => Some(Value::Loss(row.get(7)?)),
-        _ => bail!("only a win or a loss can be proved"),
+    let result = |first: usize| {
+        let value = match &*text(first + 1)? {
+            "" => row.get::<_, Option<i32>>(first)?.map(Value::Estimate),
+            "win" => Some(Value::Win(row.get(first + 2)?)),
+            "loss" => Some(Value::Loss(row.get(first + 2)?)),
+            _ => bail!("only a win or a loss can be proved"),
+        };
+        let result =
+            |value| Ok(SearchResult { value, depth: row.get(first + 3)?, line: line(first + 4)? });
+        value.map(result).transpose()
     };
-    let finding = |value| anyhow::Ok(SearchResult { value, depth: row.get(8)?, line: line(9)? });
+    let finding = result(FINDING)?;
+    let ranking =
+        result(RANKING)?.map(|it| Ranking { moves: it.line, others: it.value, depth: it.depth });
+    ensure!(
+        ranking.as_ref().is_none_or(|it| !matches!(it.others, Value::Win(_))),
+        "unranked moves win"
+    );
     let solved = |name: String| anyhow::Ok((named(&ANSWERS, &name)?, line(11)?));
     let claimed = row.get::<_, Option<String>>(12)?.map(|name| named(&RESULTS, &name));
     let moves = pairs(&text(15)?)?;
@@ -151,7 +211,10 @@ fn read_entry(row: &Row, position: &Position) -> Result<Entry> {
         }
     }
     Ok(Entry {
-        finding: value.map(finding).transpose()?,
+        backed_up: result(BACKED_UP)?.or_else(|| finding.clone()),
+        finding,
+        ranking,
+        links: line(29)?,
         solved: row.get::<_, Option<String>>(10)?.map(solved).transpose()?,
         claim: Claim { result: claimed.transpose()?, score: row.get(13)?, depth: row.get(14)? },
         moves,

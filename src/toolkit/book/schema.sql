@@ -1,3 +1,4 @@
+-- A book of version 1. `version-2.sql` has the rest.
 CREATE TABLE positions (
   -- The key. Points are SGF's two letters, run together. Of a position's eight images one is kept.
   rule INTEGER NOT NULL, -- Gomocup's number

@@ -32,6 +32,21 @@ impl Scratch {
         statement.query_row([key], |row| row.get(0)).optional().context(FAILURE)
     }
 
+    /// Takes out the least key, with its value.
+    pub fn pop_first(&self) -> Result<Option<(String, String)>> {
+        let mut select =
+            self.0.prepare_cached("SELECT key, value FROM map ORDER BY key LIMIT 1")?;
+        let first: Option<(String, String)> =
+            select.query_row([], |row| row.try_into()).optional().context(FAILURE)?;
+        if let Some((key, _)) = &first {
+            self.0
+                .prepare_cached("DELETE FROM map WHERE key = ?")?
+                .execute([key])
+                .context(FAILURE)?;
+        }
+        Ok(first)
+    }
+
     /// In the order of the keys.
     pub fn for_each(&self, mut visit: impl FnMut(&str, &str) -> Result<()>) -> Result<()> {
         let mut statement = self.0.prepare("SELECT key, value FROM map ORDER BY key")?;

@@ -18,24 +18,23 @@ pub struct Snapshot {
     /// The book and its write-ahead log.
     files: [PathBuf; 2],
     stamps: [Option<(u64, SystemTime)>; 2],
-    /// Holds a copy, if the log has changes that the book itself lacks.
+    /// Holds a copy, if the log has changes that the book itself lacks, or if one was asked for.
     _copy: Option<TempDir>,
 }
 
 impl Snapshot {
-    pub fn open(path: &Path) -> Result<(Connection, Self)> {
+    /// A copy can be written to, which leaves the book as it is.
+    pub fn open(path: &Path, wants_copy: bool) -> Result<(Connection, Self)> {
         let files = files(path)?;
         let stamps = files.each_ref().map(|it| stamp(it));
-        let (connection, _copy) = if stamps[1].is_some_and(|(length, _)| length > 0) {
+        let (connection, _copy) = if wants_copy || stamps[1].is_some_and(|(length, _)| length > 0) {
             let folder = TempDir::new()?;
             let [book, log] = ["book", "book-wal"].map(|name| folder.path().join(name));
-            for (from, to) in files.iter().zip([&book, &log]) {
+            for (from, to) in files.iter().zip([&book, &log]).filter(|it| it.0.exists()) {
                 // Unlike `fs::copy`, this does not take on the permissions.
                 std::io::copy(&mut fs::File::open(from)?, &mut fs::File::create(to)?)?;
             }
-            let connection = Connection::open(book)?;
-            connection.pragma_update(None, "query_only", true)?;
-            (connection, Some(folder))
+            (Connection::open(book)?, Some(folder))
         } else {
             let name = std::path::absolute(path)?.into_os_string().into_encoded_bytes();
             let name = String::from_iter(name.iter().map(|byte| format!("%{byte:02x}")));

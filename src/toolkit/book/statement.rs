@@ -193,6 +193,6 @@ impl Draft {
         }
         joined_at.iter().for_each(|place| tell(place, Some(Outcome::CommentsJoined)));
         entry.comment = comment.into_text();
-        if old.as_ref() == Some(&entry) { Ok(()) } else { book.store.put(&key, &entry) }
+        book.store.put(&key, old.as_ref(), &entry)
     }
 }

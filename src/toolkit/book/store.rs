@@ -1,6 +1,7 @@
 //! The SQLite file: opening it, transactions, and rows by their key.
 
 use std::{
+    cell::RefCell,
     path::{self, Path, PathBuf},
     thread,
     time::{Duration, Instant},
@@ -13,12 +14,15 @@ use super::{
     Entry,
     row::{self, Key},
     snapshot::{self, Snapshot},
+    upkeep::Upkeep,
 };
-use crate::game::{Position, Variant};
+use crate::game::{Position, Symmetry, Variant};
 
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"ShBk");
 /// A later version may add tables and columns, and must then still open this one.
-const VERSION: i32 = 1;
+const VERSION: i32 = 2;
+/// The positions that have a backed-up value.
+const VALUED: &str = "FROM positions WHERE depth NOT NULL OR backed_up_depth NOT NULL";
 /// No database is shorter than one page. SQLite would take a single byte for an empty file.
 const MIN_FILE_BYTES: u64 = 512;
 /// The system caches the file too, and the brain has a memory limit to keep.
@@ -38,6 +42,8 @@ pub struct Store {
     /// If there is no write access. It outlives the connection, whose files it may hold.
     snapshot: Option<Snapshot>,
     patience: Duration,
+    /// From a transaction's first edit to its end.
+    upkeep: RefCell<Option<Upkeep>>,
     pub path: PathBuf,
 }
 
@@ -45,7 +51,27 @@ impl Store {
     pub fn open(path: &Path, access: Access) -> Result<Self> {
         let (connection, snapshot) =
             connect(path, access).map_err(|error| explained(error, path))?;
-        Ok(Self { connection, snapshot, patience: access.patience, path: path.to_owned() })
+        let (patience, upkeep) = (access.patience, RefCell::new(None));
+        let store = Self { connection, snapshot, patience, upkeep, path: path.to_owned() };
+        store.migrate()?;
+        store.run(|it| Ok(it.pragma_update(None, "query_only", store.snapshot.is_some())?))?;
+        Ok(store)
+    }
+
+    /// It is one transaction, so a kill leaves the book whole and of its old version.
+    fn migrate(&self) -> Result<()> {
+        let is_old = || anyhow::Ok(self.run(version)? < VERSION);
+        if !is_old()? {
+            return Ok(());
+        }
+        self.write(|| {
+            // Another process may have been first.
+            if is_old()? {
+                self.run(add_version_2)?;
+                self.note(|upkeep| upkeep.note_all(self))?;
+            }
+            Ok(())
+        })
     }
 
     pub fn is_outdated(&self) -> bool {
@@ -95,7 +121,8 @@ impl Store {
     }
 
     fn finish<T>(&self, transaction: Transaction, job: impl FnOnce() -> Result<T>) -> Result<T> {
-        let result = job();
+        let (result, upkeep) = (job(), self.upkeep.take());
+        let result = result.and_then(|it| upkeep.map_or(Ok(()), |it| it.settle(self)).map(|()| it));
         self.require_unchanged()?;
         let result = result?;
         self.run(|_| Ok(transaction.commit()?)).map(|()| result)
@@ -109,12 +136,35 @@ impl Store {
         })
     }
 
-    pub fn put(&self, key: &Key, entry: &Entry) -> Result<()> {
-        let sql = "REPLACE INTO positions VALUES (?,?,?,?,?, ?,?,?,?,?, ?,?, ?,?,?, ?,?,?,?)";
+    /// As the caller sees the board, given the position's key and the symmetry that leads to it.
+    pub fn entry(
+        &self,
+        position: &Position,
+        (key, symmetry): (Key, Symmetry),
+    ) -> Result<Option<Entry>> {
+        let back = |point| symmetry.inverse().apply(point, position.size());
+        Ok(self.get(&key)?.map(|entry| entry.turned(back)))
+    }
+
+    /// For use within a write. `old` is what the book has.
+    pub fn put(&self, key: &Key, old: Option<&Entry>, entry: &Entry) -> Result<()> {
+        if old == Some(entry) {
+            return Ok(());
+        }
+        self.note(|upkeep| upkeep.note(key, old, Some(entry)))?;
+        self.put_settled(key, entry)
+    }
+
+    /// Only for the [`Upkeep`], which does not hear of it.
+    pub fn put_settled(&self, key: &Key, entry: &Entry) -> Result<()> {
+        let sql = "REPLACE INTO positions VALUES \
+            (?,?,?,?,?, ?,?,?,?,?, ?,?, ?,?,?, ?,?,?,?, ?,?,?,?,?, ?,?,?,?,?, ?)";
         self.run(|connection| row::write(&mut *connection.prepare_cached(sql)?, key, entry))
     }
 
+    /// For use within a write.
     pub fn remove(&self, key: &Key) -> Result<()> {
+        self.note(|upkeep| upkeep.note(key, self.get(key)?.as_ref(), None))?;
         if self.is_start(key)? {
             self.run(|it| Ok(it.execute("DELETE FROM starts WHERE key = ?", [key.to_string()])?))?;
         }
@@ -124,10 +174,17 @@ impl Store {
         })
     }
 
+    fn note(&self, note: impl FnOnce(&mut Upkeep) -> Result<()>) -> Result<()> {
+        debug_assert!(!self.connection.is_autocommit(), "only the end of a write settles values");
+        match &mut *self.upkeep.borrow_mut() {
+            Some(upkeep) => note(upkeep),
+            none => note(none.insert(Upkeep::new()?)),
+        }
+    }
+
     /// Notes that a line starts at this position, which was given as stones.
     pub fn add_start(&self, key: &Key) -> Result<()> {
         self.run(|connection| {
-            connection.prepare_cached(include_str!("starts.sql"))?.execute([])?;
             let mut insert =
                 connection.prepare_cached("INSERT OR IGNORE INTO starts VALUES (?)")?;
             Ok(insert.execute([key.to_string()]).map(drop)?)
@@ -135,21 +192,39 @@ impl Store {
     }
 
     pub fn is_start(&self, key: &Key) -> Result<bool> {
-        let has_table = "SELECT 1 FROM sqlite_schema WHERE name = 'starts'";
-        let has_key = "SELECT 1 FROM starts WHERE key = ?";
-        self.run(|it| {
-            Ok(it.prepare_cached(has_table)?.exists([])?
-                && it.prepare_cached(has_key)?.exists([key.to_string()])?)
-        })
+        let sql = "SELECT 1 FROM starts WHERE key = ?";
+        self.run(|it| Ok(it.prepare_cached(sql)?.exists([key.to_string()])?))
     }
 
     pub fn for_each(&self, mut visit: impl FnMut(Position, Entry) -> Result<()>) -> Result<()> {
-        let mut statement = self.run(|it| Ok(it.prepare("SELECT * FROM positions")?))?;
+        self.scan("SELECT * FROM positions", row::read, |(position, entry)| visit(position, entry))
+    }
+
+    pub fn for_each_valued(&self, visit: impl FnMut(Key) -> Result<()>) -> Result<()> {
+        self.scan(&format!("SELECT * {VALUED}"), row::read_key, visit)
+    }
+
+    fn scan<T>(
+        &self,
+        sql: &str,
+        read: fn(&rusqlite::Row) -> Result<T>,
+        mut visit: impl FnMut(T) -> Result<()>,
+    ) -> Result<()> {
+        let mut statement = self.run(|it| Ok(it.prepare(sql)?))?;
         let mut rows = statement.raw_query();
-        while let Some((position, entry)) = self.run(|_| rows.next()?.map(row::read).transpose())? {
-            visit(position, entry)?;
+        while let Some(item) = self.run(|_| rows.next()?.map(read).transpose())? {
+            visit(item)?;
         }
         self.require_unchanged()
+    }
+
+    pub fn has_more_values_than(&self, count: u64) -> Result<bool> {
+        let sql = format!("SELECT 1 {VALUED} LIMIT 1 OFFSET ?");
+        self.run(|it| Ok(it.prepare_cached(&sql)?.exists([i64::try_from(count)?])?))
+    }
+
+    pub fn pages(&self) -> Result<u64> {
+        self.run(|it| Ok(it.query_row("PRAGMA page_count", [], |row| row.get::<_, u32>(0))?.into()))
     }
 
     fn require_unchanged(&self) -> Result<()> {
@@ -198,16 +273,25 @@ fn connect(path: &Path, access: Access) -> Result<(Connection, Option<Snapshot>)
     // To SQLite, a name such as `:memory:` or `file:a` would not be a file's.
     let connection = Connection::open_with_flags(path::absolute(path)?, flags)?;
     connection.busy_timeout(access.patience)?;
-    let (connection, snapshot) = match lacks_write_access(&connection, path)? {
-        true => Snapshot::open(path).map(|(connection, snapshot)| (connection, Some(snapshot)))?,
-        false => (connection, None),
-    };
-    connection.pragma_update(None, "cache_size", -CACHE_KB)?;
-    if access.may_create && header(&connection)?.is_none() {
-        create(&connection, access.patience)?;
+    let snapshot = |wants_copy| Snapshot::open(path, wants_copy).map(|it| (it.0, Some(it.1)));
+    let mut opened =
+        if lacks_write_access(&connection, path)? { snapshot(false)? } else { (connection, None) };
+    if access.may_create && header(&opened.0)?.is_none() {
+        create(&opened.0, access.patience)?;
     }
-    match header(&connection)?.context("it is empty")? {
-        (APPLICATION_ID, VERSION) => Ok((connection, snapshot)),
+    // An old book that cannot be written to is migrated in a copy.
+    if version(&opened.0)? < VERSION
+        && (opened.1.is_some() || opened.0.is_readonly(rusqlite::MAIN_DB)?)
+    {
+        opened = snapshot(true)?;
+    }
+    opened.0.pragma_update(None, "cache_size", -CACHE_KB)?;
+    Ok(opened)
+}
+
+fn version(connection: &Connection) -> Result<i32> {
+    match header(connection)?.context("it is empty")? {
+        (APPLICATION_ID, version @ 1..=VERSION) => Ok(version),
         (APPLICATION_ID, version) => {
             bail!("it is of version {version}, and this release knows {VERSION}")
         }
@@ -250,9 +334,14 @@ fn create(connection: &Connection, patience: Duration) -> Result<()> {
     if header(connection)?.is_none() {
         transaction.execute_batch(include_str!("schema.sql"))?;
         transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
-        transaction.pragma_update(None, "user_version", VERSION)?;
+        add_version_2(&transaction)?;
     }
     Ok(transaction.commit()?)
+}
+
+fn add_version_2(connection: &Connection) -> Result<()> {
+    connection.execute_batch(include_str!("version-2.sql"))?;
+    Ok(connection.pragma_update(None, "user_version", 2)?)
 }
 
 /// With the book's name, and SQLite's codes in a user's words.

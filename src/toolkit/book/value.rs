@@ -65,6 +65,12 @@ impl Value {
         }
     }
 
+    /// Like [`Self::score`], but no estimate, however wild, ranks beyond a result.
+    pub(super) fn rank(self) -> (i8, i32) {
+        let side = i8::from(matches!(self, Self::Win(_))) - i8::from(matches!(self, Self::Loss(_)));
+        (side, self.score())
+    }
+
     /// The same result, with the distance that its [score](Self::score) tells, if it tells one.
     pub(super) fn with_distance_of(self, score: i32) -> Self {
         let plies = |score: i64| {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Book, SearchResult, Value, after, history};
+use super::{Book, Entry, SearchResult, Value, after, entry::Ranking, history};
 use crate::{
     engine::api::{Answer, Assessment, Report, Solution},
     game::{Point, Position, Verdict},
@@ -16,6 +16,14 @@ impl Book {
     pub fn add_search(&self, position: &Position, reports: &[Report]) -> Result<()> {
         self.store.write(|| {
             self.add_moves(position, reports, &[])?;
+            self.add_expected_line(position)?;
+            // One line says no more than the finding does.
+            let last =
+                reports.iter().skip(1).filter_map(finding_of).rfind(|it| !it.value.is_decided());
+            if let Some(SearchResult { value: others, depth, .. }) = last {
+                let moves = reports.iter().map(|it| it.best).collect();
+                self.change(position, |entry| entry.rank(Ranking { moves, others, depth }))?;
+            }
             let best = reports.first().and_then(finding_of);
             best.map_or(Ok(()), |best| self.add_finding(position, best))
         })
@@ -34,7 +42,8 @@ impl Book {
     /// Keeps a search's best move, and gives the book's in its place if that is deeper or proved.
     pub fn deepest(&self, position: &Position, report: Report) -> Result<Report> {
         self.add_search(position, std::slice::from_ref(&report))?;
-        let finding = self.entry(position)?.and_then(|entry| entry.finding);
+        let Entry { finding, backed_up, .. } = self.entry(position)?.unwrap_or_default();
+        let finding = backed_up.filter(|it| it.value.is_decided()).or(finding);
         let Some(SearchResult { value, depth, line }) = finding.filter(|it| !it.line.is_empty())
         else {
             return Ok(report);
@@ -105,16 +114,33 @@ impl Book {
         }
     }
 
+    /// No estimate flows back through a position that has none. So where the moves to `position`
+    /// follow the line of an earlier search, the positions on the way get that search's.
+    fn add_expected_line(&self, position: &Position) -> Result<()> {
+        let finding =
+            |position: &Position| anyhow::Ok(self.entry(position)?.and_then(|it| it.finding));
+        let mut earlier = position.cleared();
+        for &point in history(position) {
+            let next = after(&earlier, Some(point))?;
+            if let Some(expected) = finding(&earlier)?
+                && expected.line.first() == Some(&point)
+                && !expected.value.is_decided()
+                && finding(&next)?.is_none()
+            {
+                self.add_move(&earlier, expected)?;
+            }
+            earlier = next;
+        }
+        Ok(())
+    }
+
     /// If the position is lost, then the one before it is won.
     fn add_finding(&self, position: &Position, finding: SearchResult) -> Result<()> {
         if let (Value::Loss(_), Some(&last)) = (finding.value, history(position).last()) {
             let mut before = after(position, None)?;
             before.remove(last)?;
             if before.judge(last)? == Verdict::Legal {
-                let line = [&[last], &finding.line[..]].concat();
-                let win =
-                    SearchResult { value: finding.value.before(), depth: finding.depth + 1, line };
-                self.try_change(&before, |entry| entry.find(win))?;
+                self.try_change(&before, |entry| entry.find(finding.before(last)))?;
             }
         }
         self.try_change(position, |entry| entry.find(finding))

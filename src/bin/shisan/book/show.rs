@@ -5,15 +5,17 @@ use std::io::{self, Write};
 use anyhow::Result;
 use serde_json::{Value as Json, json};
 use shisan::{
-    Point, Position,
+    Point, Position, Verdict,
     internals::{Variant, sanitise},
-    toolkit::book::{Book, Entry, KnownMove, Value},
+    toolkit::book::{Book, Entry, KnownMove, SearchResult, Value},
 };
 
 use super::{BookFile, open};
 use crate::{diagram::diagram, print_error::print_error, source::Source, table::table};
 
 const SHOWN_COMMENT: usize = 40;
+/// So many moves of a line fit into 80 columns.
+const SHOWN_MOVES: usize = 18;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -53,74 +55,118 @@ pub fn mention_other_variants(book: &Book, position: &Position) -> Result<()> {
 }
 
 pub struct Known {
-    entry: Option<Entry>,
-    moves: Vec<KnownMove>,
+    here: Option<Shown>,
+    moves: Vec<Shown>,
+}
+
+/// The position itself, or one of its moves. Values are for the side that is to move in the position.
+#[derive(Default)]
+struct Shown {
+    name: String,
+    label: Option<String>,
+    /// A move's lines start after it.
+    backed_up: Option<SearchResult>,
+    found: Option<SearchResult>,
+    claimed: Option<Value>,
+    comment: String,
+    open_defences: Option<Vec<Point>>,
 }
 
 impl Known {
     pub fn of(book: &Book, position: &Position) -> Result<Self> {
-        Ok(Self { entry: book.entry(position)?, moves: book.distinct_moves(position)? })
+        let here = book.entry(position)?.map(|entry| Shown::of("this position".into(), entry));
+        let moves = book.distinct_moves(position)?.into_iter();
+        let moves = moves.map(|known| Shown::of_move(book, position, known));
+        Ok(Self { here, moves: moves.collect::<Result<_>>()? })
     }
 
     pub fn text(&self) -> String {
-        if self.entry.is_none() && self.moves.is_empty() {
+        if self.here.is_none() && self.moves.is_empty() {
             return "The book does not have this position.\n".into();
         }
-        let entry = self.entry.clone().unwrap_or_default();
-        let head =
-            ["In the book", "Found", "Depth", "Claimed", "Label", "Comment"].map(String::from);
-        let here = row("this position".into(), &entry, false, ["", ""]);
-        let moves = self.moves.iter().map(|KnownMove { point, label, entry }| {
-            let entry = entry.clone().unwrap_or_default();
-            let comment = String::from_iter(entry.comment.trim().chars().take(SHOWN_COMMENT));
-            row(name(*point), &entry, true, [label.as_deref().unwrap_or_default(), &comment])
-        });
-        let comment = entry.comment.lines().map(|line| sanitise(line) + "\n");
-        format!("{}\n{}", table([head, here].into_iter().chain(moves)), String::from_iter(comment))
+        let blank = Shown::of("this position".into(), Entry::default());
+        let here = self.here.as_ref().unwrap_or(&blank);
+        let head = ["In the book", "Backed up", "Found", "Depth", "Claimed", "Label", "Comment"];
+        let moves = self
+            .moves
+            .iter()
+            .map(|it| it.row(&String::from_iter(it.comment.trim().chars().take(SHOWN_COMMENT))));
+        let mut text =
+            table([head.map(String::from), here.row("")].into_iter().chain(moves)) + "\n";
+        if let Some(best) = here.backed_up.as_ref().filter(|it| !it.line.is_empty()) {
+            text += &format!("Best line: {}\n", shown_line(&best.line));
+        }
+        for Shown { name, open_defences, .. } in &self.moves {
+            let open = open_defences.as_deref().map(shown_line);
+            text.extend(open.map(|it| format!("Defences to {name} that are still open: {it}\n")));
+        }
+        text.extend(here.comment.lines().map(|line| sanitise(line) + "\n"));
+        text
     }
 
     pub fn json(&self) -> Json {
-        let moves = self.moves.iter().map(|KnownMove { point, label, entry }| {
-            let mut json = entry_json(&entry.clone().unwrap_or_default(), true);
-            (json["move"], json["label"]) = (name(*point).into(), json!(label));
+        let moves = self.moves.iter().map(|shown| {
+            let mut json = shown.json();
+            (json["move"], json["label"]) = (json!(shown.name), json!(shown.label));
+            json["open_defences"] = json!(shown.open_defences.as_deref().map(names));
             json
         });
-        let mut json = entry_json(&self.entry.clone().unwrap_or_default(), false);
+        let mut json = self.here.as_ref().unwrap_or(&Shown::default()).json();
         json["moves"] = moves.collect();
         json
     }
 }
 
-/// What was found with its depth, and what is claimed. After a move, they are for its maker.
-fn values(entry: &Entry, is_after_move: bool) -> (Option<(Value, u32)>, Option<Value>) {
-    let seen = |value: Value| if is_after_move { value.before() } else { value };
-    let found =
-        entry.finding.as_ref().map(|it| (seen(it.value), it.depth + u32::from(is_after_move)));
-    (found, entry.claim.value().map(seen))
+impl Shown {
+    fn of(name: String, entry: Entry) -> Self {
+        let Entry { backed_up, finding: found, claim, comment, .. } = entry;
+        Self { name, backed_up, found, claimed: claim.value(), comment, ..Self::default() }
+    }
+
+    fn of_move(book: &Book, position: &Position, known: KnownMove) -> Result<Self> {
+        let KnownMove { point, label, entry } = known;
+        let mut open_defences = None;
+        if let Some(point) = point {
+            let mut next = position.clone();
+            if !matches!(next.play(point)?, Verdict::Forbidden(_)) {
+                open_defences = book.open_defences(&next)?;
+            }
+        }
+        let name = point.map_or("pass".into(), |point| point.to_string());
+        let after = Self::of(name, entry.unwrap_or_default());
+        let [backed_up, found] = [after.backed_up, after.found].map(|result| {
+            result.map(|it| SearchResult { value: it.value.before(), depth: it.depth + 1, ..it })
+        });
+        let claimed = after.claimed.map(Value::before);
+        Ok(Self { label, backed_up, found, claimed, open_defences, ..after })
+    }
+
+    fn row(&self, comment: &str) -> [String; 7] {
+        let [backed_up, found] =
+            [&self.backed_up, &self.found].map(|it| it.as_ref().map(|it| it.value));
+        let [backed_up, found, claimed] = [backed_up, found, self.claimed]
+            .map(|value| value.map_or(String::new(), |it| it.to_string()));
+        let depth = self.found.as_ref().map_or(String::new(), |it| {
+            if it.value.is_decided() { "proved".into() } else { it.depth.to_string() }
+        });
+        let label = sanitise(self.label.as_deref().unwrap_or_default());
+        [self.name.clone(), backed_up, found, depth, claimed, label, sanitise(comment)]
+    }
+
+    fn json(&self) -> Json {
+        json!({
+            "backed_up": self.backed_up.as_ref().map(result_json),
+            "found": self.found.as_ref().map(result_json),
+            "claimed": self.claimed.map(value_json),
+            "comment": self.comment,
+        })
+    }
 }
 
-fn row(
-    name: String,
-    entry: &Entry,
-    is_after_move: bool,
-    [label, comment]: [&str; 2],
-) -> [String; 6] {
-    let (found, claimed) = values(entry, is_after_move);
-    let [found, depth] = found.map_or_else(Default::default, |(value, depth)| {
-        [value.to_string(), if value.is_decided() { "proved".into() } else { depth.to_string() }]
-    });
-    let claimed = claimed.map_or(String::new(), |value| value.to_string());
-    [name, found, depth, claimed, sanitise(label), sanitise(comment)]
-}
-
-fn entry_json(entry: &Entry, is_after_move: bool) -> Json {
-    let (found, claimed) = values(entry, is_after_move);
-    let found = found.map(|(value, depth)| {
-        let (mut json, line) = (value_json(value), entry.finding.iter().flat_map(|it| &it.line));
-        (json["depth"], json["line"]) = (depth.into(), line.map(Point::to_string).collect());
-        json
-    });
-    json!({ "found": found, "claimed": claimed.map(value_json), "comment": entry.comment })
+fn result_json(SearchResult { value, depth, line }: &SearchResult) -> Json {
+    let mut json = value_json(*value);
+    (json["depth"], json["line"]) = (json!(depth), names(line).into());
+    json
 }
 
 fn value_json(value: Value) -> Json {
@@ -134,6 +180,10 @@ fn value_json(value: Value) -> Json {
     json!({ "result": result, "plies": value.plies(), "win_rate": win_rate })
 }
 
-fn name(point: Option<Point>) -> String {
-    point.map_or("pass".into(), |point| point.to_string())
+fn names(points: &[Point]) -> Vec<String> {
+    points.iter().map(Point::to_string).collect()
+}
+
+pub fn shown_line(line: &[Point]) -> String {
+    names(&line[..line.len().min(SHOWN_MOVES)]).join(" ")
 }
