@@ -35,6 +35,8 @@ pub struct Interrupts {
     pub abandon: Stop,
     /// A later command asks for a move, so the manager's clock is running.
     pub move_requested: Stop,
+    /// Any later command has come, or the input has ended. It ends pondering.
+    pub next_command: Stop,
 }
 
 /// Passes commands on until `END`, the end of the input, or the end of the session.
@@ -75,11 +77,13 @@ pub fn run(input: impl Read, session: &SyncSender<Request>) {
             }
             _ => {}
         }
+        std::mem::take(&mut interrupts.next_command).stop();
         let request = Request { command, interrupts: interrupts.clone() };
         if session.send(request).is_err() || is_end {
             return;
         }
     }
+    interrupts.next_command.stop();
     if let Some(command) = parser.finish() {
         // The session may be gone, and then there is nobody to tell.
         let _ = session.send(Request { command, interrupts });

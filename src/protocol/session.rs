@@ -14,9 +14,9 @@ use super::{
 };
 use crate::{
     engine::{
-        api::{Analysis, Engine, Level, Limits, threads_for},
+        api::{Analysis, Engine, Expectation, Level, Limits, threads_for},
         openings::{SharedBudget, balance, decide},
-        search::Job,
+        search::{Job, Stop},
     },
     game::{Action, Colour, OpeningRule, Point, Position, Stone, Verdict},
 };
@@ -40,6 +40,8 @@ pub struct Session {
     position: Option<Position>,
     blocked: Blocked,
     database: Database,
+    /// What there is to ponder after the brain's last move.
+    expectation: Option<Expectation>,
     /// The command that was last declined. The GUI sends one at every keystroke.
     declined: Option<&'static str>,
     /// `END` has come in the middle of a search. Of the commands between, only edits still count.
@@ -54,6 +56,7 @@ impl Session {
             settings,
             position: None,
             blocked: Blocked::default(),
+            expectation: None,
             declined: None,
             is_ending: false,
         }
@@ -79,6 +82,7 @@ impl Session {
                 self.is_ending = interrupts.abandon.is_set();
             }
             self.database.catch_up(&interrupts.move_requested);
+            self.ponder(&interrupts.next_command);
         }
     }
 
@@ -140,8 +144,9 @@ impl Session {
             Command::Info(key, value) => self.settings.apply(key, value),
             Command::About => output::line(ABOUT),
             Command::Unknown(word) => output::line(format_args!("UNKNOWN command {word}")),
-            // The reader and `run` act on these.
-            Command::Stop | Command::End => {}
+            // The reader has ended the search, and no pondering is to follow it.
+            Command::Stop => self.expectation = None,
+            Command::End => {}
         }
         Ok(())
     }
@@ -201,11 +206,29 @@ impl Session {
     /// Readies the engine for a move request, and gives the limits.
     fn prepare(&mut self) -> Result<Limits> {
         self.settings.take_complaints()?;
+        self.expectation = None;
+        self.configure()
+    }
+
+    /// Passes the settings on to the engine, and gives the limits.
+    fn configure(&mut self) -> Result<Limits> {
         self.engine.set_level(self.settings.level.unwrap_or(*Level::RANGE.end()))?;
         self.engine.set_varied(self.settings.against_person);
         self.engine.set_threads(self.settings.threads());
         self.engine.set_memory_limit(self.database.engine_limit(&self.settings));
         Ok(self.settings.limits())
+    }
+
+    /// Thinks in the opponent's time, until the next command. It prints nothing.
+    fn ponder(&mut self, stop: &Stop) {
+        if self.settings.ponders
+            && self.expectation.is_some()
+            && !stop.is_set()
+            && let (Ok(position), Ok(limits)) = (self.position(), self.configure())
+            && let Some(expectation) = &self.expectation
+        {
+            self.engine.ponder(&position, expectation, &limits, stop);
+        }
     }
 
     /// Plays a move, after the `analysis` if there is one.
@@ -251,6 +274,7 @@ impl Session {
                 output::line(format_args!("MESSAGE every point is forbidden, this one as {foul}"));
             }
             output::points(&[report.best]);
+            self.expectation = Expectation::after(&position, report).filter(|_| job.is_playing());
             self.position = Some(position);
         }
         // The lower levels misjudge on purpose.

@@ -40,6 +40,7 @@ pub enum Setting {
     Detail(u64),
     Threads(usize),
     Level(u8),
+    Pondering(bool),
     MaxDepth(Option<u32>),
     MaxNodes(Option<u64>),
     Seed(Option<u64>),
@@ -49,7 +50,7 @@ pub enum Setting {
 
 type ParseValue = fn(i64) -> Result<Setting>;
 
-const KEYS: [(&str, ParseValue); 16] = [
+const KEYS: [(&str, ParseValue); 17] = [
     ("timeout_turn", |ms| Ok(Setting::TurnTime(duration(ms)))),
     ("timeout_match", |ms| Ok(Setting::MatchTime(zero_is_none(ms)?.map(Duration::from_millis)))),
     ("time_left", |ms| Ok(Setting::TimeLeft((ms < ENDLESS_MS).then(|| duration(ms))))),
@@ -68,6 +69,7 @@ const KEYS: [(&str, ParseValue); 16] = [
     }),
     ("max_node", |nodes| Ok(Setting::MaxNodes(optional_limit(nodes)?))),
     ("seed", |seed| Ok(Setting::Seed(zero_is_none(seed)?))),
+    ("pondering", |on| Ok(Setting::Pondering(on != 0))),
     ("usedatabase", |on| Ok(Setting::UseDatabase(on != 0))),
     ("database_readonly", |on| Ok(Setting::ReadOnlyDatabase(on != 0))),
 ];
@@ -127,6 +129,7 @@ pub struct Settings {
     pub level: Option<u8>,
     pub against_person: bool,
     pub in_yixin_board: bool,
+    pub ponders: bool,
     /// How much of a running search Yixin-Board wants to see.
     pub detail: u64,
     /// For the choice among openings that are about as good.
@@ -178,6 +181,7 @@ impl Settings {
             Ok(Setting::HashSize(bytes)) => self.hash_size = bytes,
             Ok(Setting::Detail(level)) => self.detail = level,
             Ok(Setting::Level(level)) => self.level = Some(level),
+            Ok(Setting::Pondering(on)) => self.ponders = on,
             Ok(Setting::Threads(threads)) => self.threads = Some(threads),
             Ok(Setting::MaxDepth(plies)) => self.max_depth = plies,
             Ok(Setting::MaxNodes(nodes)) => self.max_nodes = nodes,

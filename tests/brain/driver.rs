@@ -112,6 +112,26 @@ impl Brain {
         1024 * kilobytes.unwrap().trim().parse::<u64>().unwrap()
     }
 
+    /// Waits until the brain has used a fifth of a second more of processor time, which gives true,
+    /// or until it has gone to sleep.
+    #[cfg(target_os = "linux")]
+    pub fn is_busy(&self) -> bool {
+        let look = || {
+            let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.child.id())).unwrap();
+            let fields = Vec::from_iter(stat.rsplit_once(") ").unwrap().1.split(' '));
+            (fields[0] == "S", fields[11].parse::<u64>().unwrap())
+        };
+        let ((_, start), mut asleep_for) = (look(), 0);
+        while asleep_for < 100 {
+            thread::sleep(Duration::from_millis(5));
+            match look() {
+                (_, ticks) if ticks >= start + 20 => return true,
+                (is_asleep, _) => asleep_for = if is_asleep { asleep_for + 1 } else { 0 },
+            }
+        }
+        false
+    }
+
     fn next_reply(&mut self) -> Option<String> {
         loop {
             match self.lines.recv_timeout(PATIENCE) {

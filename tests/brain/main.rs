@@ -11,5 +11,7 @@ mod driver;
 mod interrupts;
 mod managers;
 mod modes;
+#[cfg(target_os = "linux")]
+mod pondering;
 mod program;
 mod yixin;

@@ -93,7 +93,7 @@ impl Announcements {
 }
 
 /// The Zobrist key, without building a board.
-fn key(position: &Position) -> u64 {
+pub fn key(position: &Position) -> u64 {
     let turn = if position.to_move() == Colour::White { zobrist::WHITE_TO_MOVE } else { 0 };
     let stone = |&point: &Point| match position.colour_at(point) {
         Some(colour) => zobrist::stone(point.into(), colour),

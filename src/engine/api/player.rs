@@ -2,7 +2,7 @@
 
 use super::{
     Analysis, Level, Limits, Report, announcement::Announcements, limits::is_repeatable,
-    memory::MemoryPlan, threads_for,
+    memory::MemoryPlan, ponder::Pondered, threads_for,
 };
 use crate::{
     engine::{
@@ -27,6 +27,7 @@ pub struct Engine {
     /// Where the system has refused a larger table. Asking again would cost this one on every move.
     pub(super) grantable_bytes: usize,
     pub(super) announcements: Announcements,
+    pub(super) pondered: Option<Pondered>,
 }
 
 impl Default for Engine {
@@ -49,6 +50,7 @@ impl Engine {
             table: TranspositionTable::new(0),
             grantable_bytes: usize::MAX,
             announcements: Announcements::default(),
+            pondered: None,
         }
     }
 
@@ -107,6 +109,7 @@ impl Engine {
 
     pub(crate) fn clear_tables(&mut self) {
         self.table.clear();
+        self.pondered = None;
         if let Some((_, pool)) = &mut self.pool {
             pool.clear();
         }

@@ -1,15 +1,17 @@
-//! The one way into the search. Every request, whoever makes it, passes [`Engine::run`].
+//! The way into the search. Every request for a result, whoever makes it, passes [`Engine::run`].
 
 use std::time::Duration;
 
 use super::{
     Analysis, Engine, Level, Report, announcement,
     memory::{self, MemoryPlan},
+    ponder::less_pondered,
     seed, strategy,
 };
 use crate::{
     engine::search::{
-        Budget, Choice, Job, RootOptions, Score, SharedSearch, Stop, ThreadPool, TranspositionTable,
+        Budget, Choice, Handicap, Job, RootOptions, Score, SharedSearch, Stop, ThreadPool,
+        TranspositionTable,
     },
     game::{Error, Point, Position, Verdict},
     platform::{Instant, threads},
@@ -38,25 +40,21 @@ impl Engine {
         }
 
         // 2. Some moves are known beforehand.
-        let options = &self.root_options(position, job, blocked);
-        if let Some(report) = self.known_move(position, options, started) {
+        let mut options = self.root_options(position, job, blocked);
+        if let Some(report) = self.known_move(position, &options, started) {
             return Ok(report.into());
         }
 
         // 3. The others are searched.
-        self.refit(plan, &budget, options);
+        self.refit(plan, &budget, &options);
+        let budget = less_pondered(budget, self.resume(position, &mut options, &budget));
         let budget =
             if options.is_delivering() { announcement::to_deliver(budget) } else { budget };
-        let (_, pool) = self
-            .pool
-            .get_or_insert_with(|| (plan, ThreadPool::new(plan.threads, plan.prover_bytes)));
-        let (network, tuning, table) =
-            (self.weights.network(position.rule()), &self.tuning, &self.table);
-        let shared = SharedSearch { position, network, tuning, table, handicap, options };
         let report =
-            |choice: &Choice, nodes| Analysis::new(position, options, choice, nodes, started);
-        let (choice, nodes) = pool
-            .search(shared, budget, stop, &mut |choice, nodes| progress(&report(choice, nodes)));
+            |choice: &Choice, nodes| Analysis::new(position, &options, choice, nodes, started);
+        let progress = &mut |choice: &Choice, nodes| progress(&report(choice, nodes));
+        let (choice, nodes) =
+            self.search_root(position, &options, handicap, budget, stop, progress);
         if self.table.bytes() > plan.max_table_bytes {
             // There was no time to free it before the search, and the move must not wait now.
             let old = std::mem::replace(&mut self.table, TranspositionTable::new(0));
@@ -68,11 +66,32 @@ impl Engine {
             return Ok(last_resort(position, started).into());
         };
         if !matches!(job, Job::Datagen(_)) {
-            for win in choice.others.iter().chain([&choice]).filter(|it| it.score.is_win()) {
-                self.announcements.add(position, &win.line, win.score.plies(), false);
-            }
+            self.announce(position, &choice);
         }
         Ok(report(&choice, nodes))
+    }
+
+    /// The choice and the node count, by the threads and the table that [`Self::refit`] has set up.
+    pub(super) fn search_root(
+        &mut self,
+        position: &Position,
+        options: &RootOptions,
+        handicap: Handicap,
+        budget: Budget,
+        stop: &Stop,
+        progress: &mut dyn FnMut(&Choice, u64),
+    ) -> (Option<Choice>, u64) {
+        let (_, pool) = self.pool.as_mut().expect("a search has been set up");
+        let (network, tuning, table) =
+            (self.weights.network(position.rule()), &self.tuning, &self.table);
+        let shared = SharedSearch { position, network, tuning, table, handicap, options };
+        pool.search(shared, budget, stop, progress)
+    }
+
+    pub(super) fn announce(&mut self, position: &Position, choice: &Choice) {
+        for win in choice.others.iter().chain([choice]).filter(|it| it.score.is_win()) {
+            self.announcements.add(position, &win.line, win.score.plies(), false);
+        }
     }
 
     /// Finds the move of a win that is due, if there is one. Only [`Job::Play`] without blocked moves
@@ -97,7 +116,12 @@ impl Engine {
         result
     }
 
-    fn root_options(&self, position: &Position, job: Job, blocked: &[Point]) -> RootOptions {
+    pub(super) fn root_options(
+        &self,
+        position: &Position,
+        job: Job,
+        blocked: &[Point],
+    ) -> RootOptions {
         let legal = |&point: &Point| is_legal(position, point);
         let has_choice = || position.empty_points().any(|it| !blocked.contains(&it) && legal(&it));
         let blocked = Vec::from_iter(blocked.iter().copied().filter(legal));
@@ -147,7 +171,7 @@ impl Engine {
                 self.grantable_bytes = granted;
             }
         }
-        self.table.age();
+        self.pool.get_or_insert_with(|| (plan, ThreadPool::new(plan.threads, plan.prover_bytes)));
     }
 }
 

@@ -23,6 +23,10 @@ impl Searcher<'_> {
         let mut choice =
             Choice::unsearched(safest.pick.cell, safest.loss.unwrap_or(self.raw_eval()));
         if safest.loss.is_none() {
+            if let Some(earlier) = &self.options.head_start {
+                choice = earlier.clone();
+                root.promote_cell(choice.cell());
+            }
             self.look_for_wins(&mut root, &mut choice);
             if !self.delivers(&choice) {
                 choice = self.deepen(&mut root, choice, report);
@@ -57,8 +61,9 @@ impl Searcher<'_> {
         let playing = self.options.job.is_playing();
         let budget = self.stop_check.control.budget;
         let mut time_manager = TimeManager::new(&choice, self.evaluation());
+        let done = self.options.head_start.as_ref().map_or(0, |earlier| earlier.depth);
         // Every other helper runs a ply ahead, so that the threads do not all search alike.
-        let mut depth = (1 + self.thread_id as u32 % 2).min(budget.depth);
+        let mut depth = (done + 1 + self.thread_id as u32 % 2).min(budget.depth);
         let mut last_complete = None;
         while depth <= budget.depth {
             self.iterate(root, &mut choice, depth);

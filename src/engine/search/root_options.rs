@@ -1,6 +1,6 @@
 //! What the root is asked.
 
-use super::{DatagenOptions, Mirrors};
+use super::{Choice, DatagenOptions, Mirrors};
 use crate::{
     engine::patterns::{Cell, CellSet, scramble},
     game::{Point, Position},
@@ -65,6 +65,8 @@ pub struct RootOptions {
     pub blocked: CellSet,
     pub mirrors: Mirrors,
     pub announced: Option<AnnouncedWin>,
+    /// What an interrupted search of this position has found. This one goes on from there.
+    pub head_start: Option<Choice>,
 }
 
 impl RootOptions {
@@ -80,7 +82,7 @@ impl RootOptions {
             _ => Mirrors::new(position, blocked),
         };
         let blocked = blocked.iter().map(|&point| point.into()).collect();
-        Self { job, blocked, mirrors, announced }
+        Self { job, blocked, mirrors, announced, head_start: None }
     }
 
     /// Whether the move is to carry an announced win out, and has yet to find how.
