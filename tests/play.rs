@@ -351,3 +351,21 @@ fn not_even_force_saves_one_game_over_the_collection_that_it_came_from() {
     assert_has(&output, "all.sgf is a loaded file with other lines");
     assert_eq!(fs::read_to_string(home.path("all.sgf")).unwrap(), collection);
 }
+
+#[test]
+fn a_game_begins_with_a_named_opening_also_under_an_opening_rule() {
+    let output = two_players("--start kagetsu", "");
+    assert_has(&output, "D4 Kagetsu");
+    assert!(output.ends_with("White to move.\n"), "{output}");
+    let output = two_players("--start kagetsu --opening taraguchi-10", "");
+    assert!(output.ends_with("White to swap or stay.\n"), "{output}");
+}
+
+#[test]
+fn shisan_takes_a_central_stone_of_swap1_and_the_game_is_saved() {
+    let home = Home::new();
+    let output = home.play("--opening swap1 --level 1", "h8,save a.json,save a.sgf");
+    assert_has(&output, "Shisan swaps, and takes Black.");
+    assert!(home.play("", "load a.json").ends_with("White (you) to move.\n"));
+    assert_has(&fs::read_to_string(home.path("a.sgf")).unwrap(), "RU[Swap1]");
+}

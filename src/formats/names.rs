@@ -65,7 +65,7 @@ pub fn rule_named(text: &str) -> Option<Rule> {
         (starts("exact") || has("pro longpro swap2"), Rule::ExactFive),
         (starts(RENJU_OPENINGS) && !has("gomoku"), Rule::Renju),
         (starts("standard") || has("swap"), Rule::ExactFive),
-        (words().eq(["gomoku"]), Rule::Freestyle),
+        (words().eq(["gomoku"]) || has("swap1"), Rule::Freestyle),
     ];
     guesses.into_iter().find(|(fits, _)| *fits).map(|(_, rule)| rule)
 }
@@ -85,6 +85,7 @@ pub fn opening_rule_named(text: &str) -> Option<OpeningRule> {
         (holds("soos sosyrv sosorv 索索夫"), OpeningRule::Soosorv(offers.unwrap_or(4))),
         (holds("yamagu 山口"), OpeningRule::Yamaguchi),
         (holds("swap2"), OpeningRule::Swap2),
+        (holds("swap1") && number == Some(1), OpeningRule::Swap1),
         (holds("longpro"), OpeningRule::LongPro),
         (words.contains(&"swap") && number.is_none(), OpeningRule::Swap),
         (words.contains(&"pro"), OpeningRule::Pro),
@@ -121,6 +122,8 @@ mod tests {
             ("Super Taraguchi-10", "taraguchi-10"),
             ("Gomoku - Pro", "pro"),
             ("Gomoku - Swap 2", "swap2"),
+            ("Freestyle, Swap 1", "swap1"),
+            ("Swap-10", ""),
             ("Renju", ""),
             ("4", ""),
         ] {

@@ -30,6 +30,7 @@ pub enum OpeningRule {
     Pro,
     LongPro,
     Swap,
+    Swap1,
     Swap2,
 }
 
@@ -106,7 +107,7 @@ pub(super) const AFTER_OFFERING: Script = &[(Black, Step::Offer), (White, Step::
 
 impl OpeningRule {
     /// Those in use, for menus and help.
-    pub const USUAL: [Self; 9] = [
+    pub const USUAL: [Self; 10] = [
         Self::Rif,
         Self::Yamaguchi,
         Self::Soosorv(8),
@@ -115,6 +116,7 @@ impl OpeningRule {
         Self::Pro,
         Self::LongPro,
         Self::Swap,
+        Self::Swap1,
         Self::Swap2,
     ];
 
@@ -151,6 +153,7 @@ impl OpeningRule {
                 (Black, within(0)), (White, ANYWHERE), (Black, Place(Area::Beyond(3))),
             ] },
             Self::Swap => &[(Black, ANYWHERE), (Black, ANYWHERE), (Black, ANYWHERE), (White, Choose)],
+            Self::Swap1 => &[(Black, ANYWHERE), (White, Choose)],
             Self::Swap2 => &[
                 (Black, ANYWHERE), (Black, ANYWHERE), (Black, ANYWHERE), (White, ChooseOrAdd),
             ],
@@ -163,14 +166,15 @@ impl OpeningRule {
             Self::Rif => 2,
             Self::Yamaguchi => MAX_OFFERS,
             Self::Soosorv(most) | Self::Taraguchi(most) => most,
-            Self::Tarannikov | Self::Pro | Self::LongPro | Self::Swap | Self::Swap2 => 0,
+            Self::Tarannikov | Self::Pro | Self::LongPro => 0,
+            Self::Swap | Self::Swap1 | Self::Swap2 => 0,
         }
     }
 
     /// On smaller ones its squares or its offers would not fit.
     pub(super) fn smallest_board(self) -> u8 {
         match self {
-            Self::Swap | Self::Swap2 | Self::Soosorv(..=8) => MIN_SIZE as u8,
+            Self::Swap | Self::Swap1 | Self::Swap2 | Self::Soosorv(..=8) => MIN_SIZE as u8,
             _ => 9,
         }
     }
@@ -186,6 +190,7 @@ impl OpeningRule {
     pub fn usual_rule(self) -> super::Rule {
         match self {
             Self::Pro | Self::LongPro | Self::Swap | Self::Swap2 => super::Rule::ExactFive,
+            Self::Swap1 => super::Rule::Freestyle,
             _ => super::Rule::Renju,
         }
     }
@@ -194,6 +199,7 @@ impl OpeningRule {
     /// the offers in mind. They cannot be judged as attempts at the best move.
     pub fn opening_moves(self) -> usize {
         match self {
+            Self::Swap1 => 1,
             Self::Pro | Self::LongPro | Self::Swap => 3,
             _ => 5,
         }
@@ -211,6 +217,7 @@ impl fmt::Display for OpeningRule {
             Self::Pro => write!(f, "Pro"),
             Self::LongPro => write!(f, "Long Pro"),
             Self::Swap => write!(f, "Swap"),
+            Self::Swap1 => write!(f, "Swap1"),
             Self::Swap2 => write!(f, "Swap2"),
         }
     }

@@ -128,6 +128,16 @@ impl SeatedGame {
         self.push(action)
     }
 
+    /// Lays the first stones of a game, with no swap between them.
+    pub fn lay(&mut self, stones: &[Point]) -> Result<()> {
+        stones.iter().try_for_each(|&stone| {
+            if self.step().is_choice() {
+                self.act(Action::Stay)?;
+            }
+            self.act(Action::Point(stone))
+        })
+    }
+
     /// The points and the numbers that the rule allows.
     fn check(&self, action: Action) -> Result<()> {
         let (position, most) = (self.position(), self.opening.map_or(0, OpeningRule::most_offers));

@@ -44,6 +44,8 @@ fn each_rule_gives_its_steps_to_the_right_seats() {
         ("pro", "h8 a1 k8", "ORO", Seat::Opener, "h8a1k8"),
         ("long-pro", "h8 h9 l8", "ORO", Seat::Opener, "h8h9l8"),
         ("swap", "a1 b1 c1 swap", "OOOR", Seat::Responder, "a1b1c1"),
+        ("swap1", "b2 stay", "OR", Seat::Opener, "b2"),
+        ("swap1", "h8 swap", "OR", Seat::Responder, "h8"),
         ("swap2", "a1 b1 c1 stay", "OOOR", Seat::Opener, "a1b1c1"),
         ("swap2", "a1 b1 c1 add d1 e1 swap", "OOORRRO", Seat::Responder, "a1b1c1d1e1"),
     ] {
@@ -91,6 +93,8 @@ fn a_step_against_the_rule_is_refused_with_its_reason() {
         ("pro", "h8 h9", "j10 is not outside the central 5x5 square"),
         ("long-pro", "h8 h9", "k8 is not outside the central 7x7 square"),
         ("swap", "a1 b1 c1", "add is not possible now"),
+        ("swap1", "b2", "h8 is not possible now"),
+        ("swap1", "b2 stay h8", "swap is not possible now"),
         ("swap2", "a1 b1 c1 add d1 e1", "add is not possible now"),
         ("swap2", "a1 b1 c1 stay", "swap is not possible now"),
         ("pro", "h8 h9 a1 pass pass", "b1 comes after the draw"),

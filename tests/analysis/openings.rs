@@ -69,3 +69,33 @@ fn every_listed_move_is_scored_also_a_twin_or_a_lost_one() {
     assert_eq!(moves(&folder.json("analyze h8 --moves g8,i8 --depth 3")).len(), 2);
     assert_has(&folder.run("analyze h8 --moves h8").unwrap_err(), "--moves: h8 is occupied");
 }
+
+#[test]
+fn every_command_that_takes_a_position_takes_an_opening_by_name() {
+    let folder = Folder::new();
+    let solved = folder.json("solve --start kagetsu a1 --rows bottom --nodes 1");
+    assert_eq!([&solved["rule"], &solved["to_move"]], ["renju", "black"]);
+
+    folder.write("tree.sgf", "(;B[hh];W[hg](;B[hf];W[aa])(;B[ig](;W[gf])(;W[bb];B[cc])))");
+    folder.run("convert tree.sgf a.txt --start kagetsu --through b14 --rows bottom").unwrap();
+    assert_eq!(folder.read("a.txt"), "h8h9i9b14c13\n");
+
+    folder.run("book import tree.sgf --rule renju --book b.db").unwrap();
+    let shown = folder.json("book show --start D4 b2 --book b.db");
+    assert_eq!([&shown["rule"], &shown["moves"][0]["move"]], ["renju", "c3"]);
+    folder.run("book export out.sgf --start D1 --book b.db").unwrap();
+    assert!(folder.read("out.sgf").contains("B[hf]") && !folder.read("out.sgf").contains("B[ig]"));
+
+    assert_has(&folder.run("solve --start D4 h8").unwrap_err(), "the moves are h8h7i7 h8");
+    assert_has(&folder.run("solve --start D4 tree.sgf").unwrap_err(), "not a file");
+    assert_has(&folder.run("solve --start D4 --black a1").unwrap_err(), "cannot be used with");
+}
+
+#[test]
+fn only_the_first_stone_of_swap1_is_made_to_balance() {
+    let folder = Folder::new();
+    folder.write("a.sgf", "(;RU[Swap1];B[bb];W[hh];B[ii])");
+    let review = folder.json("analyze a.sgf --depth 1");
+    let excuses = [0, 1, 2].map(|index| &review["moves"][index]["excuse"]);
+    assert_eq!(json!([review["rule"], excuses]), json!(["freestyle", ["balancing", null, null]]));
+}

@@ -24,6 +24,7 @@ fn shisan_plays_every_rule_in_its_dialect() {
         ("pro", "OPENING pro", "Pro"),
         ("long-pro", "OPENING long-pro", "Long Pro"),
         ("swap", "OPENING swap", "Swap"),
+        ("swap1", "OPENING swap1", "Swap1"),
         ("swap2", "yxswap2step2", "Swap2"),
     ] {
         let scratch = Scratch::new();
@@ -105,4 +106,15 @@ fn a_version_3_folder_opens_whole() {
     let seats = &summary["seats"];
     assert_eq!([&summary["games"], &seats["opener_wins"], &seats["responder_wins"]], [2, 1, 1]);
     assert!(scratch.read("page").contains(r#""rule":"taraguchi-10""#));
+}
+
+#[test]
+fn a_match_begins_with_a_named_opening() {
+    let scratch = Scratch::new();
+    let options = "--games 2 --nodes 500 --draw-after 6 --tolerance-ms 60000 --out out --json";
+    let brains = [env!("CARGO_BIN_EXE_pbrain-shisan"); 2];
+    scratch.shisan(&format!("match --start kagetsu {options}")).args(brains).json();
+    let game = scratch.read("out/games/000002.sgf");
+    assert!(game.contains("RU[4]"), "{game}");
+    assert_eq!(scratch.games("out")[1]["moves"].as_array().unwrap()[..3], ["h8", "h7", "i7"]);
 }

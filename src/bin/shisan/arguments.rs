@@ -5,10 +5,11 @@ use std::{ops::RangeInclusive, path::Path};
 use anyhow::Result;
 use clap::builder::{PossibleValue, PossibleValuesParser, RangedI64ValueParser, TypedValueParser};
 use shisan::{
-    Colour, Encoding, ReadOptions, Rule,
+    Colour, Encoding, Point, ReadOptions, Rule,
     internals::{
-        RULES, SIZES, Variant,
+        RULES, Rows, SIZES, StandardOpening, Variant,
         formats::{self, Record, colour_named, rule_aliases, rule_by_keyword, rule_keyword},
+        written,
     },
     toolkit::files::{FilesInUse, Kind, Target, browse},
 };
@@ -59,6 +60,36 @@ impl VariantOptions {
 impl From<VariantOptions> for Variant {
     fn from(options: VariantOptions) -> Self {
         options.or(Self::DEFAULT.rule)
+    }
+}
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct StartOption {
+    /// Begin with one of Renju's 26 openings, such as kagetsu or D4
+    #[arg(long, value_name = "NAME")]
+    start: Option<StandardOpening>,
+}
+
+impl StartOption {
+    pub fn is_given(self) -> bool {
+        self.start.is_some()
+    }
+
+    /// The rule that it implies.
+    pub fn rule(self) -> Option<Rule> {
+        self.start.map(|_| Rule::Renju)
+    }
+
+    pub fn stones(self, size: u8, rows: Rows) -> Option<[Point; 3]> {
+        Some(self.start?.moves(Variant { size, ..Variant::DEFAULT }.centre(), rows))
+    }
+
+    /// The opening's moves, and then these.
+    pub fn before(self, moves: Option<&str>, options: ReadOptions) -> Option<String> {
+        match self.stones(options.size.unwrap_or(Variant::DEFAULT.size), options.rows) {
+            Some(stones) => Some(format!("{} {}", written(&stones), moves.unwrap_or_default())),
+            None => moves.map(str::to_owned),
+        }
     }
 }
 
@@ -116,8 +147,13 @@ impl FileOptions {
 
     /// The chosen line.
     pub fn read(&self, file: &Path) -> Result<Record> {
+        self.read_through(file, self.through.as_deref())
+    }
+
+    /// With these moves in place of `--through`.
+    pub fn read_through(&self, file: &Path, moves: Option<&str>) -> Result<Record> {
         let options = self.options();
-        let Some(moves) = &self.through else { return formats::read(file, options) };
+        let Some(moves) = moves else { return formats::read(file, options) };
         let path = browse::path_of(moves, options)?;
         browse::line_through(&formats::read_tree(file, options)?, &path, options)
     }

@@ -14,13 +14,14 @@ use shisan::{
 };
 
 use crate::{
-    arguments::{FileOptions, ForceOption},
+    arguments::{FileOptions, ForceOption, StartOption},
     print_error::print_error,
     rows::direction,
     source,
 };
 
 #[derive(clap::Args)]
+#[command(mut_arg("start", |it| it.conflicts_with_all(["tree", "variation"])))]
 pub struct Options {
     /// A game file: SGF, .lib, .rif, .psq, .rec, .sav, .pos, PlayOK, C5, a saved game or moves; or a link
     input: PathBuf,
@@ -32,6 +33,8 @@ pub struct Options {
     /// The encoding of a .lib that is written, such as gbk [default: utf-8]
     #[arg(long, value_name = "NAME")]
     lib_encoding: Option<Encoding>,
+    #[command(flatten)]
+    start: StartOption,
     #[command(flatten)]
     reading: FileOptions,
     #[command(flatten)]
@@ -52,7 +55,8 @@ pub fn run(options: &Options) -> Result<()> {
         source::mention_notes(&tree.notes, Some(input));
         format.write_tree(&tree, read, *lib_encoding)?
     } else {
-        let record = reading.read(input)?;
+        let moves = options.start.before(reading.through.as_deref(), read);
+        let record = reading.read_through(input, moves.as_deref())?;
         let (bytes, mut notes) = format.write(&record, *lib_encoding)?;
         source::mention_the_rest(&record, read, Some(input));
         notes.extend(unsaid(&record, format, &bytes));

@@ -10,7 +10,7 @@ use shisan::{
 };
 
 use crate::{
-    arguments::{FileOptions, colour_parser},
+    arguments::{FileOptions, StartOption, colour_parser},
     print_error::print_error,
     rows::direction,
 };
@@ -21,14 +21,16 @@ pub struct Source {
     /// Moves such as h8i9, a link or a game file
     #[arg(value_name = "MOVES_OR_FILE", conflicts_with_all = ["black", "white"])]
     pub given: Option<String>,
+    #[command(flatten)]
+    pub start: StartOption,
     /// The position after this many of those moves [default: all]
-    #[arg(long, value_name = "N", requires = "given")]
+    #[arg(long, value_name = "N", requires = "given", conflicts_with = "start")]
     pub after: Option<usize>,
     /// Black's stones, such as "h8 i9"
-    #[arg(long, value_name = "POINTS")]
+    #[arg(long, value_name = "POINTS", conflicts_with = "start")]
     black: Option<String>,
     /// White's stones
-    #[arg(long, value_name = "POINTS")]
+    #[arg(long, value_name = "POINTS", conflicts_with = "start")]
     white: Option<String>,
     /// The side to move [default: the one whose turn it is]
     #[arg(long, value_parser = colour_parser(), ignore_case = true)]
@@ -59,7 +61,9 @@ impl Source {
     }
 
     pub fn options(&self) -> ReadOptions {
-        self.reading.options()
+        let mut options = self.reading.options();
+        options.rule = options.rule.or(self.start.rule());
+        options
     }
 
     pub fn record(&self) -> Result<Record> {
@@ -68,15 +72,19 @@ impl Source {
 
     /// Without a word to the user.
     pub fn read(&self) -> Result<Record> {
-        Ok(match (self.file(), &self.given) {
+        Ok(match (self.file(), self.start.before(self.given.as_deref(), self.options())) {
+            (Some(_), _) if self.start.is_given() => {
+                bail!("--start takes moves after it, not a file")
+            }
             (Some(path), _) => self.reading.read(path)?,
             _ if self.reading.through.is_some() => bail!("--through chooses a line of a file"),
             (None, Some(moves)) if !moves.trim().is_empty() => {
                 let failure = match self.link() {
-                    Some(_) => "cannot read the link",
-                    None => "that is neither a file nor moves",
+                    _ if self.start.is_given() => format!("with the opening, the moves are {moves}"),
+                    Some(_) => "cannot read the link".into(),
+                    None => "that is neither a file nor moves".into(),
                 };
-                formats::parse(moves, self.options()).context(failure)?
+                formats::parse(&moves, self.options()).context(failure)?
             }
             (None, blank) => {
                 let stones = [&self.black, &self.white].map(Option::as_deref);
@@ -106,7 +114,7 @@ impl Source {
     /// The empty board, if no position is given.
     pub fn position_or_empty(&self) -> Result<Position> {
         let texts = [&self.given, &self.black, &self.white, &self.reading.through];
-        match texts.iter().any(|text| text.is_some()) {
+        match self.start.is_given() || texts.iter().any(|text| text.is_some()) {
             true => self.position(),
             false => self.position_in(&set_up(self.options(), ["", ""])?),
         }

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     engine::{patterns::scramble, search::root_noise},
-    game::{Action, Area, Point, Rule, SeatedGame, Step, Symmetry},
+    game::{Action, Area, OpeningRule, Point, Rule, SeatedGame, Step, Symmetry},
 };
 
 /// How many candidates are searched in each round, which all get the same share. The first is a
@@ -112,6 +112,8 @@ fn points(game: &SeatedGame, area: Area) -> impl Iterator<Item = Point> {
         (Area::Within(_), _) => true,
         (Area::Beyond(reach), _) => point.distance(centre) <= reach + 2,
         (Area::Anywhere, Some(first)) => first.distance(point) <= SPREAD,
+        // One stone alone is level only near the edge, under any rule.
+        (Area::Anywhere, None) if game.opening() == Some(OpeningRule::Swap1) => true,
         (Area::Anywhere, None) => position.rule() != Rule::Renju || point == centre,
     };
     position.empty_points().filter(move |&point| area.contains(point, centre) && is_near(point))

@@ -8,7 +8,7 @@ use crate::{
         api::{Engine, Limits},
         search::{Stop, Tuning},
     },
-    game::{Action, OpeningRule, Position, SeatedGame, Step},
+    game::{Action, OpeningRule, Position, Rule, SeatedGame, Step},
     testing::constant_engine,
 };
 
@@ -62,6 +62,8 @@ fn every_step_is_legal_also_with_no_time_and_on_the_smallest_board() {
 fn a_plain_advantage_is_taken() {
     for (rule, actions, expected) in [
         ("swap", "h8 a1 i8", "swap"),
+        ("swap1", "h8", "swap"),
+        ("swap1", "a1", "stay"),
         ("swap2", "a1 h8 o1", "stay"),
         ("swap2", "a1 h8 o1 add i8 a15", "swap"),
         ("soosorv-8", "h8 h9 i8 stay a1 2", "stay"),
@@ -91,6 +93,16 @@ fn swap2_adds_two_stones_only_where_the_better_colour_cannot_be_told() {
     let game = after("swap2", 15, "h8 c3 m12");
     let adds = [0, 14, 16, 600].map(|value| choice_at(value, &game) == Action::AddTwo);
     assert_eq!(adds, [true, true, false, false]);
+}
+
+#[test]
+fn the_one_stone_of_swap1_keeps_away_from_the_centre() {
+    for rule in [Rule::Freestyle, Rule::Renju] {
+        let game = SeatedGame::new(&Position::new(rule, 15).unwrap(), OpeningRule::Swap1).unwrap();
+        let actions = decision(&game, &nodes(50_000), None);
+        let [Action::Point(stone)] = actions[..] else { panic!("{actions:?}") };
+        assert!(stone.distance(game.position().centre()) > 3, "{stone} under {rule}");
+    }
 }
 
 #[test]

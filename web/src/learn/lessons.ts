@@ -71,6 +71,7 @@ export const OPENINGS = [
   ["Pro, Long Pro", "Black starts on the centre, and its second stone must keep away from there."],
   ["Swap", "One player lays three stones, and the other picks a colour."],
   ["Swap2", "The same, but the other may add two stones instead, and hand the choice back."],
+  ["Swap1", "One player lays a single stone, and the other picks a colour."],
   [
     "RIF, Yamaguchi, Soosõrv",
     "After three stones and a chance to swap, Black offers several fifth moves, and White keeps one.",

@@ -85,7 +85,8 @@ pub fn run(options: &Options, stop: &Stop) -> Result<()> {
     let paths = Vec::from_iter(folder.or(file).into_iter().chain(more.iter().map(Path::new)));
     paths.iter().try_for_each(|path| limits.require_room_for(path))?;
     let is_whole = !paths.is_empty() && source.after.is_none() && source.to_move.is_none();
-    if options.opening.are_given() || !(is_whole || options.ask_for_a_review()) {
+    let is_opening = source.start.is_given() || options.opening.are_given();
+    if is_opening || !(is_whole || options.ask_for_a_review()) {
         return position::run(options, stop);
     }
     ensure!(options.lines.is_none(), "--lines is for one position; choose one with --after");

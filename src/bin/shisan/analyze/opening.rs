@@ -5,23 +5,16 @@ use clap::{Arg, builder::ArgPredicate};
 use serde_json::{Value, json};
 use shisan::{
     Engine, Limits, Position, Report, Stop,
-    internals::{
-        MAX_OFFERS, StandardOpening, Variant,
-        formats::{self, Record},
-        written,
-    },
+    internals::MAX_OFFERS,
     parse_points,
     toolkit::analysis::{analyse_moves, analyse_offers, standing},
 };
 
-use crate::{arguments::within, source::Source};
+use crate::arguments::within;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Openings")]
 pub struct OpeningOptions {
-    /// Begin with one of Renju's 26 openings, such as kagetsu or D4. Given moves follow it
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["black", "white", "through", "after"])]
-    pub start: Option<StandardOpening>,
     /// Show the best N fifth moves of which no two are symmetrical, and whether to swap
     #[arg(long, value_name = "N", value_parser = within(1..=MAX_OFFERS), conflicts_with = "lines")]
     pub offers: Option<u8>,
@@ -30,25 +23,14 @@ pub struct OpeningOptions {
     pub moves: Option<String>,
 }
 
-/// The 26 openings and the offers are Renju's.
+/// Offers are Renju's.
 pub fn implying_renju(rule: Arg) -> Arg {
-    rule.default_value_ifs(["start", "offers"].map(|id| (id, ArgPredicate::IsPresent, "renju")))
+    rule.default_value_if("offers", ArgPredicate::IsPresent, "renju")
 }
 
 impl OpeningOptions {
     pub fn are_given(&self) -> bool {
-        self.start.is_some() || self.offers.is_some() || self.moves.is_some()
-    }
-
-    pub fn record(&self, source: &Source) -> Result<Record> {
-        let Some(start) = self.start else { return source.record() };
-        ensure!(source.file().is_none(), "--start takes moves after it, not a file");
-        let options = source.options();
-        let board =
-            Variant { size: options.size.unwrap_or(Variant::DEFAULT.size), ..Variant::DEFAULT };
-        let start = written(&start.moves(board.centre(), options.rows));
-        let moves = format!("{start} {}", source.given.as_deref().unwrap_or_default());
-        formats::parse(&moves, options).with_context(|| format!("the opening is {start}"))
+        self.offers.is_some() || self.moves.is_some()
     }
 
     /// The best `lines` moves, unless these options ask for others.

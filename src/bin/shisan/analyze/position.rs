@@ -18,7 +18,7 @@ use crate::{book::show::Known, diagram::diagram};
 const SHOWN_MOVES: usize = 15;
 
 pub fn run(options: &Options, stop: &Stop) -> Result<()> {
-    let record = options.opening.record(&options.source)?;
+    let record = options.source.record()?;
     let position = options.source.position_in(&record)?;
     let name = StandardOpening::of(&record.game()?).filter(|_| position.occupied().len() >= 3);
     let (us, rows) = (position.to_move(), options.source.options().rows);

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::value_parser;
 use shisan::{
     Rule,
-    internals::{OpeningRule, SeatedGame, Variant, written},
+    internals::{OpeningRule, Rows, SeatedGame, Variant, written},
     toolkit::{
         arena::{CommandLine, DeadDraw, Entrant, Header, Plan, Shard, Sprt},
         opening_sets,
@@ -18,7 +18,7 @@ use shisan::{
 };
 
 use crate::{
-    arguments::{EncodingOption, VariantOptions},
+    arguments::{EncodingOption, StartOption, VariantOptions},
     rows::RowsOption,
 };
 
@@ -37,6 +37,7 @@ const MAX_INFO_BYTES: usize = 8192;
 #[command(after_help = "In [N:]VALUE, N is a brain's place on the command line, from 1. \
     Without it the value is for every brain.\n\n\
     Example:\n  shisan match ./pbrain-new \"wine pbrain-old.exe\" --rule renju --turn-ms 200 --out results")]
+#[command(mut_arg("start", |it| it.conflicts_with_all(["openings", "opening", "swap2"])))]
 pub struct Options {
     /// Command lines that start Gomocup brains, or their zips. More than two play a round robin
     #[arg(required = true, num_args = 2.., value_name = "BRAIN")]
@@ -59,6 +60,8 @@ pub struct Options {
     text: EncodingOption,
     #[command(flatten)]
     pub rows: RowsOption,
+    #[command(flatten)]
+    start: StartOption,
     /// Let the brains open by this rule, such as taraguchi-10, soosorv-8 or swap2. It sets the default for --rule
     #[arg(long, value_name = "RULE", conflicts_with_all = ["openings", "swap2"])]
     opening: Option<OpeningRule>,
@@ -152,7 +155,8 @@ impl<T: FromStr<Err: Display>> FromStr for ForBrain<T> {
 
 impl Options {
     fn variant(&self) -> Variant {
-        self.variant.or(self.opening.map_or(Variant::DEFAULT.rule, OpeningRule::usual_rule))
+        let implied = self.opening.map(OpeningRule::usual_rule).or(self.start.rule());
+        self.variant.or(implied.unwrap_or(Variant::DEFAULT.rule))
     }
 
     pub(super) fn commands(&self) -> Result<Vec<CommandLine>> {
@@ -206,10 +210,14 @@ impl Options {
             openings: self.opening_lines(variant)?,
         };
         let programs = commands.iter().map(CommandLine::checksum).collect();
-        Ok(Header::new(plan, self.shard, self.openings.is_none(), programs))
+        let is_built_in = self.openings.is_none() && !self.start.is_given();
+        Ok(Header::new(plan, self.shard, is_built_in, programs))
     }
 
     fn opening_lines(&self, variant: Variant) -> Result<Vec<String>> {
+        if let Some(stones) = self.start.stones(variant.size, Rows::Top) {
+            return Ok(vec![written(&stones)]);
+        }
         let stored = self.out.as_deref().map(Header::read_if_any).transpose()?.flatten();
         let openings = match (&self.openings, stored) {
             _ if self.swap2 || self.opening.is_some() => Vec::new(),

@@ -10,7 +10,7 @@ mod terminal;
 
 use std::io::{self, IsTerminal};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use session::PlaySession;
 use shisan::{
     Colour, Rule,
@@ -19,7 +19,7 @@ use shisan::{
 };
 
 use crate::{
-    arguments::{colour_parser, rule_parser, within},
+    arguments::{StartOption, colour_parser, rule_parser, within},
     preferences::PreferencesFile,
     rows::RowsOption,
 };
@@ -32,6 +32,8 @@ pub struct Options {
     /// Open by this rule, such as taraguchi-10, soosorv-8 or swap2. It sets the default for --rule
     #[arg(long, value_name = "RULE")]
     opening: Option<OpeningRule>,
+    #[command(flatten)]
+    start: StartOption,
     /// 1 is for a beginner and 10 is full strength [default: as last time, at first 3]
     #[arg(long, value_parser = within(LEVELS))]
     level: Option<u8>,
@@ -53,10 +55,13 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<()> {
     let (settings, warning) = PreferencesFile::open();
-    let rule = options.rule.or(options.opening.map(OpeningRule::usual_rule));
+    let rule = options.rule.or(options.opening.map(OpeningRule::usual_rule)).or(options.start.rule());
     let variant = Variant { rule: rule.unwrap_or(settings.values.rule), size: options.size };
-    let game = new_game(variant, options.opening)?;
+    let mut game = new_game(variant, options.opening)?;
     let rows = options.rows.rows.or(settings.values.rows).unwrap_or_default();
+    if let Some(stones) = options.start.stones(variant.size, rows) {
+        game.lay(&stones).context("the opening rule does not allow that --start")?;
+    }
     let mut session =
         PlaySession::new(game, options.level.unwrap_or(settings.values.level), settings);
     session.rows = rows;

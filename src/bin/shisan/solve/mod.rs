@@ -43,7 +43,7 @@ pub struct Options {
     #[command(flatten)]
     force: ForceOption,
     /// Solve each row of a table with tabs between its columns
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["first", "proof", "given", "black", "white", "to_move", "rule", "size", "game", "variation", "through"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["first", "proof", "given", "start", "black", "white", "to_move", "rule", "size", "game", "variation", "through"])]
     suite: Option<PathBuf>,
     /// Let the attacker play quiet moves too. Without a position, the empty board is solved
     #[arg(long)]
