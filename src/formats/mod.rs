@@ -21,6 +21,7 @@ mod pos;
 pub mod properties;
 mod record;
 pub(crate) mod renlib;
+mod result;
 mod rif;
 mod sav;
 #[cfg(feature = "internals")]
@@ -44,10 +45,11 @@ pub use game_file::{FileError, GameFile};
 pub use gzip::unpacked_length;
 pub use move_list::parse_path;
 pub use names::{
-    colour_named, opening_rule_named, rule_aliases, rule_by_keyword, rule_keyword, rule_name,
-    rule_named,
+    colour_named, name_has, opening_rule_named, rule_aliases, rule_by_keyword, rule_keyword,
+    rule_name, rule_named,
 };
 pub use record::{Record, RecordedMove};
+pub use result::GameResult;
 #[cfg(feature = "internals")]
 pub use saved_game::SavedGame;
 

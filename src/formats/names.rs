@@ -1,4 +1,4 @@
-//! What people and files call the rules and the colours.
+//! What people and files call the rules, the colours and the players.
 
 use crate::game::{OpeningRule, Rule};
 
@@ -99,6 +99,11 @@ pub fn opening_rule_named(text: &str) -> Option<OpeningRule> {
 pub fn rule_name(rule: Rule, opening: impl std::fmt::Display) -> String {
     let mut names = [opening.to_string(), format!("{rule}, {opening}")].into_iter();
     names.find(|name| rule_named(name) == Some(rule)).unwrap_or_else(|| rule.number().to_string())
+}
+
+/// Whether a player's name has this part, in either letter case.
+pub fn name_has(name: &str, part: &str) -> bool {
+    name.to_lowercase().contains(&part.to_lowercase())
 }
 
 /// By its name or its initial, in either letter case.

@@ -82,8 +82,16 @@ pub fn add_property(tree: &mut TreeBuilder, key: &str, value: &str) -> Result<()
     tree.property(key, value)
 }
 
+/// Whether a property changes the board. A plain move is no property.
+pub fn holds_stones(key: &str) -> bool {
+    matches!(key, "B" | "W" | "AB" | "AW" | "AE" | QUEST_OPENING | QUEST_STAY)
+}
+
 /// The node's moves in order: Gomoku Quest's opening, and then its own.
 pub fn moves_of(node: TreeNode, size: u8) -> Result<Vec<Move>> {
+    if !node.properties().any(|(key, _)| holds_stones(key)) {
+        return Ok(Vec::from_iter(node.played));
+    }
     let opening = node.values(QUEST_OPENING).flat_map(listed).zip(Colour::BOTH.into_iter().cycle());
     let stay = node.values(QUEST_STAY).flat_map(listed).map(|text| (text, Colour::White));
     let moves = opening.chain(stay).map(|(text, colour)| parse_move(colour, text));

@@ -6,7 +6,7 @@ use super::{
     ReadOptions,
     builder::{TreeBuilder, note},
     header::{GameHeader, read_header},
-    opening_rule_named,
+    name_has, opening_rule_named,
     properties::{self, MAX_MOVES, NATIVE_NAMES, SHOWN, TIME, letter, letters},
     tree::{GameTree, TreeNode, at_line},
 };
@@ -148,6 +148,10 @@ impl Record {
         let usual = opening.map_or(3, crate::game::OpeningRule::opening_moves);
         for (index, &node) in nodes.iter().enumerate() {
             let mut read = || {
+                // Nearly every node of a database is a move and no more.
+                if let Some(played) = node.played.filter(|_| node.properties().next().is_none()) {
+                    return record.play(played, 0, &mut position);
+                }
                 player = properties::player(node)?.or(player);
                 record.read_setup(node, &mut position)?;
                 // The root's comment is the game's, even beside a move.
@@ -200,23 +204,32 @@ impl Record {
     }
 
     fn read_moves(&mut self, node: TreeNode, position: &mut Position) -> Result<()> {
-        let context = |record: &Self| format!("move {}", record.moves.len() + 1);
         let ms = node.get(TIME).and_then(|ms| ms.parse().ok()).unwrap_or(0);
         for played in
-            properties::moves_of(node, self.variant.size).with_context(|| context(self))?
+            properties::moves_of(node, self.variant.size).with_context(|| self.next_move())?
         {
-            ensure!(self.moves.len() < MAX_MOVES, "the line has over {MAX_MOVES} moves");
-            let played = self.rows.turn_move(played, self.variant.size);
-            if let Some(point) = played.point {
-                place(position, point, played.colour).with_context(|| context(self))?;
-            }
-            self.push(played, ms);
+            self.play(played, ms, position)?;
         }
         for (key, value) in node.properties().filter(|it| properties::may_hide_stones(it.0, it.1)) {
             let what = || format!("{key} is an unknown key, so {} is left out", quoted(value));
             note(&mut self.notes, node.line, what);
         }
         Ok(())
+    }
+
+    /// Adds a move as its file has it.
+    fn play(&mut self, played: Move, ms: u64, position: &mut Position) -> Result<()> {
+        ensure!(self.moves.len() < MAX_MOVES, "the line has over {MAX_MOVES} moves");
+        let played = self.rows.turn_move(played, self.variant.size);
+        if let Some(point) = played.point {
+            place(position, point, played.colour).with_context(|| self.next_move())?;
+        }
+        self.push(played, ms);
+        Ok(())
+    }
+
+    fn next_move(&self) -> String {
+        format!("move {}", self.moves.len() + 1)
     }
 
     /// A game without stones, from what its nodes say about it.
@@ -296,8 +309,7 @@ impl Record {
     /// Whether a player has `part` in a name, in either letter case.
     pub fn has_player(&self, part: &str) -> bool {
         let keys = ["PB", "PW"].into_iter().chain(NATIVE_NAMES);
-        let part = part.to_lowercase();
-        keys.filter_map(|key| self.fact(key)).any(|name| name.to_lowercase().contains(&part))
+        keys.filter_map(|key| self.fact(key)).any(|name| name_has(name, part))
     }
 
     /// The position after `count` moves. It fails for a stone off the board or on another.

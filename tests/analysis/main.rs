@@ -1,5 +1,6 @@
 //! `shisan solve`, `verify`, `analyze` and `convert`, as users run them.
 
+mod explorer;
 mod openings;
 mod outputs;
 mod readers;

@@ -80,7 +80,9 @@ impl Source {
             _ if self.reading.through.is_some() => bail!("--through chooses a line of a file"),
             (None, Some(moves)) if !moves.trim().is_empty() => {
                 let failure = match self.link() {
-                    _ if self.start.is_given() => format!("with the opening, the moves are {moves}"),
+                    _ if self.start.is_given() => {
+                        format!("with the opening, the moves are {moves}")
+                    }
                     Some(_) => "cannot read the link".into(),
                     None => "that is neither a file nor moves".into(),
                 };

@@ -11,6 +11,7 @@ use super::{
     builder::TreeBuilder,
     lines::{Alternating, filled_lines},
     link,
+    result::{GameResult, PUNCTUATION},
     tree::GameTree,
 };
 use crate::{
@@ -20,27 +21,8 @@ use crate::{
 
 const SEPARATORS: [char; 10] = [',', ';', '_', '-', '–', '|', '>', '→', '，', '、'];
 const AFTER_NUMBER: [char; 3] = ['.', ')', ':'];
-const RESULTS: [&str; 19] = [
-    "1-0",
-    "0-1",
-    "1:0",
-    "0:1",
-    "1/2-1/2",
-    "1/2",
-    "½-½",
-    "0.5-0.5",
-    "*",
-    "draw",
-    "resign",
-    "resigns",
-    "black wins",
-    "white wins",
-    "black won",
-    "white won",
-    "黑胜",
-    "白胜",
-    "和棋",
-];
+/// What ends a game without naming a winner.
+const OPEN_RESULTS: [&str; 3] = ["*", "resign", "resigns"];
 
 pub fn read(text: &str, options: ReadOptions, tree: TreeBuilder) -> Result<GameTree> {
     let (layout, game) = (Layout::of(text), Alternating { tree, points: Vec::new() });
@@ -192,10 +174,12 @@ fn split_number(word: &str) -> (Option<usize>, &str) {
 fn split_result(line: &str) -> (&str, &str) {
     let line = line.trim_end();
     let is_result = |text: &str| {
-        let text = text.trim_matches(['(', ')', '.']);
+        let text = text.trim_matches(PUNCTUATION);
         let is_sgfs = matches!(text.as_bytes(), [b'B' | b'W' | b'b' | b'w', b'+', how @ ..]
             if how.iter().all(u8::is_ascii_alphabetic) || how.iter().all(u8::is_ascii_digit));
-        is_sgfs || RESULTS.iter().any(|result| result.eq_ignore_ascii_case(text))
+        is_sgfs
+            || GameResult::by_word(text).is_some()
+            || OPEN_RESULTS.iter().any(|result| result.eq_ignore_ascii_case(text))
     };
     let word_starts = line.rmatch_indices([' ', '\t', ',', ';']).map(|(at, _)| at + 1).chain([0]);
     let start = word_starts.take(2).find(|&at| is_result(&line[at..]));

@@ -1,26 +1,28 @@
 //! Which lines of a tree reach a position, and how they go on.
 
-use std::iter;
+use std::{collections::BTreeMap, iter};
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
 
-use super::browse::{children, first_line, games};
+use super::browse::{children, first_line, games, numbered_games};
 use crate::{
     formats::{
         ReadOptions, Record,
         properties::{self, letters, moves_of},
         tree::{GameTree, NodeId, TreeNode, at_line},
     },
-    game::{Colour, Move, Point, Symmetry},
+    game::{self, Colour, Move, Point, Symmetry},
 };
 
 /// What follows a position.
-pub struct Branches<'a> {
-    pub all: Vec<Branch<'a>>,
+pub struct Branches<B> {
+    pub all: Vec<B>,
     /// How many of their lines reach it turned, mirrored or by another order of moves.
     pub turned: usize,
     /// The first damaged move that was met on the way. What follows it is not counted.
     pub fault: Option<Error>,
+    /// Why there are none, if no line reaches the position.
+    pub miss: Option<Error>,
 }
 
 /// A way on from a position. Lines that take the same one are counted together.
@@ -28,6 +30,8 @@ pub struct Branch<'a> {
     /// `None` for the lines that end here.
     pub next: Option<Move>,
     pub lines: usize,
+    /// The roots of the games whose main line takes it.
+    pub games: Vec<NodeId>,
     /// These two are of its first line.
     pub label: Option<&'a str>,
     pub node: TreeNode<'a>,
@@ -37,6 +41,8 @@ pub struct Branch<'a> {
 struct Arrival {
     id: NodeId,
     parent: NodeId,
+    /// The root, if this is a game's main line.
+    game: Option<NodeId>,
     size: u8,
     /// As the file has it, with rows as the user counts them.
     next: Option<Move>,
@@ -49,6 +55,23 @@ struct Arrival {
 /// In the order of [`Symmetry::ALL`].
 type Symmetries = [bool; Symmetry::ALL.len()];
 const ONLY_IDENTITY: Symmetries = [true, false, false, false, false, false, false, false];
+
+/// Each move with its side, in an order that does not depend on theirs.
+type Stones = Vec<(usize, Option<Point>)>;
+
+/// A node that a walk has yet to visit.
+#[derive(Clone, Copy)]
+struct Visit {
+    id: NodeId,
+    parent: NodeId,
+    /// How many moves its line has before it.
+    before: usize,
+    /// The images of the position that the line can then still become.
+    symmetries: Symmetries,
+    /// Only the very moves that were asked for will do.
+    is_literal: bool,
+    is_main_line: bool,
+}
 
 /// What a walk through the games has found.
 #[derive(Default)]
@@ -68,16 +91,29 @@ pub fn branches<'a>(
     tree: &'a GameTree,
     path: &[Option<Point>],
     options: ReadOptions,
-) -> Result<Branches<'a>> {
-    let mut walk = Walk::of(tree, path, options)?;
+) -> Result<Branches<Branch<'a>>> {
+    let roots = numbered_games(tree, options)?.map(|(_, root)| root);
+    let mut branches = branches_among(tree, roots, path, options);
+    branches.miss.take().map_or(Ok(branches), Err)
+}
+
+/// The same, in the games with these roots.
+pub(super) fn branches_among<'a>(
+    tree: &'a GameTree,
+    roots: impl Iterator<Item = NodeId>,
+    path: &[Option<Point>],
+    options: ReadOptions,
+) -> Branches<Branch<'a>> {
+    let mut walk = Walk::of(tree, roots, path, options);
     if walk.arrivals.is_empty() {
-        return Err(walk.failure(path, options));
+        let miss = Some(walk.failure(path, options));
+        return Branches { all: Vec::new(), turned: 0, fault: None, miss };
     }
     // So a move is named as the file has it, wherever the file has the moves that were asked for.
     walk.arrivals.sort_by_key(|arrival| !arrival.is_exact);
-    let is_one_game = tree.among[0] == 1 || options.game.is_some();
+    let is_one_game = is_one_game(tree, options);
     let (mut all, mut turned) = (Vec::<Branch>::new(), 0);
-    for Arrival { id, parent, size, next, is_exact, symmetries } in walk.arrivals {
+    for Arrival { id, parent, game, size, next, is_exact, symmetries } in walk.arrivals {
         let node = tree.node(id);
         let subtree = id..id + node.subtree_length;
         let lines = subtree.filter(|&id| tree.node(id).subtree_length == 1).count();
@@ -89,15 +125,24 @@ pub fn branches<'a>(
             next.map(|played| Move { point: played.point.map(back), ..played })
         }));
         match names.iter().find_map(|&name| all.iter().position(|known| known.next == name)) {
-            Some(known) => all[known].lines += lines,
+            Some(known) => {
+                all[known].lines += lines;
+                all[known].games.extend(game);
+            }
             None => {
                 let point = next.and_then(|it| it.point).map(|it| options.rows.turn(it, size));
                 let label = point.and_then(|point| label(tree.node(parent), point));
-                all.push(Branch { next: names[0], lines, label, node });
+                all.push(Branch {
+                    next: names[0],
+                    lines,
+                    games: Vec::from_iter(game),
+                    label,
+                    node,
+                });
             }
         }
     }
-    Ok(Branches { all, turned, fault: walk.fault })
+    Branches { all, turned, fault: walk.fault, miss: None }
 }
 
 /// The first line that starts with the very moves of `path`, to its end.
@@ -106,7 +151,7 @@ pub fn line_through(
     path: &[Option<Point>],
     options: ReadOptions,
 ) -> Result<Record> {
-    let walk = Walk::of(tree, path, options)?;
+    let walk = Walk::of(tree, numbered_games(tree, options)?.map(|(_, root)| root), path, options);
     let Some(target) = walk.arrivals.iter().find(|it| it.is_exact).map(|it| it.id) else {
         return Err(walk.failure(path, options));
     };
@@ -118,33 +163,37 @@ pub fn line_through(
 }
 
 impl Walk {
-    fn of(tree: &GameTree, path: &[Option<Point>], options: ReadOptions) -> Result<Self> {
-        let (number, count) = (options.game.unwrap_or(0) as usize, tree.among[0]);
-        ensure!(number <= count, "there is no game {number}, only {count}");
-        let mut walk = Self::default();
-        for (_, root) in (1..).zip(games(tree)).filter(|&(game, _)| number == 0 || game == number) {
-            walk.add_game(tree, root, path, options);
+    fn of(
+        tree: &GameTree,
+        roots: impl Iterator<Item = NodeId>,
+        path: &[Option<Point>],
+        options: ReadOptions,
+    ) -> Self {
+        let (mut walk, mut images_by_size) = (Self::default(), BTreeMap::new());
+        for root in roots {
+            let size = size(tree, root, options);
+            let turned = |by| stones(path.iter().map(|point| point.map(|it| image(it, by, size))));
+            let images = images_by_size.entry(size).or_insert_with(|| Symmetry::ALL.map(turned));
+            walk.add_game(tree, (root, size), path, images, options);
         }
-        Ok(walk)
+        walk
     }
 
+    /// `images` are those of the position after `path`, on a board of this size.
     fn add_game(
         &mut self,
         tree: &GameTree,
-        root: NodeId,
+        (root, size): (NodeId, u8),
         path: &[Option<Point>],
+        images: &[Stones; Symmetry::ALL.len()],
         options: ReadOptions,
     ) {
-        let size = size(tree, root, options);
-        let images = Symmetry::ALL.map(|symmetry| {
-            let turned = path.iter().map(|point| point.map(|it| image(it, symmetry, size)));
-            stones(turned)
-        });
-        // The nodes still to visit, each with its parent, the length of `line` before it, the
-        // images of the position that `line` could then still become, and whether only the very
-        // moves of `path` will do.
-        let (mut pending, mut line) = (vec![(root, root, 0, [true; 8], false)], Vec::new());
-        while let Some((id, parent, before, mut symmetries, mut is_literal)) = pending.pop() {
+        let (symmetries, is_literal, is_main_line) = ([true; 8], false, true);
+        let first =
+            Visit { id: root, parent: root, before: 0, symmetries, is_literal, is_main_line };
+        let (mut pending, mut line) = (vec![first], Vec::new());
+        while let Some(visit) = pending.pop() {
+            let Visit { id, parent, before, mut symmetries, mut is_literal, is_main_line } = visit;
             let node = tree.node(id);
             let moves = match at_line(moves_of(node, size), node.line) {
                 Ok(moves) => moves,
@@ -161,7 +210,7 @@ impl Walk {
             for played in moves.by_ref().take(path.len() - before) {
                 is_literal |= played.colour != Colour::BOTH[line.len() % 2];
                 let stone = (line.len() % 2, played.point);
-                for (fits, image) in symmetries.iter_mut().zip(&images) {
+                for (fits, image) in symmetries.iter_mut().zip(images) {
                     *fits = *fits && image.binary_search(&stone).is_ok();
                 }
                 line.push(played.point);
@@ -176,21 +225,37 @@ impl Walk {
                 continue;
             } else if next.is_none() && node.subtree_length > 1 {
                 let first = pending.len();
-                pending.extend(
-                    children(tree, id).map(|child| (child, id, line.len(), symmetries, is_literal)),
-                );
+                pending.extend(children(tree, id).map(|child| {
+                    let is_main_line = is_main_line && child == id + 1;
+                    Visit {
+                        id: child,
+                        parent: id,
+                        before: line.len(),
+                        symmetries,
+                        is_literal,
+                        is_main_line,
+                    }
+                }));
                 pending[first..].reverse();
             } else if line.len() == path.len() {
                 // A line that repeats a point or a pass has come this far without all the stones.
                 let own = stones(line.iter().copied());
-                symmetries.iter_mut().zip(&images).for_each(|(fits, image)| *fits &= *image == own);
-                if symmetries.contains(&true) {
-                    if self.arrivals.is_empty() {
-                        self.first_line.clone_from(&line);
-                    }
-                    let is_exact = same == path.len();
-                    self.arrivals.push(Arrival { id, parent, size, next, is_exact, symmetries });
+                symmetries.iter_mut().zip(images).for_each(|(fits, image)| *fits &= *image == own);
+                if !symmetries.contains(&true) {
+                    continue;
                 }
+                // One tree is shown as it is written, even if its size is not known.
+                let checked = next.and_then(|it| it.point).filter(|_| !is_one_game(tree, options));
+                let verdict = checked.map_or(Ok(()), |point| require_free(point, &line, size));
+                if let Err(fault) = at_line(verdict, node.line) {
+                    self.fault.get_or_insert(fault);
+                    continue;
+                }
+                if self.arrivals.is_empty() {
+                    self.first_line.clone_from(&line);
+                }
+                let (game, is_exact) = (is_main_line.then_some(root), same == path.len());
+                self.arrivals.push(Arrival { id, parent, game, size, next, is_exact, symmetries });
             }
         }
     }
@@ -214,6 +279,16 @@ impl Walk {
     }
 }
 
+fn require_free(point: Point, line: &[Option<Point>], size: u8) -> Result<()> {
+    ensure!(point.x.max(point.y) < size, game::Error::OffBoard(point));
+    ensure!(!line.contains(&Some(point)), game::Error::Occupied(point));
+    Ok(())
+}
+
+fn is_one_game(tree: &GameTree, options: ReadOptions) -> bool {
+    tree.among[0] == 1 || options.game.is_some()
+}
+
 fn chosen(symmetries: Symmetries) -> impl Iterator<Item = Symmetry> {
     Symmetry::ALL.into_iter().zip(symmetries).filter_map(|(it, is_in)| is_in.then_some(it))
 }
@@ -223,8 +298,7 @@ fn image(point: Point, symmetry: Symmetry, size: u8) -> Point {
     if point.x.max(point.y) < size { symmetry.apply(point, size) } else { point }
 }
 
-/// Each move with its side, in an order that does not depend on theirs.
-fn stones(moves: impl Iterator<Item = Option<Point>>) -> Vec<(usize, Option<Point>)> {
+fn stones(moves: impl Iterator<Item = Option<Point>>) -> Stones {
     let mut stones = Vec::from_iter([0, 1].into_iter().cycle().zip(moves));
     stones.sort_unstable();
     stones

@@ -32,8 +32,24 @@ pub fn games(tree: &GameTree) -> impl Iterator<Item = NodeId> {
     iter::successors(Some(0).filter(exists), move |id| next(id).filter(exists))
 }
 
+/// The root of the game that `options` choose, or else of each, with its number.
+pub(super) fn numbered_games(
+    tree: &GameTree,
+    options: ReadOptions,
+) -> Result<impl Iterator<Item = (usize, NodeId)>> {
+    let (chosen, count) = (options.game.unwrap_or(0) as usize, tree.among[0]);
+    ensure!(chosen <= count, "there is no game {chosen}, only {count}");
+    Ok((1..).zip(games(tree)).filter(move |&(number, _)| chosen == 0 || number == chosen))
+}
+
 pub(super) fn first_line(tree: &GameTree, root: NodeId) -> impl Iterator<Item = TreeNode<'_>> {
-    iter::successors(Some(root), |&id| children(tree, id).next()).map(|id| tree.node(id))
+    // A node's first child comes right after it.
+    let mut next = Some(root);
+    iter::from_fn(move || {
+        let node = tree.node(next?);
+        next = next.filter(|_| node.subtree_length > 1).map(|id| id + 1);
+        Some(node)
+    })
 }
 
 /// The first line of a game.

@@ -55,7 +55,8 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<()> {
     let (settings, warning) = PreferencesFile::open();
-    let rule = options.rule.or(options.opening.map(OpeningRule::usual_rule)).or(options.start.rule());
+    let rule =
+        options.rule.or(options.opening.map(OpeningRule::usual_rule)).or(options.start.rule());
     let variant = Variant { rule: rule.unwrap_or(settings.values.rule), size: options.size };
     let mut game = new_game(variant, options.opening)?;
     let rows = options.rows.rows.or(settings.values.rows).unwrap_or_default();

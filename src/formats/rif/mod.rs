@@ -2,14 +2,13 @@
 //!
 //! Only XML's own five entities are known, so none that a file declares is ever expanded.
 
+mod xml;
+
 use std::collections::HashMap;
 
-use anyhow::{Context, Result, bail, ensure};
-use quick_xml::{
-    Reader, XmlVersion,
-    escape::unescape,
-    events::{BytesStart, Event},
-};
+use anyhow::Result;
+use quick_xml::{Reader, events::Event};
+use xml::{Element, GAME, each_row};
 
 use super::{
     Encoding,
@@ -29,9 +28,6 @@ const TABLES: [&str; 4] = ["rule", "opening", "player", "tournament"];
 /// Far above any real name. Each game gets a copy of the names that it refers to, so without a
 /// bound the tree would grow with the square of the file.
 const MAX_NAME_BYTES: usize = 256;
-
-/// Its attributes, and the text of its `move` and `info`.
-type Element = HashMap<String, String>;
 
 /// What games need of a row that they refer to.
 #[derive(Default)]
@@ -67,29 +63,33 @@ pub fn encoding(bytes: &[u8]) -> Option<Encoding> {
 pub fn read(text: &str, mut tree: TreeBuilder) -> Result<GameTree> {
     // The tables may come in any order, and games are too many to hold.
     let mut tables = Tables::default();
-    each_row(text, &TABLES, |table, line, element| {
-        let row = Row::of(table, &element, |text| {
+    each_row(text, &TABLES, |line, element| {
+        // A damaged game is told of when the games are read.
+        let Ok(element) = element else { return Ok(()) };
+        let row = Row::of(element, |text| {
             let kept = &text[..text.floor_char_boundary(MAX_NAME_BYTES)];
             if kept.len() < text.len() {
                 tree.mention(line, || format!("{} is cut to {MAX_NAME_BYTES} bytes", quoted(text)));
             }
             kept.into()
         });
-        let place = TABLES.iter().position(|name| *name == table).expect("it was asked for");
-        tables[place].insert(value(&element, "id").into(), row);
+        let place = TABLES.iter().position(|name| *name == element.name).expect("it was asked for");
+        tables[place].insert(element.value("id").into(), row);
         Ok(())
     })?;
-    each_row(text, &["game"], |_, line, game| add_game(&mut tree, line, &game, &tables))?;
+    each_row(text, &[GAME], |line, game| match game {
+        Ok(game) => add_game(&mut tree, line, game, &tables),
+        Err(damage) => {
+            tree.note(line, || format!("a game is left out, since its XML is damaged: {damage}"));
+            Ok(())
+        }
+    })?;
     tree.finish()
 }
 
-fn value<'a>(element: &'a Element, key: &str) -> &'a str {
-    element.get(key).map_or("", |value| value.trim())
-}
-
 impl Row {
-    fn of(table: &str, element: &Element, mut bounded: impl FnMut(&str) -> Box<str>) -> Self {
-        let own = |key| value(element, key);
+    fn of(element: &Element, mut bounded: impl FnMut(&str) -> Box<str>) -> Self {
+        let (table, own) = (element.name, |key| element.value(key));
         let name = bounded([own("name"), own("surname")].join(" ").trim());
         let detail = bounded(own(if table == "player" { "native_name" } else { "start" }));
         let name = match table {
@@ -114,7 +114,7 @@ fn rule_by_category(category: &str, name: &str) -> String {
 }
 
 fn add_game(tree: &mut TreeBuilder, line: u32, game: &Element, tables: &Tables) -> Result<()> {
-    let (own, none) = (|key| value(game, key), Row::default());
+    let (own, none) = (|key| game.value(key), Row::default());
     let [rules, openings, players, tournaments] = tables;
     let [black, white] = ["black", "white"].map(|key| players.get(own(key)).unwrap_or(&none));
     let tournament = tournaments.get(own("tournament")).unwrap_or(&none);
@@ -156,67 +156,4 @@ fn add_game(tree: &mut TreeBuilder, line: u32, game: &Element, tables: &Tables) 
     }
     tree.close();
     Ok(())
-}
-
-/// Calls `take` with the name, the line and the contents of each element that is `wanted`.
-fn each_row(
-    text: &str,
-    wanted: &[&str],
-    mut take: impl FnMut(&str, u32, Element) -> Result<()>,
-) -> Result<()> {
-    let mut reader = Reader::from_str(text);
-    reader.config_mut().expand_empty_elements = true;
-    reader.config_mut().allow_dangling_amp = true;
-    let (mut line, mut counted, mut depth) = (1, 0, 0);
-    let mut open: Option<(u32, Element)> = None;
-    let mut step = |line: u32, reader: &mut Reader<&[u8]>| {
-        match reader.read_event()? {
-            Event::Start(tag) => {
-                let name = tag.name().into_inner();
-                let is_known = depth > 0 || name == "database";
-                ensure!(is_known, "it is XML of the kind {}, not a .rif database", quoted(name));
-                if let Some((_, row)) = open.as_mut().filter(|_| ["move", "info"].contains(&name)) {
-                    row.insert(name.into(), content(&reader.read_text(tag.name())?));
-                    return Ok(true);
-                } else if wanted.contains(&name) {
-                    open = Some((line, attributes(&tag)?));
-                }
-                depth += 1;
-            }
-            Event::End(tag) => {
-                let name = tag.name().into_inner();
-                if let Some((line, row)) = open.take_if(|_| wanted.contains(&name)) {
-                    take(name, line, row)?;
-                }
-                depth -= 1;
-            }
-            Event::Eof if depth > 0 => bail!("the file ends before </database>"),
-            Event::Eof => return Ok(false),
-            _ => {}
-        }
-        Ok(true)
-    };
-    while step(line, &mut reader).with_context(|| format!("line {line}"))? {
-        let end = text.len().min(reader.buffer_position().try_into()?);
-        line += text.as_bytes()[counted..end].iter().filter(|&&byte| byte == b'\n').count() as u32;
-        counted = end;
-    }
-    Ok(())
-}
-
-/// People's comments hold a bare `&` or HTML's entities. Such a text stays as it is written.
-fn content(raw: &str) -> String {
-    let literal = raw.trim().strip_prefix("<![CDATA[").and_then(|it| it.strip_suffix("]]>"));
-    literal.map_or_else(|| unescape(raw).unwrap_or(raw.into()).into(), str::to_owned)
-}
-
-fn attributes(tag: &BytesStart) -> Result<Element> {
-    let mut row = Element::new();
-    for attribute in tag.attributes().with_checks(false) {
-        let attribute = attribute?;
-        let value =
-            attribute.normalized_value(XmlVersion::Implicit1_0).unwrap_or(attribute.value.clone());
-        row.insert(attribute.key.into_inner().into(), value.into());
-    }
-    Ok(row)
 }
