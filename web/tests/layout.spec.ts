@@ -56,4 +56,18 @@ test.describe("on a phone", () => {
     await expect(page.locator("span.remark").first()).toBeInViewport(WHOLLY);
     await expect(board).toBeInViewport(WHOLLY);
   });
+
+  test("a message covers neither the board nor the tools", async ({ user, page }) => {
+    await user.study();
+    await user.pick("File");
+    await user.opens("bare.txt", "h8i9");
+    await user.sees("it names no rule");
+    const top = await page.locator(".notice").evaluate((it) => it.getBoundingClientRect().top);
+    const panel = page.locator(".study .panel");
+    expect(await panel.evaluate((it) => it.getBoundingClientRect().bottom)).toBeLessThanOrEqual(
+      top,
+    );
+    for (const part of [page.locator(".board"), page.locator(".notice"), user.button("Back")])
+      await expect(part).toBeInViewport(WHOLLY);
+  });
 });
