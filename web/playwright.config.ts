@@ -4,7 +4,7 @@ import { launchOptions } from "./tests/browser.ts";
 // The limits are only there to end a test that hangs. None is about speed.
 export default defineConfig({
   testDir: "tests",
-  testIgnore: "others/**",
+  testIgnore: ["others/**", "package/**"],
   workers: 1,
   forbidOnly: true,
   timeout: 240_000,

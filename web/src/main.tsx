@@ -17,7 +17,8 @@ import { guardDoubleClicks } from "./ui/doubleClicks.ts";
 import "./styles/index.css";
 
 async function start(): Promise<void> {
-  await Promise.all([loadEngine(), tryToStore(database, database)]);
+  const engine = document.getElementById("engine")?.textContent ?? "";
+  await Promise.all([loadEngine(engine), tryToStore(database, database)]);
   await loadCatalogue();
   await restoreSettings();
   await Promise.all([startStudy(), startPlay(), startPuzzles()]);

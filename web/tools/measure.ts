@@ -2,10 +2,10 @@
 //
 //   npm run measure -- ../target/release/pbrain-shisan
 
-import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { chromium, type Page } from "@playwright/test";
 import { launchOptions, PAGE } from "../tests/browser.ts";
+import { benchNodes, nativeBench, printMedian, printSpeeds, repeat } from "./figures.ts";
 
 const ROUNDS = 7;
 const BENCHES = 15;
@@ -30,17 +30,6 @@ if (!brain) throw new Error("name a native pbrain-shisan of the same engine");
 
 const browser = await chromium.launch(launchOptions);
 const session = await browser.newBrowserCDPSession();
-
-function printMedian(what: string, values: number[]): void {
-  const sorted = values.toSorted((a, b) => a - b).map((it) => it.toFixed(it < 10 ? 2 : 0));
-  console.log(`${what}: median ${sorted[sorted.length >> 1]} of ${sorted.join(" ")}`);
-}
-
-async function repeat<T>(count: number, measure: () => Promise<T>): Promise<T[]> {
-  const values = [];
-  while (values.length < count) values.push(await measure());
-  return values;
-}
 
 const read = (path: string) => readFileSync(path, "utf8");
 const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
@@ -73,18 +62,13 @@ async function startUp(): Promise<{ ms: number; busy: number }> {
 
 /** By processor time, so that other work on the machine counts for neither. */
 async function speeds(page: Page, brain: string): Promise<{ web: number; native: number }> {
-  const nodes = (output: string) => Number(/nodes: (\d+)/.exec(output)?.[1]);
   const result = page.getByLabel("Benchmark");
   const before = await workerSeconds();
   await press(page, "Measure its speed");
   // The last result stays for a frame, so it cannot tell that this run has ended.
   await page.getByRole("button", { name: "Measure its speed", disabled: false }).waitFor();
-  const web = nodes(await result.innerText()) / ((await workerSeconds()) - before);
-
-  const timed = 'TIMEFORMAT="%3U %3S"; { time "$0" --cpu avx2 bench; } 2>&1';
-  const output = `${execFileSync("bash", ["-c", timed, brain])}`.trim();
-  const [user = 0, system = 0] = (output.split("\n").at(-1) ?? "").split(" ").map(Number);
-  return { web, native: nodes(output) / (user + system) };
+  const web = benchNodes(await result.innerText()) / ((await workerSeconds()) - before);
+  return { web, native: nativeBench(brain).native };
 }
 
 /** From each "stop" to the end of its search, as the page sees them. */
@@ -135,19 +119,7 @@ printMedian(
 const page = await browser.newPage();
 await page.addInitScript(WATCH_STOPS);
 await page.goto(`${PAGE}#learn`);
-const rounds = await repeat(BENCHES, () => speeds(page, brain));
-printMedian(
-  "thousand nodes/s in the page",
-  rounds.map(({ web }) => web / 1000),
-);
-printMedian(
-  "thousand nodes/s natively",
-  rounds.map(({ native }) => native / 1000),
-);
-printMedian(
-  "their ratio",
-  rounds.map(({ web, native }) => web / native),
-);
+printSpeeds(await repeat(BENCHES, () => speeds(page, brain)));
 
 await work(page);
 const stops = await page.evaluate<number[]>("stops");

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use shisan::{
-    Colour, Move, Point, Position, Rule, Verdict,
+    Colour, Move, Point, Position, Rule,
     internals::{StandardOpening, Variant, formats::Record},
     toolkit::play::outcome_in_words,
 };
@@ -79,17 +79,14 @@ impl BoardView {
     pub fn of(record: &Record) -> Result<Self> {
         let (game, position) = (record.game()?, record.position(record.moves.len())?);
         let outcome = game.outcome().map(|it| outcome_in_words(it, |colour| colour.to_string()));
-        let foul = |point| match position.judge(point) {
-            Ok(Verdict::Forbidden(foul)) if outcome.is_none() => Some((point, foul.to_string())),
-            _ => None,
-        };
+        let forbidden = game.forbidden_points().filter(|_| outcome.is_none());
         let standard = StandardOpening::of(&game).filter(|_| position.rule() == Rule::Renju);
         Ok(Self {
             opening_name: standard.map(|it| format!("{} {}", it.number(), it.name())),
             line: Line::of(record),
             to_move: position.to_move(),
             winning: game.winning_stones(),
-            forbidden: position.points().filter_map(foul).collect(),
+            forbidden: forbidden.map(|(point, foul)| (point, foul.to_string())).collect(),
             outcome,
         })
     }

@@ -7,7 +7,13 @@ use shisan::{
 };
 use tsify::Tsify;
 
-use crate::{board::Line, play::GameState};
+use crate::{
+    board::Line,
+    package::searches::{
+        MoveReports, SearchRequest, SolveReport, SolveRequest, VerifyReport, VerifyRequest,
+    },
+    play::GameState,
+};
 
 #[derive(Deserialize, Tsify)]
 #[serde(tag = "kind", rename_all = "camelCase")]
@@ -38,6 +44,17 @@ pub enum Job {
         line: Line,
     },
     Bench,
+    /// The rest are the package's.
+    Search {
+        request: SearchRequest,
+    },
+    Settle {
+        request: SolveRequest,
+    },
+    Verify {
+        request: VerifyRequest,
+    },
+    Clear,
 }
 
 #[derive(Serialize, Tsify)]
@@ -56,6 +73,7 @@ pub enum Progress {
     Review(f64),
     /// The positions searched.
     Solve(u64),
+    Search(MoveReports),
 }
 
 #[derive(Serialize, Tsify)]
@@ -69,6 +87,10 @@ pub enum Done {
     Prove(String),
     Defend(Defence),
     Bench(Vec<String>),
+    Search(MoveReports),
+    Settle(SolveReport),
+    Verify(VerifyReport),
+    Clear(()),
 }
 
 #[derive(Serialize, Tsify)]

@@ -1,12 +1,15 @@
-//! Shisan's library as the page calls it. This crate only converts: see `docs/web.md`.
+//! Shisan's library as the page and the npm package call it. This crate only converts: see
+//! `docs/web.md`.
 //!
 //! The page runs it twice, each in a worker. The [`ui_worker`] answers at once and holds the study.
-//! The [`search_worker`] does all that takes time. Points always count rows from the top, also in
-//! sentences.
+//! The [`search_worker`] does all that takes time. The page's points always count rows from the top,
+//! also in sentences. The [`package`] runs it on the caller's thread, and in search workers.
 
 mod board;
+mod convert;
 mod host;
 mod jobs;
+mod package;
 mod play;
 mod search_worker;
 mod source;

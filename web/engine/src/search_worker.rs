@@ -20,12 +20,12 @@ use wasm_bindgen::prelude::*;
 
 use crate::{
     board::Line,
+    convert::read,
     host,
     jobs::{
         Analysis, Decision, Defence, Done, Hint, Job, Progress, ReviewedMove, SearchResponse,
         Solved,
     },
-    ui_worker::read,
 };
 
 /// A module's memory never shrinks, so these two add up.
@@ -120,6 +120,16 @@ impl SearchWorker {
                 let mut lines = Vec::new();
                 bench(1, |line| lines.push(line.to_string()))?;
                 Done::Bench(lines)
+            }
+            Job::Search { request } => {
+                let on_progress = |reports| progress(Progress::Search(reports));
+                Done::Search(request.run(&mut self.engine, stop, on_progress)?)
+            }
+            Job::Settle { request } => Done::Settle(request.run(stop)?),
+            Job::Verify { request } => Done::Verify(request.run(stop)?),
+            Job::Clear => {
+                self.engine.clear();
+                Done::Clear(())
             }
         })
     }

@@ -64,15 +64,29 @@ pub struct OpenOptions {
     size: Option<u8>,
     #[tsify(optional)]
     encoding: Option<String>,
+    #[tsify(optional)]
+    game: Option<u32>,
+    #[tsify(optional)]
+    variation: Option<u32>,
     /// How errors and notes name points.
     rows: Rows,
 }
 
+impl TryFrom<OpenOptions> for ReadOptions {
+    type Error = anyhow::Error;
+
+    fn try_from(given: OpenOptions) -> Result<Self> {
+        let mut options = Self::default();
+        (options.rule, options.size, options.rows) = (given.rule, given.size, given.rows);
+        (options.game, options.variation) = (given.game, given.variation);
+        options.encoding = given.encoding.map(|label| label.parse()).transpose()?;
+        Ok(options)
+    }
+}
+
 impl OpenOptions {
     pub fn read(self, file: Vec<u8>, assumed: Rule) -> Result<NewStudy> {
-        let mut options = ReadOptions::default();
-        (options.rule, options.size, options.rows) = (self.rule, self.size, self.rows);
-        options.encoding = self.encoding.map(|label| label.parse()).transpose()?;
+        let options = self.try_into()?;
         Study::open(file, options, assumed).map(|(study, notes)| NewStudy::of(&study, notes))
     }
 }

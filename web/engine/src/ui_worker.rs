@@ -1,7 +1,7 @@
 //! The calls that need no search.
 
 use anyhow::{Context, Result};
-use serde::{Serialize, de::DeserializeOwned};
+use serde::Serialize;
 use shisan::{
     Rule,
     internals::{
@@ -19,12 +19,11 @@ use wasm_bindgen::prelude::*;
 
 use crate::{
     board::{BoardView, Line},
+    convert::{JsResult, js_error, read, reply},
     play::{self, GameState, PlayCommand, PlayView},
     source::{NewStudy, OpenOptions, Source},
     study::{Chunks, OpenStudy, ReviewedLines, StudyCommand, StudyView},
 };
-
-type JsResult<T> = Result<Ts<T>, JsError>;
 
 /// What there is to choose from.
 #[derive(Serialize, Tsify)]
@@ -156,17 +155,4 @@ impl UiWorker {
             Ok(Saved { bytes, notes })
         })
     }
-}
-
-/// Values are read inside the call, since a failure at its boundary would leak.
-pub fn read<T: Tsify<JsType: Clone> + DeserializeOwned>(value: Ts<T>) -> Result<T> {
-    T::from_js(value.js_value()).map_err(|error| anyhow::anyhow!("{error}"))
-}
-
-fn reply<T: Tsify + Serialize>(work: impl FnOnce() -> Result<T>) -> JsResult<T> {
-    Ok(work().map_err(js_error)?.into_ts()?)
-}
-
-fn js_error(error: anyhow::Error) -> JsError {
-    JsError::new(&format!("{error:#}"))
 }

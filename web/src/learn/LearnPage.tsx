@@ -1,5 +1,6 @@
 import { Benchmark } from "./Benchmark.tsx";
 import { Diagram } from "./Diagram.tsx";
+import { Licences } from "./Licences.tsx";
 import { FOULS, KEYS, type Lesson, OPENINGS, RULES, SHAPES } from "./lessons.ts";
 
 function Lessons({ lessons }: { lessons: Lesson[] }) {
@@ -71,6 +72,7 @@ export function LearnPage() {
         MIT licence.
       </p>
       <Benchmark />
+      <Licences />
     </main>
   );
 }
