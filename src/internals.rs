@@ -7,6 +7,7 @@ pub use crate::{
     engine::{
         api::{
             Prediction, custom_engine, labelled_search, predict, search_on_node_clock, strategy,
+            threads_for,
         },
         nnue::{Evaluator, HotCells, Network, Pivots, Tiling, Weights, features},
         patterns::{Board, Cell, CellSet, Pattern, View, views},
@@ -14,8 +15,8 @@ pub use crate::{
         threats::{StaticTactics, defences, legal_defences, static_tactics, vcf},
     },
     game::{
-        Action, MAX_OFFERS, OpeningRule, Rows, SIZES, Seat, SeatedGame, StandardOpening, Step,
-        Symmetry, Variant, casual, written,
+        Action, CanonicalKey, MAX_OFFERS, OpeningRule, Rows, SIZES, Seat, SeatedGame,
+        StandardOpening, Step, Symmetry, Variant, casual, written,
     },
     platform::{
         Cpu,

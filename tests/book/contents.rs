@@ -12,7 +12,7 @@ use shisan::{
 use crate::{Folder, after, position};
 
 /// Says what the test wants of a move. Only the engine can make a report at all.
-fn report(line: &str, assessment: Assessment, depth: u32) -> Report {
+pub fn report(line: &str, assessment: Assessment, depth: u32) -> Report {
     let mut limits = Limits::default();
     limits.nodes = Some(1);
     let mut report = Engine::new().search(&after("h8"), &limits).unwrap();

@@ -4,8 +4,10 @@ mod commands;
 mod contents;
 mod deep;
 mod exchange;
+mod migration;
 mod model;
 mod safety;
+mod values;
 
 use std::{
     fs,

@@ -54,7 +54,7 @@ fn least(position: &Position) -> (Class, Symmetry) {
     Symmetry::ALL.map(image).into_iter().min_by(|a, b| a.0.cmp(&b.0)).unwrap()
 }
 
-fn next(position: &Position, point: Option<Point>) -> Position {
+pub fn next(position: &Position, point: Option<Point>) -> Position {
     let mut next = position.clone();
     point.inspect(|&it| next.place(it, position.to_move()).unwrap());
     next.set_to_move(!position.to_move());

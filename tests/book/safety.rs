@@ -9,49 +9,34 @@ use std::{
 };
 
 use rusqlite::Connection;
-use serde_json::json;
 use shisan::toolkit::book::{Access, Book};
 
 use crate::{Folder, OPEN_THREE, after, assert_has, open};
 
 const VERSION_1: &[u8] = include_bytes!("../data/book-v1.db");
 
-fn with_sample() -> Folder {
+pub fn with_sample() -> Folder {
     let folder = Folder::new();
     folder.write("a.db", VERSION_1);
     folder
 }
 
-fn sql(folder: &Folder, name: &str, statements: &str) -> Connection {
+pub fn sql(folder: &Folder, name: &str, statements: &str) -> Connection {
     let connection = Connection::open(folder.path(name)).unwrap();
     connection.execute_batch(statements).unwrap();
     connection
 }
 
 #[test]
-fn a_book_of_version_1_is_read_and_added_to() {
-    let folder = with_sample();
-    let shown = folder.json("book show h8i7k8 --rule renju --book a.db");
-    assert_eq!(
-        shown,
-        serde_json::from_str::<serde_json::Value>(include_str!("../data/book-v1.json")).unwrap()
-    );
-    let solved = folder.json(&format!("solve {OPEN_THREE} --book a.db"));
-    assert_eq!([&solved["from_book"], &solved["line"][0]], [&json!(true), &json!("g8")]);
-    folder.run("analyze h8i7k8 --rule renju --depth 2 --book a.db");
-    assert_has(&folder.run("book merge a.db --book b.db"), "is merged");
-}
-
-#[test]
 fn a_file_that_is_no_book_of_ours_is_named_and_left_as_it_is() {
     let folder = with_sample();
-    sql(&folder, "a.db", "PRAGMA user_version = 2");
+    sql(&folder, "a.db", "PRAGMA user_version = 3");
     sql(&folder, "other.db", "CREATE TABLE positions (x)");
     folder.write("byte", "x");
     folder.write("text", "h8i9\n".repeat(1000));
     folder.write("cut.db", &VERSION_1[..VERSION_1.len() / 2]);
     for (name, cause) in [
-        ("a.db", "it is of version 2, and this release knows 1"),
+        ("a.db", "it is of version 3, and this release knows 2"),
         ("other.db", "it is not a Shisan book"),
         ("byte", "it is not a Shisan book"),
         ("text", "it is not a Shisan book"),
@@ -115,6 +100,8 @@ fn two_processes_make_one_book_and_lose_none_of_each_others_moves() {
 #[test]
 fn while_another_writes_reading_goes_on_and_writing_waits_only_so_long() {
     let folder = with_sample();
+    // The migration is a write.
+    drop(folder.book("a.db"));
     let writer = sql(&folder, "a.db", "BEGIN EXCLUSIVE; DELETE FROM positions");
     let access = Access { may_create: true, patience: Duration::from_millis(1) };
     let book = Book::open(&folder.path("a.db"), access).unwrap();
@@ -160,6 +147,7 @@ fn a_book_is_read_without_write_access_even_if_its_log_has_changes() {
     let (program, built) = (folder.path("shisan"), env!("CARGO_BIN_EXE_shisan"));
     let copied = std::process::Command::new("cp").arg(built).arg(&program).status();
     assert!(copied.unwrap().success());
+    drop(source.book("a.db"));
     let writer = source.book("a.db");
     writer.set_comment(&after("h8"), "in the log").unwrap();
     for (name, mode, files, comment) in [
@@ -167,11 +155,15 @@ fn a_book_is_read_without_write_access_even_if_its_log_has_changes() {
         ("killed", 0o555, &["a.db", "a.db-wal"], "in the log"),
         ("killed with index", 0o555, &["a.db", "a.db-wal", "a.db-shm"], "in the log"),
         ("only the file", 0o777, &["a.db"], ""),
+        ("version 1", 0o555, &["a.db"], ""),
     ] {
         let shelf = folder.path(name);
         fs::create_dir(&shelf).unwrap();
         for file in files {
             fs::copy(source.path(file), shelf.join(file)).unwrap();
+            if name == "version 1" {
+                fs::write(shelf.join(file), VERSION_1).unwrap();
+            }
             allow(&shelf.join(file), 0o444);
         }
         allow(&shelf, mode);

@@ -100,6 +100,17 @@ fn a_search_is_kept_unless_it_is_weakened_or_the_switches_say_no() {
 }
 
 #[test]
+fn a_win_that_is_found_later_in_a_line_shows_on_the_move_that_allows_it() {
+    let folder = TempDir::new().unwrap();
+    let mut brain = with_book(&folder);
+    // By another order of moves, so that only minimax connects the two.
+    brain.ask_move(&format!("{}\nyxnbest 1", set_up("h8a1i8o1j8b15g8")));
+    ask(&mut brain, "yxeditlabeldatabase 0,5 x", "h8a1g8o1j8b15");
+    let drawn = tags(&mut brain, "yxquerydatabaseall", "h8a1g8o1j8");
+    assert!(drawn.len() == 1 && drawn[0].ends_with(" l4"), "{drawn:?}");
+}
+
+#[test]
 fn typing_during_an_endless_search_does_not_keep_it_from_stopping() {
     let folder = TempDir::new().unwrap();
     let mut brain = with_book(&folder);

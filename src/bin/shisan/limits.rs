@@ -5,11 +5,16 @@ use std::{path::Path, time::Duration};
 use anyhow::{Result, ensure};
 use shisan::{
     Engine, Limits, Question, Solver,
-    internals::formats::{MAX_FILE_MB, unpacked_length},
+    internals::{
+        formats::{MAX_FILE_MB, unpacked_length},
+        threads_for,
+    },
 };
 
 /// What the process takes before it reads anything, with room to spare.
 const PROGRAM_MB: u64 = 16;
+/// Enough for the table of a search of a few seconds.
+const ENGINE_MB: u32 = 64;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Limits")]
@@ -61,6 +66,18 @@ impl LimitOptions {
         engine.set_threads(self.threads);
         engine.set_memory_limit(Some(memory));
         engine
+    }
+
+    /// One for each thread, as far as the memory goes. Apart, they do more than they would together.
+    pub fn engines(&self) -> Vec<Engine> {
+        let threads = threads_for(self.threads);
+        let count = threads.min((self.memory_mb / ENGINE_MB).max(1) as usize);
+        let engine = |index| {
+            let mut engine = self.engine(self.memory() / count as u64);
+            engine.set_threads((threads + index) / count);
+            engine
+        };
+        (0..count).map(engine).collect()
     }
 
     pub fn search(&self, depth: Option<u32>, many: bool) -> Limits {

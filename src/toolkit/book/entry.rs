@@ -15,7 +15,7 @@ pub struct Entry {
     /// of the search at the line's end, with the moves up to there. An estimate has no line if a move
     /// that is not in the book seems best. It is brought up to date when a write ends.
     pub backed_up: Option<SearchResult>,
-    pub(super) ranking: Option<Ranking>,
+    pub ranking: Option<Ranking>,
     /// The legal moves that lead to a backed-up value, without mirror images.
     pub(super) links: Vec<Point>,
     /// The solver's answer, which is never [`Answer::Unknown`], and its line.
@@ -41,7 +41,7 @@ pub struct SearchResult {
 
 /// What a search for several best moves says of all other moves.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Ranking {
+pub struct Ranking {
     pub moves: Vec<Point>,
     /// None of them is worth more. It is an estimate, or a loss that is proved.
     pub others: Value,

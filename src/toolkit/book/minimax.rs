@@ -15,7 +15,7 @@ use crate::{
 
 /// The moves that a search has passed over count as this much worse than the last that it ranked.
 /// Without a gap, no value could ever fall below that of the search.
-const GAP: i32 = 80;
+pub const GAP: i32 = 80;
 /// For each move that is checked for a quick loss.
 const VCF_NODES: u64 = 100;
 
@@ -108,11 +108,11 @@ impl<'a> Node<'a> {
         valued.map(|it| it.line[0]).chain(others.map(|it| it.0))
     }
 
-    pub fn images(&self, point: Point) -> impl Iterator<Item = Point> {
+    fn images(&self, point: Point) -> impl Iterator<Item = Point> {
         self.symmetries.iter().map(move |it| it.apply(point, self.position.size()))
     }
 
-    fn has_value(&self, point: Point) -> bool {
+    pub fn has_value(&self, point: Point) -> bool {
         self.images(point).any(|image| self.moves.iter().any(|it| it.line[0] == image))
     }
 

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fmt, str::FromStr};
 use anyhow::{Context, Result, bail, ensure};
 use rusqlite::{Row, Statement, params, params_from_iter, types::Value as Column};
 
-use super::{Claim, Entry, SearchResult, Value, entry::Ranking};
+use super::{Claim, Entry, Ranking, SearchResult, Value};
 use crate::{
     engine::api::Answer,
     formats::properties::{self, letter, letters},

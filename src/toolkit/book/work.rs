@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Book, Entry, SearchResult, Value, after, entry::Ranking, history};
+use super::{Book, Entry, Ranking, SearchResult, Value, after, history};
 use crate::{
     engine::api::{Answer, Assessment, Report, Solution},
     game::{Point, Position, Verdict},
@@ -17,13 +17,7 @@ impl Book {
         self.store.write(|| {
             self.add_moves(position, reports, &[])?;
             self.add_expected_line(position)?;
-            // One line says no more than the finding does.
-            let last =
-                reports.iter().skip(1).filter_map(finding_of).rfind(|it| !it.value.is_decided());
-            if let Some(SearchResult { value: others, depth, .. }) = last {
-                let moves = reports.iter().map(|it| it.best).collect();
-                self.change(position, |entry| entry.rank(Ranking { moves, others, depth }))?;
-            }
+            self.add_ranking(position, &[], reports)?;
             let best = reports.first().and_then(finding_of);
             best.map_or(Ok(()), |best| self.add_finding(position, best))
         })
@@ -112,6 +106,21 @@ impl Book {
             Value::Win(_) => self.try_change(position, |entry| entry.find(finding)),
             _ => Ok(()),
         }
+    }
+
+    /// `reports` are of the best moves beside those that are `known`.
+    pub(super) fn add_ranking(
+        &self,
+        position: &Position,
+        known: &[Point],
+        reports: &[Report],
+    ) -> Result<()> {
+        // The best line of all says no more than the finding does.
+        let findings = reports.iter().skip(known.is_empty().into()).filter_map(finding_of);
+        let Some(last) = findings.rev().find(|it| !it.value.is_decided()) else { return Ok(()) };
+        let moves = known.iter().copied().chain(reports.iter().map(|it| it.best)).collect();
+        let ranking = Ranking { moves, others: last.value, depth: last.depth };
+        self.change(position, |entry| entry.rank(ranking))
     }
 
     /// No estimate flows back through a position that has none. So where the moves to `position`

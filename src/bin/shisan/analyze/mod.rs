@@ -2,7 +2,7 @@
 
 mod batch;
 mod games;
-mod opening;
+pub mod opening;
 mod position;
 mod review;
 mod text;

@@ -1,0 +1,216 @@
+//! Where a book should grow next, by drop-out expansion.
+//!
+//! A book has to serve either side. Its *owner* plays the best move, or one that may yet turn out
+//! best, while the *opponent* plays any move that looks reasonable. The next search goes where such a
+//! game is likeliest to leave the book, which is also where the value at the start is likeliest to
+//! change. Chances are kept as costs, which add up: 100 makes a line e times less likely.
+
+use std::{
+    cmp::Reverse,
+    collections::{BinaryHeap, HashSet},
+};
+
+use anyhow::Result;
+
+use super::{
+    Book, Entry, Growth, Key, Value, after,
+    minimax::{GAP, Node},
+    offers::STONES_BEFORE_OFFERS,
+};
+use crate::game::{Colour, Point, Position};
+
+/// A move that scores this much less than the best is e times less likely.
+const OWNERS_ERROR: f64 = 25.0;
+const OPPONENTS_ERROR: f64 = 60.0;
+/// So that no line goes on for ever. Forced moves cost no more than this.
+const PLY_COST: u32 = 8;
+/// White may keep any offer, so even the strongest is prepared a little.
+const MAX_OFFER_COST: u32 = 200;
+/// A walk finds one more search for so many positions that it passes. So its time stays small beside
+/// that of the searches, however large the book is.
+const PASSED_PER_TASK: usize = 100;
+
+/// A search that is due.
+pub struct Task {
+    /// From the start.
+    pub moves: Vec<Point>,
+    pub position: Position,
+    /// The search is for the best moves beside these.
+    pub known: Vec<Point>,
+}
+
+pub struct Frontier<'a> {
+    book: &'a Book,
+    start: &'a Position,
+    growth: &'a Growth,
+    /// By the number of known moves. No search is made twice in a run, even if it added nothing.
+    handed_out: HashSet<(Key, usize)>,
+    /// The most urgent last.
+    due: Vec<Task>,
+}
+
+#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Visit {
+    /// The lesser of `costs`.
+    cost: u32,
+    /// For the book of either colour.
+    costs: [u32; 2],
+    moves: Vec<Point>,
+    /// Whether it stands for the position's moves that are not in the book, and not for the position.
+    is_for_others: bool,
+}
+
+/// A way to go on from a position.
+struct Branch {
+    /// `None` stands for the moves that are not in the book.
+    point: Option<Point>,
+    /// If the owner is to move, and if the opponent is.
+    costs: [u32; 2],
+}
+
+impl<'a> Frontier<'a> {
+    pub fn new(book: &'a Book, start: &'a Position, growth: &'a Growth) -> Self {
+        Self { book, start, growth, handed_out: HashSet::new(), due: Vec::new() }
+    }
+
+    /// `None` if nothing is left, unless a search that is still running adds to it.
+    pub fn next_task(&mut self) -> Result<Option<Task>> {
+        if self.due.is_empty() {
+            let book = self.book;
+            book.store.read(|| self.walk())?;
+            self.due.reverse();
+        }
+        Ok(self.due.pop())
+    }
+
+    /// Cheapest first, so a position that several lines reach counts by the likeliest.
+    fn walk(&mut self) -> Result<()> {
+        let (mut queue, mut passed) =
+            (BinaryHeap::from([Reverse(Visit::default())]), HashSet::new());
+        while self.due.len() <= passed.len() / PASSED_PER_TASK
+            && let Some(Reverse(visit)) = queue.pop()
+        {
+            let mut position = self.start.clone();
+            position.play_all(&visit.moves)?;
+            let key = self.book.key(&position)?.0;
+            if !visit.is_for_others && !passed.insert(key.clone()) {
+                continue;
+            }
+            let entry = self.book.entry(&position)?.unwrap_or_default();
+            let offers =
+                self.growth.offers.filter(|_| position.occupied().len() <= STONES_BEFORE_OFFERS);
+            if position.empty_points().next().is_none()
+                || entry.proved().is_some() && offers.is_none()
+            {
+                continue;
+            }
+            let is_new = entry.grown < self.growth.lines;
+            let is_shallow = entry.finding.as_ref().map(|it| it.depth) < self.growth.limits.depth;
+            let known = if visit.is_for_others { entry.links.clone() } else { Vec::new() };
+            if (visit.is_for_others || is_new || is_shallow)
+                && self.handed_out.insert((key, known.len()))
+            {
+                self.due.push(Task { moves: visit.moves, position, known });
+            } else if !visit.is_for_others && !is_new {
+                let branches = self.branches(&position, &entry, offers)?.into_iter();
+                queue.extend(branches.map(|it| Reverse(visit.along(&it, position.to_move()))));
+            }
+        }
+        Ok(())
+    }
+
+    fn branches(
+        &self,
+        position: &Position,
+        entry: &Entry,
+        offers: Option<u8>,
+    ) -> Result<Vec<Branch>> {
+        let node = Node::new(position, entry, |next| self.book.entry(next))?;
+        let mut choices =
+            Vec::from_iter(node.moves.iter().map(|it| (Some(it.line[0]), Some(it.value))));
+        let others =
+            node.others().map_or((None, None), |it| (it.line.first().copied(), Some(it.value)));
+        match offers {
+            None => Ok(by_error(&[choices, vec![others]].concat())),
+            Some(count) if position.occupied().len() == STONES_BEFORE_OFFERS => {
+                self.among_offers(position, choices, others, count)
+            }
+            Some(count) => {
+                for (point, value) in &mut choices {
+                    let kept = self.book.value_with_offers(&after(position, *point)?, count)?;
+                    *value = kept.map(|it| it.value.before());
+                }
+                // The search knows nothing of offers, so its value for the others does not compare.
+                let worst = choices.iter().filter_map(|it| estimate(it.1?)).min();
+                if node.open_moves().any(|it| !node.has_value(it)) {
+                    choices.push((None, worst.map(|it| Value::Estimate(it.saturating_sub(GAP)))));
+                }
+                Ok(by_error(&choices))
+            }
+        }
+    }
+
+    /// The value is that of the worst offer. A better move matters if it may fall below that, and a
+    /// worse one if it may rise above it.
+    fn among_offers(
+        &self,
+        four: &Position,
+        moves: Vec<Choice>,
+        others: Choice,
+        count: u8,
+    ) -> Result<Vec<Branch>> {
+        let offers = self.book.offers(four, count)?;
+        let worst = offers.get(usize::from(count) - 1).map(|it| it.value.score());
+        let Some(kept) = worst.max(others.1.map(Value::score)) else {
+            return Ok(by_error(&[others]));
+        };
+        let branch = |(point, value): Choice| {
+            let lead = value.map_or(Some(kept), estimate)?.saturating_sub(kept);
+            let cost = match offers.iter().any(|it| Some(it.line[0]) == point) {
+                true => cost(f64::from(lead) / OPPONENTS_ERROR).min(MAX_OFFER_COST),
+                // It has the shape of an offer.
+                false if lead > 0 => return None,
+                false => cost(-f64::from(lead) / OWNERS_ERROR),
+            };
+            Some(Branch { point, costs: [cost; 2] })
+        };
+        Ok(moves.into_iter().chain([others]).filter_map(branch).collect())
+    }
+}
+
+/// A [`Branch`]'s point, and its value if it has one.
+type Choice = (Option<Point>, Option<Value>);
+
+/// What is proved needs no more work, and what has no value needs it at once.
+fn by_error(choices: &[Choice]) -> Vec<Branch> {
+    let scores = || choices.iter().filter_map(|it| estimate(it.1?));
+    let best = scores().max().unwrap_or(0);
+    let error = |score: i32| f64::from(best.abs_diff(score));
+    // The opponent's chances add up to 1: the more moves are about as good, the less each is played.
+    let spread = scores().map(|it| (-error(it) / OPPONENTS_ERROR).exp()).sum::<f64>().ln();
+    let costs = |it| [error(it) / OWNERS_ERROR, error(it) / OPPONENTS_ERROR + spread].map(cost);
+    let branch = |&(point, value): &Choice| {
+        Some(Branch { point, costs: value.map_or(Some([0; 2]), |it| estimate(it).map(costs))? })
+    };
+    choices.iter().filter_map(branch).collect()
+}
+
+fn estimate(value: Value) -> Option<i32> {
+    (!value.is_decided()).then(|| value.score())
+}
+
+/// Of a chance of e to the minus `exponent`.
+fn cost(exponent: f64) -> u32 {
+    (100.0 * exponent) as u32
+}
+
+impl Visit {
+    fn along(&self, branch: &Branch, mover: Colour) -> Self {
+        let costs = Colour::BOTH.map(|owner| {
+            let step = branch.costs[usize::from(owner != mover)];
+            self.costs[owner].saturating_add(step).saturating_add(PLY_COST)
+        });
+        let moves = self.moves.iter().copied().chain(branch.point).collect();
+        Self { cost: costs[0].min(costs[1]), costs, moves, is_for_others: branch.point.is_none() }
+    }
+}
