@@ -2,11 +2,13 @@
 
 #![no_main]
 
+use std::io::Cursor;
+
 use shisan::{
     Format, ReadOptions,
     internals::{
         Rows, Variant,
-        formats::{self, Record, SavedGame, builder::TreeBuilder, sgf, tree::GameTree},
+        formats::{self, Record, SavedGame, builder::TreeBuilder, rapfi, sgf, tree::GameTree},
     },
     toolkit::{
         files::{Output, browse, suite::Suite},
@@ -22,6 +24,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = Suite::parse(text.clone()).map(|suite| suite.puzzles().count());
     tree(&text);
     library(bytes);
+    database(bytes);
     let mut options = ReadOptions::default();
     if let Some([games, _]) = game(bytes, options) {
         (options.game, options.variation) = (Some(games as u32), Some(2));
@@ -53,6 +56,20 @@ fn library(bytes: &[u8]) {
         // Bare labels are siblings in a library, so it may nest deeper than its source.
         Err(error) => assert!(error.to_string().contains("nest"), "{error:#}"),
     }
+}
+
+/// What is written of a database opens, and has as many positions.
+fn database(bytes: &[u8]) {
+    let rewritten = |bytes: &[u8], is_packed| {
+        let (mut writer, mut written) = (rapfi::Writer::default(), Vec::new());
+        let mut reader = rapfi::Reader::open(Cursor::new(bytes), None).ok()?;
+        reader.for_each(|stored| Ok(stored.iter().for_each(|it| writer.add(it)))).unwrap();
+        let count = writer.count();
+        writer.write(&mut written, is_packed).unwrap();
+        Some((written, count))
+    };
+    let Some((written, count)) = rewritten(bytes, true) else { return };
+    assert_eq!(rewritten(&written, false).unwrap().1, count);
 }
 
 /// A line that is found is also counted, and no line is counted twice.

@@ -10,6 +10,7 @@ use crate::platform::text::quoted;
 
 /// Far above any real game file, table or proof.
 pub const MAX_FILE_MB: u64 = 64;
+const HEAD_BYTES: u64 = 1 << 16;
 
 /// A text encoding. It parses from the labels that browsers know, such as `gbk` or `shift_jis`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,6 +64,12 @@ pub fn read_bytes(path: &Path, max_mb: u64) -> Result<Vec<u8>> {
     // A pipe has no length beforehand.
     file.take(max + 1).read_to_end(&mut bytes)?;
     require_fit(bytes.len() as u64).map(|()| bytes)
+}
+
+/// Enough of a file to tell its format by. `None` also for a pipe, which a look would use up.
+pub fn head_of(path: &Path) -> Option<Vec<u8>> {
+    let (file, mut head) = (path.is_file().then(|| File::open(path))?.ok()?, Vec::new());
+    file.take(HEAD_BYTES).read_to_end(&mut head).ok().map(|_| head)
 }
 
 /// The text, with line feeds for line ends and without the Ctrl-Z that DOS ended a file with. The

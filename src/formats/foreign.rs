@@ -1,4 +1,4 @@
-//! The names of the formats that people try to open and that Shisan does not read.
+//! The names of the formats that people try to open as game files, and that are none of Shisan's.
 
 use std::path::Path;
 
@@ -7,6 +7,7 @@ use anyhow::{Error, anyhow};
 use super::{c5, gzip};
 
 const DATABASE: &str = "a Rapfi or Yixin database (.db)";
+const BOOK: &str = "an SQLite database";
 const SHOWRENJU: &str = "a ShowRenju collection (.bdt)";
 const GORENJER: &str = "a GoRenjer database (.pdb)";
 
@@ -21,9 +22,9 @@ const SIGNATURES: [(usize, &[u8], &str); 19] = [
     (0, b"\x28\xb5\x2f\xfd", "a Zstandard archive"),
     (257, b"ustar\0", "a tar archive"),
     (257, b"ustar  \0", "a tar archive"),
-    (0, b"\x04\x22\x4d\x18", "a Rapfi or Yixin database (.db) or other LZ4 data"),
+    (0, b"\x04\x22\x4d\x18", DATABASE),
     (14, b"\0\0charset=", DATABASE),
-    (0, b"SQLite format", "an SQLite database"),
+    (0, b"SQLite format", BOOK),
     (0, b"%PDF-", "a PDF document"),
     (0, b"{\\rtf", "an RTF document"),
     (0, b"\xd0\xcf\x11\xe0", "an Office document"),
@@ -52,7 +53,12 @@ struct Foreign(String);
 
 impl std::fmt::Display for Foreign {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "it is {}, a format that Shisan does not read", self.0)
+        let sequel = match &*self.0 {
+            DATABASE => "which has positions and no games; `shisan book import` reads it",
+            BOOK => "which has no games; if it is a book, `shisan book merge` reads it",
+            _ => "a format that Shisan does not read",
+        };
+        write!(f, "it is {}, {sequel}", self.0)
     }
 }
 

@@ -19,6 +19,8 @@ mod piskvork;
 mod playok;
 mod pos;
 pub mod properties;
+#[cfg(feature = "internals")]
+pub mod rapfi;
 mod record;
 pub(crate) mod renlib;
 mod result;
@@ -40,7 +42,7 @@ use anyhow::{Context, Result};
 pub use bounded::read_tree_within;
 use builder::TreeBuilder;
 pub use detect::ENDINGS;
-pub use encoding::{Encoding, MAX_FILE_MB, decode, read_bytes, read_text};
+pub use encoding::{Encoding, MAX_FILE_MB, decode, head_of, read_bytes, read_text};
 pub use game_file::{FileError, GameFile};
 pub use gzip::unpacked_length;
 pub use move_list::parse_path;

@@ -42,6 +42,8 @@ pub struct GameTree {
     pub notes: Vec<String>,
     /// Whether one of the notes is about moves that may be missing.
     pub is_partial: bool,
+    /// Whether it is from a RenLib library, in which some labels have a customary meaning.
+    pub is_library: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

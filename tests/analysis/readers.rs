@@ -318,8 +318,6 @@ fn a_format_that_is_not_read_is_refused_by_its_name() {
     let unpacked = b"\x02\0\0\0\x03\0\0\0\0\x14\0\0\0\0\0\0charset=\"UTF-8\"";
     for (name, bytes, format) in [
         ("a.txt", &b"Test Cup,=[Ann,Bo,+,8889997779,,,]\r\n"[..], "a ShowRenju collection"),
-        ("a.db", b"\x04\x22\x4d\x18\x64\x40", "a Rapfi or Yixin database"),
-        ("a.bin", unpacked, "a Rapfi or Yixin database"),
         ("a.WZQ", b"\x01\x02\x03\0\0\0\0", "a Basecity game"),
         ("a.txt", b"{[C6][a][b];B(J,10)}", "record of the game C6"),
         ("a.sgf", b"<html><body>", "a web page"),
@@ -329,6 +327,11 @@ fn a_format_that_is_not_read_is_refused_by_its_name() {
         let error = folder.run(&format!("convert {name} out.sgf")).unwrap_err();
         assert_has(&error, format);
         assert_eq!(error.matches("a format that Shisan does not read").count(), 1, "{error}");
+    }
+    for (name, bytes) in [("a.db", &b"\x04\x22\x4d\x18\x64\x40"[..]), ("a.bin", unpacked)] {
+        fs::write(folder.0.path().join(name), bytes).unwrap();
+        let error = folder.run(&format!("convert {name} out.sgf")).unwrap_err();
+        assert_has(&error, "a Rapfi or Yixin database (.db), which has positions and no games");
     }
 }
 

@@ -1,11 +1,13 @@
 //! The book: what it keeps, `shisan book` and `--book` as users run them, and what it survives.
 
+mod check;
 mod commands;
 mod contents;
 mod deep;
 mod exchange;
 mod migration;
 mod model;
+mod rapfi;
 mod safety;
 mod values;
 

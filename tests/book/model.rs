@@ -130,13 +130,23 @@ impl Model {
                 } else {
                     labels.entry((class, at)).or_insert(label)
                 };
-                conflicts += usize::from(*first != label);
+                let only_tells_distance = matches!([*first, label], ["W*", "W7"] | ["W7", "W*"]);
+                conflicts += usize::from(*first != label && !only_tells_distance);
+                if only_tells_distance {
+                    *first = "W7";
+                }
             }
             text += ")";
         }
         for (class, figure) in claims {
             let old = &mut self.0.get_mut(&class).unwrap().claim;
-            if old.value().is_none_or(|it| !it.before().figure().eq_ignore_ascii_case(figure)) {
+            if figure == "W7" && *old == claim_of("W*") {
+                *old = claim_of(figure);
+            } else if old
+                .value()
+                .is_none_or(|it| !it.before().figure().eq_ignore_ascii_case(figure))
+                && !(figure == "W*" && old.result == claim_of(figure).result)
+            {
                 conflicts +=
                     usize::from(std::mem::replace(old, claim_of(figure)) != Claim::default());
             }
@@ -251,7 +261,8 @@ fn change_both(book: &Book, model: &mut Model, random: &mut Rng) {
         6 => {
             let result = random.choice([None, Some(Value::Win(None)), Some(Value::Draw)]).unwrap();
             let score = random.choice([None, Some(201), Some(29_990)]).unwrap();
-            let claim = Claim { result, score, depth: random.bool().then_some(9) };
+            let claim =
+                Claim { result, score, depth: random.bool().then_some(9), ..Claim::default() };
             book.set_claim(&position, |old, _| *old = claim).unwrap();
             model.store_line(&position).claim = claim;
         }

@@ -121,6 +121,20 @@ fn typing_during_an_endless_search_does_not_keep_it_from_stopping() {
 }
 
 #[test]
+fn a_database_of_rapfis_is_merged_and_is_not_opened_as_a_book() {
+    let folder = TempDir::new().unwrap();
+    let (file, mut brain) = (folder.path().join("rapfi.db"), with_book(&folder));
+    let charset = b"\x02\0\0\0\x03\0\0\0\0\x14\0\0\0\0\0\0charset=\"UTF-8\"";
+    fs::write(&file, [&charset[..], b"\x05\0\0\x0f\x0f\x07\x07\x07\0\xff\0\0\0\0hi"].concat())
+        .unwrap();
+    let error = brain.ask(&format!("yxsetdatabase\n{}", file.display()));
+    assert!(error.ends_with("which has to be imported into a book"), "{error}");
+    let told = messages(&mut brain, &format!("yxdbmerge\n{}", file.display()));
+    assert!(told[0].ends_with("rapfi.db is imported"), "{told:?}");
+    assert_eq!(comment(&mut brain, "h8"), "\"hi\"");
+}
+
+#[test]
 fn a_library_and_a_book_are_taken_in_and_a_foreign_file_changes_nothing() {
     let (folder, other) = (TempDir::new().unwrap(), TempDir::new().unwrap());
     let library = other.path().join("库.sgf");

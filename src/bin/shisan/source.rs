@@ -113,10 +113,15 @@ impl Source {
         self.position_in(&self.record()?)
     }
 
+    /// Whether it names a position, and not only a rule or a size.
+    pub fn is_given(&self) -> bool {
+        let texts = [&self.given, &self.black, &self.white, &self.reading.through];
+        self.start.is_given() || texts.iter().any(|text| text.is_some())
+    }
+
     /// The empty board, if no position is given.
     pub fn position_or_empty(&self) -> Result<Position> {
-        let texts = [&self.given, &self.black, &self.white, &self.reading.through];
-        match self.start.is_given() || texts.iter().any(|text| text.is_some()) {
+        match self.is_given() {
             true => self.position(),
             false => self.position_in(&set_up(self.options(), ["", ""])?),
         }

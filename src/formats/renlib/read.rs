@@ -77,7 +77,7 @@ pub fn read(bytes: &[u8], encoding: Option<Encoding>, mut tree: TreeBuilder) -> 
     if !forks.is_empty() {
         tree.note(0, || "it ends before its last variations: is it cut short?".into());
     }
-    tree.finish()
+    Ok(GameTree { is_library: true, ..tree.finish()? })
 }
 
 /// The labels in the order of the nodes that show them, and the texts of each [`script`] together.

@@ -12,7 +12,7 @@ use super::{
     task::{Task, Work},
 };
 use crate::{
-    formats::{self, ReadOptions},
+    formats::{self, ReadOptions, builder::NO_MEMORY, rapfi},
     game::{Position, Symmetry},
     protocol::display,
     toolkit::{
@@ -94,24 +94,42 @@ fn apply(book: &Book, position: &Position, edit: &Edit, shares: Shares) -> Resul
             messages.extend((!names.is_empty()).then_some(told));
             query = Some(Query::Moves);
         }
-        Edit::Import(path) => {
-            let options = ReadOptions { rule: Some(position.rule()), ..ReadOptions::default() };
-            let tree = formats::read_tree_within(path, options, shares.for_transfer())?;
-            let imported = book.import(&tree, options, || {}, tell);
-            let imported =
-                imported.with_context(|| format!("{} was not imported", path.display()))?;
-            messages.extend(imported.notes());
-            messages.push(format!("{} {}", path.display(), imported.verdict()));
-        }
-        Edit::Merge(path) => {
-            let other = open(path, false)?;
-            other.limit_entries(shares.for_entry())?;
-            let count = book.merge(&other, false, || {}, tell)?;
-            messages.push(format!("{count} positions are merged"));
-        }
+        Edit::Import(path) => messages = import(book, position, path, shares, tell)?,
+        Edit::Merge(path) => match open(path, false) {
+            Err(_) if rapfi::is_database(path) => {
+                messages = import(book, position, path, shares, tell)?
+            }
+            other => {
+                let other = other?;
+                other.limit_entries(shares.for_entry())?;
+                let count = book.merge(&other, false, || {}, tell)?;
+                messages.push(format!("{count} positions are merged"));
+            }
+        },
     }
     messages.extend((conflicts > 0).then(|| format!("conflicts: {conflicts}")));
     Ok(Reply { messages, query })
+}
+
+/// Takes in a database of Rapfi's, or a game file under the rule of `position`. Gives the messages.
+fn import(
+    book: &Book,
+    position: &Position,
+    path: &Path,
+    shares: Shares,
+    tell: impl FnMut(Conflict),
+) -> Result<Vec<String>> {
+    let imported = if rapfi::is_database(path) {
+        let mut database = rapfi::open(path, None)?;
+        ensure!(Book::bytes_to_import(&database) <= shares.for_transfer(), NO_MEMORY);
+        book.import_database(&mut database, || {}, tell)
+    } else {
+        let options = ReadOptions { rule: Some(position.rule()), ..ReadOptions::default() };
+        let tree = formats::read_tree_within(path, options, shares.for_transfer())?;
+        book.import(&tree, options, || {}, tell)
+    };
+    let imported = imported.with_context(|| format!("{} was not imported", path.display()))?;
+    Ok([imported.notes(), vec![format!("{} {}", path.display(), imported.verdict())]].concat())
 }
 
 /// All that follows the empty board, as a library unless the name asks for SGF.
@@ -150,7 +168,9 @@ fn amend(
         'd' => Some(Value::Draw),
         _ => None,
     });
+    claim.mark = claim.mark.filter(|_| result.is_none());
     if score.is_some() {
+        claim.bound = rapfi::Bound::Exact;
         // So that it is shown, until a search goes deeper.
         (claim.score, claim.depth) = (score, claim.depth.max(finding.map(|it| it.depth)));
     }

@@ -87,9 +87,12 @@ impl Precedence {
         outcome
     }
 
-    /// A claim does not differ from its own figure, which only says less.
+    /// A claim does not differ from its own figure or its bare result, which only say less.
     pub fn settle_claim(self, old: &mut Claim, new: Claim) -> Option<Outcome> {
-        let covers = |one: Claim, other| [Claim::default(), one, rounded(one)].contains(&other);
+        let covers = |one: Claim, other| {
+            let bare = Claim { result: one.result, ..Claim::default() };
+            [Claim::default(), bare, rounded(one), one].contains(&other)
+        };
         if covers(*old, new) {
             return None;
         }

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BTreeMap, mem};
 use anyhow::{Result, ensure};
 
 use super::Value;
-use crate::{engine::api::Answer, game::Point};
+use crate::{engine::api::Answer, formats::rapfi::Bound, game::Point};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Entry {
@@ -55,6 +55,10 @@ pub struct Claim {
     pub result: Option<Value>,
     pub score: Option<i32>,
     pub depth: Option<u32>,
+    /// A score that is not exact is no win rate.
+    pub bound: Bound,
+    /// What Rapfi's database has in place of a result, such as `x` for a move that is not to be played.
+    pub mark: Option<char>,
 }
 
 impl SearchResult {
@@ -141,7 +145,7 @@ impl Entry {
 impl Claim {
     pub fn value(self) -> Option<Value> {
         let result = self.result.map(|it| it.with_distance_of(self.score.unwrap_or(0)));
-        result.or(self.score.map(Value::Estimate))
+        result.or(self.score.filter(|_| self.bound == Bound::Exact).map(Value::Estimate))
     }
 }
 
@@ -149,6 +153,6 @@ impl From<Value> for Claim {
     fn from(value: Value) -> Self {
         let result = value.is_decided().then(|| value.with_distance_of(0));
         let has_score = !value.is_decided() || value.plies().is_some();
-        Self { result, score: has_score.then(|| value.score()), depth: None }
+        Self { result, score: has_score.then(|| value.score()), ..Self::default() }
     }
 }

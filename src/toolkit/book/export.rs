@@ -1,7 +1,5 @@
 //! From a book to a game tree, in the [notation](super::notation) that an import reads.
 
-use std::collections::BTreeMap;
-
 use anyhow::{Context, Result};
 
 use super::{
@@ -95,9 +93,7 @@ impl TreeWriter<'_> {
         if !self.written.insert(&key, &format!("{form}\t{line}"))? {
             let first = self.written.get(&key)?.unwrap_or_default();
             let (first_form, line) = first.split_once('\t').unwrap_or_default();
-            let turned = if first_form == form { "" } else { ", turned or mirrored" };
-            let remark =
-                Remark::GoesOn(format!("{line} (rows from the {}){turned}", self.caller.rows()));
+            let remark = Remark::goes_on(line, self.caller.rows(), first_form != form);
             if !(entry.moves.is_empty() && entry.labels.is_empty() && entry.comment.is_empty()) {
                 self.property("C", &remark.to_string())?;
             }
@@ -109,8 +105,7 @@ impl TreeWriter<'_> {
         let remark = (claim != implied).then_some(Remark::Value(claim));
         self.property("C", &notation::write_comment(&entry.comment, remark))?;
 
-        let labels = entry.labels.iter().map(|(&point, text)| (point, notation::write_label(text)));
-        let (mut labels, mut branches) = (BTreeMap::from_iter(labels), Vec::new());
+        let (mut labels, mut branches) = (notation::write_labels(&entry.labels), Vec::new());
         for point in entry.moves {
             let Some(next) = self.book.entry(&after(&position, point)?)? else { continue };
             let figure =

@@ -22,6 +22,7 @@ use crate::{
 };
 
 /// What an import has not taken.
+#[derive(Default)]
 pub struct Imported {
     /// What was not read, for the user.
     left_out: Vec<String>,
@@ -32,6 +33,18 @@ pub struct Imported {
 }
 
 impl Imported {
+    pub(super) fn leave_out(&mut self, line: u32, what: impl FnOnce() -> String) {
+        self.is_partial = true;
+        note(&mut self.left_out, line, what);
+    }
+
+    /// A file with nothing to add is a failure.
+    pub(super) fn require(&self, has_contents: bool, contents: &str) -> Result<()> {
+        let causes = String::from_iter(self.left_out.iter().map(|it| format!("; {it}")));
+        ensure!(has_contents, "it has no {contents} that can be read{causes}");
+        Ok(())
+    }
+
     pub fn is_whole(&self) -> bool {
         !self.is_partial
     }
@@ -96,8 +109,7 @@ impl Book {
             reader.read_game(tree, (root, empty_board(tree, root, options)?), &mut progress)?;
         }
         let TreeReader { statements, imported, has_contents, .. } = reader;
-        let causes = String::from_iter(imported.left_out.iter().map(|it| format!("; {it}")));
-        ensure!(has_contents, "it has no moves that can be read{causes}");
+        imported.require(has_contents, "moves")?;
         statements.enter(progress, tell)?;
         Ok(imported)
     }
@@ -117,7 +129,7 @@ impl TreeReader<'_> {
             progress();
             match self.advance(node, id + node.subtree_length) {
                 Ok(()) => {
-                    self.describe(node, tree.among[0] > 1)?;
+                    self.describe(tree, node)?;
                     id += 1;
                 }
                 Err(error) => {
@@ -167,8 +179,10 @@ impl TreeReader<'_> {
         Ok(())
     }
 
-    fn describe(&mut self, node: TreeNode, is_in_collection: bool) -> Result<()> {
-        let position = &self.last().position.clone();
+    fn describe(&mut self, tree: &GameTree, node: TreeNode) -> Result<()> {
+        let (position, is_in_collection) = (&self.last().position.clone(), tree.among[0] > 1);
+        let has_verdicts = tree.is_library
+            && !notation::names_moves(node.values("LB").map(|it| split_label(it).1));
         for (key, value) in node.properties().filter(|(_, value)| !value.trim().is_empty()) {
             match key {
                 "C" if is_in_collection && position.occupied().is_empty() => {
@@ -180,7 +194,7 @@ impl TreeReader<'_> {
                     self.statements.comment(position, text)?;
                     self.has_contents = true;
                 }
-                "LB" => self.label(node, position, value)?,
+                "LB" => self.label(node, position, value, has_verdicts)?,
                 _ if properties::may_hide_stones(key, value) => self.leave_out(node, || {
                     format!("{key} is an unknown key, so {} is left out", quoted(value))
                 }),
@@ -191,8 +205,14 @@ impl TreeReader<'_> {
     }
 
     /// A label such as `W5` or `53%` is a claim on the move to its point.
-    fn label(&mut self, node: TreeNode, position: &Position, value: &str) -> Result<()> {
-        let (at, text) = value.split_once(':').map_or((value, ""), |it| (it.0, it.1.trim()));
+    fn label(
+        &mut self,
+        node: TreeNode,
+        position: &Position,
+        value: &str,
+        has_verdicts: bool,
+    ) -> Result<()> {
+        let (at, text) = split_label(value);
         let Some(point) = properties::point(at).ok().filter(|it| it.x.max(it.y) < position.size())
         else {
             self.leave_out(node, || {
@@ -201,7 +221,8 @@ impl TreeReader<'_> {
             return Ok(());
         };
         self.has_contents |= !text.is_empty();
-        match (notation::read_label(text), after(position, Some(point))) {
+        let meant = notation::verdict(text).filter(|_| has_verdicts).unwrap_or(text);
+        match (notation::read_label(meant), after(position, Some(point))) {
             (Label::Text(""), _) => Ok(()),
             (Label::Text(_), _) => self.statements.label(position, point, text),
             // On a stone, it is no move's value.
@@ -210,7 +231,7 @@ impl TreeReader<'_> {
             }
             (Label::Value(claim), Ok(next)) => {
                 add(&mut self.last().valued, Some(point));
-                self.statements.label(position, point, text)?;
+                self.statements.label(position, point, meant)?;
                 self.statements.claim(&next, claim)
             }
         }
@@ -225,9 +246,13 @@ impl TreeReader<'_> {
     }
 
     fn leave_out(&mut self, node: TreeNode, what: impl FnOnce() -> String) {
-        self.imported.is_partial = true;
-        note(&mut self.imported.left_out, node.line, what);
+        self.imported.leave_out(node.line, what);
     }
+}
+
+/// Its point and its text.
+fn split_label(value: &str) -> (&str, &str) {
+    value.split_once(':').map_or((value, ""), |(at, text)| (at, text.trim()))
 }
 
 fn add(moves: &mut Vec<Option<Point>>, point: Option<Point>) {

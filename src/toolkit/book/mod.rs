@@ -3,6 +3,7 @@
 //! Each position has one [`Entry`], whatever its move order and however the board is turned. Every
 //! point that goes in or comes out is as the caller sees the board.
 
+mod check;
 mod comment;
 mod conflict;
 mod entry;
@@ -14,8 +15,10 @@ mod merge;
 mod minimax;
 mod notation;
 mod offers;
+mod part;
 mod place;
 mod prune;
+mod rapfi;
 mod row;
 mod scratch;
 mod snapshot;
@@ -28,11 +31,13 @@ mod work;
 use std::{cmp::Reverse, iter, path::Path, rc::Rc};
 
 use anyhow::{Result, ensure};
+pub use check::{Checked, Checker};
 pub use conflict::{Conflict, Outcome};
 pub use entry::{Claim, Entry, Ranking, SearchResult};
 pub use grow::{Grown, Growth};
 pub use import::Imported;
 use minimax::Node;
+pub use part::Part;
 use row::Key;
 pub use store::Access;
 use store::Store;

@@ -34,13 +34,16 @@ impl Book {
     }
 
     pub(super) fn line_name(&self, line: &[Option<Point>], size: u8) -> String {
-        let name = |point: &Option<Point>| {
-            point.map_or("pass".into(), |it| self.rows().turn(it, size).to_string())
-        };
-        if line.is_empty() {
-            "the start".into()
-        } else {
-            Vec::from_iter(line.iter().map(name)).join(" ")
-        }
+        line_name(line, self.rows(), size)
+    }
+}
+
+pub(super) fn line_name(line: &[Option<Point>], rows: Rows, size: u8) -> String {
+    let name =
+        |point: &Option<Point>| point.map_or("pass".into(), |it| rows.turn(it, size).to_string());
+    if line.is_empty() {
+        "the start".into()
+    } else {
+        Vec::from_iter(line.iter().map(name)).join(" ")
     }
 }

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fmt, str::FromStr};
 use anyhow::{Context, Result, bail, ensure};
 use rusqlite::{Row, Statement, params, params_from_iter, types::Value as Column};
 
-use super::{Claim, Entry, Ranking, SearchResult, Value};
+use super::{Claim, Entry, Ranking, SearchResult, Value, notation::BOUNDS};
 use crate::{
     engine::api::Answer,
     formats::properties::{self, letter, letters},
@@ -122,7 +122,11 @@ pub fn write(statement: &mut Statement, key: &Key, entry: &Entry) -> Result<()> 
             ],
             &ranked.each_ref().map(|it| it as _),
             &backed_up.each_ref().map(|it| it as _),
-            params![(!links.is_empty()).then(|| spelt(links))],
+            params![
+                (!links.is_empty()).then(|| spelt(links)),
+                name_of(&BOUNDS, claim.bound),
+                claim.mark.map(String::from)
+            ],
         ]
         .concat(),
     ))?;
@@ -199,6 +203,7 @@ fn read_entry(row: &Row, position: &Position) -> Result<Entry> {
     );
     let solved = |name: String| anyhow::Ok((named(&ANSWERS, &name)?, line(11)?));
     let claimed = row.get::<_, Option<String>>(12)?.map(|name| named(&RESULTS, &name));
+    let bound = row.get::<_, Option<String>>(30)?.map(|name| named(&BOUNDS, &name));
     let moves = pairs(&text(15)?)?;
     moves.iter().flatten().try_for_each(|&point| position.require_empty(point))?;
 
@@ -216,7 +221,13 @@ fn read_entry(row: &Row, position: &Position) -> Result<Entry> {
         ranking,
         links: line(29)?,
         solved: row.get::<_, Option<String>>(10)?.map(solved).transpose()?,
-        claim: Claim { result: claimed.transpose()?, score: row.get(13)?, depth: row.get(14)? },
+        claim: Claim {
+            result: claimed.transpose()?,
+            score: row.get(13)?,
+            depth: row.get(14)?,
+            bound: bound.transpose()?.unwrap_or_default(),
+            mark: text(31)?.parse().ok().filter(char::is_ascii_graphic),
+        },
         moves,
         grown: row.get(16)?,
         labels,

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Book, Claim, Conflict, Entry, Key, Value,
+    Book, Claim, Conflict, Entry, Key,
     comment::JoinedComment,
     conflict::{Outcome, Precedence, disproof},
     notation::{self, Label, spelt},
@@ -153,16 +153,13 @@ impl Draft {
                 }
                 // A label of the book's that reads as a value would hide the correction.
                 Label::Value(claim) => {
-                    if self
-                        .entry
-                        .labels
-                        .get(&point(at))
-                        .is_some_and(|it| Value::of_figure(it).is_some())
+                    let own = self.entry.labels.get(&point(at));
+                    if let Some(own) = own.and_then(|it| notation::label_claim(it))
                         && let Some(old) = self.entry.labels.remove(&point(at))
                     {
                         let replaced =
                             Outcome::Replaced { old: format!("label {old}"), new: spelt(claim) };
-                        tell(&place, (!old.eq_ignore_ascii_case(&text)).then_some(replaced));
+                        tell(&place, (own != claim).then_some(replaced));
                     }
                 }
             },

@@ -16,7 +16,10 @@ use super::{
     snapshot::{self, Snapshot},
     upkeep::Upkeep,
 };
-use crate::game::{Position, Symmetry, Variant};
+use crate::{
+    formats::rapfi,
+    game::{Position, Symmetry, Variant},
+};
 
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"ShBk");
 /// A later version may add tables and columns, and must then still open this one.
@@ -158,7 +161,7 @@ impl Store {
     /// Only for the [`Upkeep`], which does not hear of it.
     pub fn put_settled(&self, key: &Key, entry: &Entry) -> Result<()> {
         let sql = "REPLACE INTO positions VALUES \
-            (?,?,?,?,?, ?,?,?,?,?, ?,?, ?,?,?, ?,?,?,?, ?,?,?,?,?, ?,?,?,?,?, ?)";
+            (?,?,?,?,?, ?,?,?,?,?, ?,?, ?,?,?, ?,?,?,?, ?,?,?,?,?, ?,?,?,?,?, ?, ?,?)";
         self.run(|connection| row::write(&mut *connection.prepare_cached(sql)?, key, entry))
     }
 
@@ -194,6 +197,13 @@ impl Store {
     pub fn is_start(&self, key: &Key) -> Result<bool> {
         let sql = "SELECT 1 FROM starts WHERE key = ?";
         self.run(|it| Ok(it.prepare_cached(sql)?.exists([key.to_string()])?))
+    }
+
+    pub fn starts(&self) -> Result<Vec<Key>> {
+        self.run(|connection| {
+            let mut statement = connection.prepare("SELECT key FROM starts")?;
+            statement.query_and_then([], |row| row.get_ref(0)?.as_str()?.parse())?.collect()
+        })
     }
 
     pub fn for_each(&self, mut visit: impl FnMut(Position, Entry) -> Result<()>) -> Result<()> {
@@ -263,7 +273,7 @@ fn connect(path: &Path, access: Access) -> Result<(Connection, Option<Snapshot>)
     match path.metadata() {
         Ok(file) => {
             ensure!(file.is_file(), "it is not a file");
-            ensure!(!(1..MIN_FILE_BYTES).contains(&file.len()), FOREIGN);
+            ensure!(!(1..MIN_FILE_BYTES).contains(&file.len()), foreign(path));
         }
         Err(error) if !access.may_create => return Err(error.into()),
         Err(_) => {}
@@ -344,10 +354,18 @@ fn add_version_2(connection: &Connection) -> Result<()> {
     Ok(connection.pragma_update(None, "user_version", 2)?)
 }
 
+/// For a file that is not SQLite's.
+fn foreign(path: &Path) -> &'static str {
+    match rapfi::has_signature(path) {
+        true => "it is a database of Rapfi's, which has to be imported into a book",
+        false => FOREIGN,
+    }
+}
+
 /// With the book's name, and SQLite's codes in a user's words.
 fn explained(error: anyhow::Error, path: &Path) -> anyhow::Error {
     let cause = match code_of(&error) {
-        Some(ErrorCode::NotADatabase) => anyhow!(FOREIGN),
+        Some(ErrorCode::NotADatabase) => anyhow!(foreign(path)),
         Some(ErrorCode::DatabaseCorrupt) => anyhow!("the file is damaged"),
         Some(ErrorCode::DatabaseBusy) => anyhow!("another process is still writing to it"),
         Some(ErrorCode::TooBig) => anyhow!("a comment is too long for the memory limit"),

@@ -11,6 +11,8 @@ use crate::{
 const FIVE: i32 = 30_000;
 /// No game has this many plies.
 const MAX_PLIES: u32 = 999;
+/// More than any board has points. Rapfi scores a result so if it does not know the distance.
+const UNKNOWN_PLIES: u32 = 500;
 
 /// For the side to move. A distance is an upper bound in plies, and may be unknown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,7 +76,7 @@ impl Value {
     /// The same result, with the distance that its [score](Self::score) tells, if it tells one.
     pub(super) fn with_distance_of(self, score: i32) -> Self {
         let plies = |score: i64| {
-            u32::try_from(i64::from(FIVE) - score).ok().filter(|&plies| plies <= MAX_PLIES)
+            u32::try_from(i64::from(FIVE) - score).ok().filter(|&plies| plies < UNKNOWN_PLIES)
         };
         match self {
             Self::Win(_) => Self::Win(plies(score.into())),

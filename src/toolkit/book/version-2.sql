@@ -22,3 +22,7 @@ ALTER TABLE positions ADD backed_up_line TEXT;
 
 -- The legal moves to positions that have a backed-up value, whether they were stored from here or not.
 ALTER TABLE positions ADD links TEXT;
+
+-- What else Rapfi's database has in a claim.
+ALTER TABLE positions ADD claimed_bound TEXT; -- upper, lower or unknown, if the score is not exact
+ALTER TABLE positions ADD claimed_mark TEXT; -- one character, in place of a result

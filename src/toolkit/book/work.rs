@@ -57,19 +57,15 @@ impl Book {
         &self,
         position: &Position,
         first: Option<Point>,
-        Solution { answer, line, .. }: &Solution,
+        solution: &Solution,
     ) -> Result<()> {
-        let is_win = matches!(answer, Answer::Fours | Answer::Threats);
-        if !is_win && (*answer != Answer::NoWin || first.is_some()) {
+        let (Solution { answer, line, .. }, win) = (solution, win_of(position, solution));
+        if win.is_none() && (*answer != Answer::NoWin || first.is_some()) {
             return Ok(());
         }
-        // Only where each four has one block is no defence longer than the line.
-        let is_only_line = *answer == Answer::Fours && !position.rule().allows_boxing_in();
-        let value = Value::Win(is_only_line.then_some(line.len() as u32));
         self.store.write(|| {
             self.add_history(position)?;
             self.change(position, |entry| entry.solve((*answer, line.clone())))?;
-            let win = is_win.then(|| SearchResult { value, depth: 0, line: line.clone() });
             win.map_or(Ok(()), |win| self.add_move(position, win))
         })
     }
@@ -80,6 +76,14 @@ impl Book {
         self.store.write(|| {
             self.add_history(position)?;
             self.add_move(position, win)
+        })
+    }
+
+    /// Keeps what a [check](Self::check) has proved of a position that the book has.
+    pub(super) fn add_proof(&self, position: &Position, proof: SearchResult) -> Result<()> {
+        self.store.write(|| match proof.value {
+            Value::Win(_) => self.add_move(position, proof),
+            _ => self.try_change(position, |entry| entry.find(proof)),
         })
     }
 
@@ -154,6 +158,15 @@ impl Book {
         }
         self.try_change(position, |entry| entry.find(finding))
     }
+}
+
+pub(super) fn win_of(position: &Position, solution: &Solution) -> Option<SearchResult> {
+    let Solution { answer, line, .. } = solution;
+    // Only where each four has one block is no defence longer than the line.
+    let is_only_line = *answer == Answer::Fours && !position.rule().allows_boxing_in();
+    let value = Value::Win(is_only_line.then_some(line.len() as u32));
+    let is_win = matches!(answer, Answer::Fours | Answer::Threats);
+    is_win.then(|| SearchResult { value, depth: 0, line: line.clone() })
 }
 
 /// The first move of a game is played without a look, and its score means nothing.

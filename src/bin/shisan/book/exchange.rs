@@ -1,6 +1,7 @@
 //! `shisan book import`, `export` and `merge`.
 
 use std::{
+    fs::File,
     path::{Path, PathBuf},
     process::ExitCode,
 };
@@ -9,14 +10,17 @@ use anyhow::{Context, Result, ensure};
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
 use shisan::{
     Encoding, ReadOptions, Rule,
-    internals::{SIZES, formats},
+    internals::{
+        SIZES,
+        formats::{self, rapfi, tree::GameTree},
+    },
     toolkit::{
         book::{Book, Conflict},
-        files::{FilesInUse, Output},
+        files::{FilesInUse, Kind, Output, Target},
     },
 };
 
-use super::{BookFile, open, open_or_create, show::mention_other_variants};
+use super::{BookFile, open, open_or_create, part, show::mention_other_variants};
 use crate::{
     arguments::{EncodingOption, ForceOption, rule_parser, within},
     print_error::print_error,
@@ -25,7 +29,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Import {
-    /// Game files, of which every game and variation is read
+    /// Game files, of which every game and variation is read, or databases of Rapfi or Yixin
     #[arg(required = true)]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -44,13 +48,16 @@ pub struct Import {
 
 #[derive(clap::Args)]
 pub struct Export {
-    /// The file to write, ending in .lib or .sgf
+    /// The file to write, ending in .lib, .sgf, or .db for a database of Rapfi's
     output: PathBuf,
     #[command(flatten)]
     book: BookFile,
     /// The encoding of a .lib, such as gbk [default: utf-8]
     #[arg(long, value_name = "NAME")]
     lib_encoding: Option<Encoding>,
+    /// Write a .db without compression, as Yixin needs it
+    #[arg(long)]
+    uncompressed: bool,
     #[command(flatten)]
     force: ForceOption,
     #[command(flatten)]
@@ -69,6 +76,21 @@ pub struct Merge {
     trust: bool,
 }
 
+/// What a file to import holds.
+enum Contents {
+    Games(GameTree),
+    Positions(rapfi::Reader<File>),
+}
+
+impl Contents {
+    fn read(file: &Path, options: ReadOptions) -> Result<Self> {
+        match rapfi::is_database(file) {
+            true => rapfi::open(file, options.encoding).map(Self::Positions),
+            false => formats::read_tree(file, options).map(Self::Games),
+        }
+    }
+}
+
 impl Import {
     /// A file that can be read only in part does not stop the others, but the status tells of it.
     pub fn run(&self) -> Result<ExitCode> {
@@ -77,11 +99,17 @@ impl Import {
         (options.encoding, options.rows) = (self.text.encoding, self.rows.get());
         let mut status = ExitCode::SUCCESS;
         for (index, file) in self.files.iter().enumerate() {
-            let (tree, name) = (formats::read_tree(file, options)?, file.display());
+            let (contents, name) = (Contents::read(file, options)?, file.display());
             let book = open_or_create(&self.book.path)?.seen(options.rows.symmetry());
             let mut intake = Intake::new(file)?;
             let bar = intake.bar.clone();
-            let imported = book.import(&tree, options, || bar.inc(1), |it| intake.tell(&it));
+            let (progress, tell) = (|| bar.inc(1), |it| intake.tell(&it));
+            let imported = match contents {
+                Contents::Games(tree) => book.import(&tree, options, progress, tell),
+                Contents::Positions(mut reader) => {
+                    book.import_database(&mut reader, progress, tell)
+                }
+            };
             bar.finish_and_clear();
             let imported = imported.with_context(|| format!("{name} was not imported"))?;
             mention_notes(&imported.notes(), Some(file));
@@ -96,27 +124,57 @@ impl Import {
 
 impl Export {
     pub fn run(&self) -> Result<()> {
-        let Self { output, book: BookFile { path }, lib_encoding, force, source } = self;
+        let Self { output, book: BookFile { path }, lib_encoding, uncompressed, force, source } =
+            self;
         let format = Output::of(output).filter(|format| format.holds_trees());
-        let format =
-            format.with_context(|| format!("{} must end in .lib or .sgf", output.display()))?;
-        ensure!(lib_encoding.is_none() || format == Output::Lib, "--lib-encoding is for a .lib");
+        let is_database = rapfi::has_ending(output);
+        ensure!(
+            format.is_some() || is_database,
+            "{} must end in .lib, .sgf or .db",
+            output.display()
+        );
+        ensure!(
+            lib_encoding.is_none() || format == Some(Output::Lib),
+            "--lib-encoding is for a .lib"
+        );
+        ensure!(!uncompressed || is_database, "--uncompressed is for a .db");
         let files = &mut FilesInUse::default().with_games(source.file()).with_book(Some(path));
-        let target = force.target(output, format.tree_kind(), files)?;
-        let (start, book) = (source.position_or_empty()?, open(path)?);
-        mention_other_variants(&book, &start)?;
-        let (book, bar) = (book.seen(source.options().rows.symmetry()), counter()?);
-        let (tree, count) = book.export(&start, |_| {
-            bar.inc(1);
-            Ok(())
-        })?;
-        drop(bar);
-        let (bytes, notes) = format.write_tree(&tree, ReadOptions::default(), *lib_encoding)?;
-        target.write(bytes)?;
+        let target =
+            force.target(output, format.map_or(Kind::Unsealed, Output::tree_kind), files)?;
+        let book = open(path)?.seen(source.options().rows.symmetry());
+        let (count, notes) = match format {
+            Some(format) => self.write_tree(&book, format, &target),
+            None => self.write_database(&book, &target),
+        }?;
         notes.iter().for_each(print_error);
         let (count, all) = (HumanCount(count), HumanCount(book.count()?));
         print_error(format_args!("Positions written: {count} of the book's {all}."));
         Ok(())
+    }
+
+    /// Gives the number of positions, and what the user should know that the file lacks.
+    fn write_tree(
+        &self,
+        book: &Book,
+        format: Output,
+        target: &Target,
+    ) -> Result<(u64, Vec<String>)> {
+        let start = self.source.position_or_empty()?;
+        mention_other_variants(book, &start)?;
+        let bar = counter()?;
+        let (tree, count) = book.export(&start, |_| {
+            bar.inc(1);
+            Ok(())
+        })?;
+        let (bytes, notes) = format.write_tree(&tree, ReadOptions::default(), self.lib_encoding)?;
+        target.write(bytes).map(|()| (count, notes))
+    }
+
+    fn write_database(&self, book: &Book, target: &Target) -> Result<(u64, Vec<String>)> {
+        let (part, bar) = (part(&self.source, book)?, counter()?);
+        let writer = book.export_database(&part, || bar.inc(1))?;
+        let written = (writer.count(), writer.notes());
+        target.write_with(|file| writer.write(file, !self.uncompressed)).map(|()| written)
     }
 }
 

@@ -1,5 +1,6 @@
 //! `shisan book`, and the `--book` of other commands. See `docs/book.md`.
 
+mod check;
 mod exchange;
 mod grow;
 pub mod show;
@@ -14,10 +15,10 @@ use anyhow::Result;
 use shisan::toolkit::files::FilesInUse;
 use shisan::{
     internals::Rows,
-    toolkit::book::{Access, Book},
+    toolkit::book::{Access, Book, Part},
 };
 
-use crate::interrupt::interruptible;
+use crate::{interrupt::interruptible, source::Source};
 
 /// Enough for another process to import the largest library.
 const PATIENCE: Duration = Duration::from_secs(20 * 60);
@@ -31,12 +32,14 @@ const PATIENCE: Duration = Duration::from_secs(20 * 60);
 pub enum Options {
     /// Show what is known of a position and its moves
     Show(show::Options),
-    /// Add the moves, comments and labels of .lib, SGF and other game files
+    /// Add the moves, comments and labels of .lib, SGF and other game files, or of Rapfi's .db
     Import(exchange::Import),
-    /// Write all that follows a position as .lib or SGF
+    /// Write all that follows a position as .lib, SGF or Rapfi's .db
     Export(exchange::Export),
     /// Add other books
     Merge(exchange::Merge),
+    /// Prove the claimed wins and losses that hold, and list those that are wrong
+    Check(check::Options),
     /// Search an opening's likeliest positions, one after the other
     Grow(grow::Options),
 }
@@ -47,6 +50,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         Options::Import(options) => return options.run(),
         Options::Export(options) => options.run(),
         Options::Merge(options) => options.run(),
+        Options::Check(options) => return interruptible(|stop| check::run(options, stop)),
         Options::Grow(options) => return interruptible(|stop| grow::run(options, stop)),
     }
     .map(|()| ExitCode::SUCCESS)
@@ -75,6 +79,16 @@ impl BookOption {
     pub fn open(&self, rows: Rows) -> Result<Option<Book>> {
         self.book.as_ref().map(|path| Ok(open_or_create(path)?.seen(rows.symmetry()))).transpose()
     }
+}
+
+/// Without a position, the whole book, or as much of it as `--rule` and `--size` allow.
+fn part(source: &Source, book: &Book) -> Result<Part> {
+    if !source.is_given() {
+        return Ok(Part::All { rule: source.options().rule, size: source.options().size });
+    }
+    let start = source.position()?;
+    show::mention_other_variants(book, &start)?;
+    Ok(Part::After(start.into()))
 }
 
 fn open(path: &Path) -> Result<Book> {

@@ -121,7 +121,7 @@ pub fn run(options: &Options, stop: &Stop) -> Result<()> {
     Ok(printed?)
 }
 
-fn spinner() -> Result<ProgressBar> {
+pub fn spinner() -> Result<ProgressBar> {
     Ok(ProgressBar::new_spinner().with_style(ProgressStyle::with_template("{elapsed}: {msg}")?))
 }
 
