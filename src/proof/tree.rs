@@ -131,6 +131,13 @@ impl Proof {
     }
 }
 
+/// Whether the start of a file gives the version of a proof.
+pub fn is_proof(head: &[u8]) -> bool {
+    let is_version = |rest: &[u8]| matches!(rest, [b'[', b'0'..=b'9', b']']);
+    head.windows(FORMAT.len() + 3)
+        .any(|it| it.strip_prefix(FORMAT.as_bytes()).is_some_and(is_version))
+}
+
 fn check_root(root: TreeNode, start: &Position) -> Result<()> {
     ensure!(properties::move_of(root, start.size())?.is_none(), "the first node must have no move");
     if let Some(key) = ONCE.into_iter().find(|key| root.values(key).nth(1).is_some()) {

@@ -7,6 +7,7 @@ mod deep;
 mod exchange;
 mod migration;
 mod model;
+mod proof_tree;
 mod rapfi;
 mod safety;
 mod values;

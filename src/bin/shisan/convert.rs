@@ -1,24 +1,33 @@
 //! `shisan convert`: a game, or a whole tree, from one file format into another.
 
-use std::{fs, path::PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result, ensure};
 use shisan::toolkit::files::FilesInUse;
 use shisan::{
-    Encoding, Format,
+    Encoding, Format, ReadOptions, Stop,
     internals::{
         Variant,
-        formats::{self, Record},
+        formats::{self, Record, tree::GameTree},
+        proof::is_proof,
     },
-    toolkit::files::Output,
+    toolkit::{book::ProofTree, files::Output},
 };
 
 use crate::{
     arguments::{FileOptions, ForceOption, StartOption},
     print_error::print_error,
     rows::direction,
-    source,
+    source, verify,
 };
+
+/// A proof is held in memory whole, in about twice its file's size.
+const MAX_PROOF_MB: u64 = 512;
+/// Of a library that is made from a proof. It then has about 10 MB, as large real ones do.
+const MAX_PROOF_MOVES: u64 = 1_000_000;
 
 #[derive(clap::Args)]
 #[command(mut_arg("start", |it| it.conflicts_with_all(["tree", "variation"])))]
@@ -27,7 +36,8 @@ pub struct Options {
     input: PathBuf,
     /// The file to write, whose ending picks the format: .sgf, .lib, .psq or .txt
     output: PathBuf,
-    /// Keep every game and variation, with comments, labels and marks; for .sgf and .lib
+    /// Keep every game and variation, with comments, labels and marks; for .sgf and .lib. A proof
+    /// becomes a .lib with the distance of each move
     #[arg(long, conflicts_with_all = ["game", "variation", "through"])]
     tree: bool,
     /// The encoding of a .lib that is written, such as gbk [default: utf-8]
@@ -51,7 +61,12 @@ pub fn run(options: &Options) -> Result<()> {
     let target = force.target(output, kind, &mut FilesInUse::default().with_games([input]));
     let read = reading.options();
     let (bytes, notes) = if options.tree {
-        let tree = formats::read_tree(input, read)?;
+        let tree = match format == Output::Lib
+            && formats::head_of(input).is_some_and(|it| is_proof(&it))
+        {
+            true => proof_tree(input, read)?,
+            false => formats::read_tree(input, read)?,
+        };
         source::mention_notes(&tree.notes, Some(input));
         format.write_tree(&tree, read, *lib_encoding)?
     } else {
@@ -70,6 +85,21 @@ pub fn run(options: &Options) -> Result<()> {
     }
     notes.iter().for_each(print_error);
     Ok(())
+}
+
+/// Its labels will state wins, so the proof is checked first.
+fn proof_tree(path: &Path, options: ReadOptions) -> Result<GameTree> {
+    let fits = path.metadata()?.len() <= MAX_PROOF_MB << 20;
+    ensure!(
+        fits,
+        "{} is over {MAX_PROOF_MB} MB, which is too large a proof to convert",
+        path.display()
+    );
+    let games = ProofTree::default();
+    verify::check_each(path, options.encoding, options.rows, &Stop::new(), |it| games.add(it))?;
+    let (tree, note) = games.finish(MAX_PROOF_MOVES)?;
+    note.into_iter().for_each(print_error);
+    Ok(tree)
 }
 
 /// What a reader of the file must be told, since the file does not say it.

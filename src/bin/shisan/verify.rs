@@ -46,12 +46,24 @@ pub fn run(options: &Options) -> Result<()> {
 
 /// What a proof shows, if it holds.
 pub fn check(path: &Path, encoding: Option<Encoding>, rows: Rows, stop: &Stop) -> Result<Theorem> {
+    check_each(path, encoding, rows, stop, |_| {})
+}
+
+/// `look` is shown each game as the file has it.
+pub fn check_each(
+    path: &Path,
+    encoding: Option<Encoding>,
+    rows: Rows,
+    stop: &Stop,
+    look: impl Fn(&Proof) + Sync,
+) -> Result<Theorem> {
     let file = path.display();
     let proof = open(path, encoding).and_then(ProofFile::open);
     let proof = proof.with_context(|| format!("cannot read a proof from {file}"))?;
     print_error(direction(rows));
     let theorem = proof.verify(|proof: Proof| {
         ensure!(!stop.is_set(), "interrupted");
+        look(&proof);
         Ok(proof.turned(rows))
     });
     ensure!(!stop.is_set(), "the check of {file} was interrupted");

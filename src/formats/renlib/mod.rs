@@ -21,7 +21,7 @@ const HAS_LABEL: u8 = 1;
 
 /// Our keys for what SGF has no word for: the position at which a library opens, and a record that
 /// is on a point but is no move.
-const START_KEY: &str = "START";
+pub const START_KEY: &str = "START";
 const NO_MOVE_KEY: &str = "NOMOVE";
 
 mod flag {

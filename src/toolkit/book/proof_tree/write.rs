@@ -1,0 +1,155 @@
+//! Writes a proof whose distances are known, from the empty board on.
+
+use std::cmp::Reverse;
+
+use ahash::AHashMap;
+use anyhow::Result;
+
+use super::distances::{Measured, Place};
+use crate::{
+    formats::{builder::TreeBuilder, properties::letters, renlib::START_KEY, tree::GameTree},
+    game::{Colour, Move, Point, Position, Rows, Symmetry},
+    toolkit::book::{
+        Value,
+        notation::{self, Remark},
+        place::line_name,
+    },
+};
+
+/// As RenLib counts.
+const ROWS: Rows = Rows::Bottom;
+/// A win that is so short is quicker to repeat than to refer to.
+const SHORT_PLIES: u16 = 3;
+
+#[derive(Clone, Copy)]
+pub enum Detail {
+    /// Every line goes on to its end.
+    Unfolded,
+    /// A position is written once, and no reply is where the five is this near.
+    Once { untold_plies: u16 },
+}
+
+struct Writer<'a> {
+    proof: &'a Measured,
+    detail: Detail,
+    tree: TreeBuilder,
+    /// From the empty board to the last node.
+    line: Vec<Option<Point>>,
+    /// By lemma and step: the moves after which it is written, and how it is turned there.
+    written: AHashMap<[u32; 2], (String, Symmetry)>,
+}
+
+impl Detail {
+    pub fn note(self) -> Option<String> {
+        let Self::Once { untold_plies } = self else { return None };
+        let cut = (untold_plies > 0).then(|| {
+            format!(", and a line ends at a move that wins within {} plies", untold_plies + 1)
+        });
+        Some(format!(
+            "The proof is large, so each position is written once{}.",
+            cut.unwrap_or_default()
+        ))
+    }
+}
+
+pub fn tree(proof: &Measured, detail: Detail) -> Result<GameTree> {
+    let (tree, line, written) = Default::default();
+    let (mut writer, main) = (Writer { proof, detail, tree, line, written }, &proof.lemmas[0]);
+    writer.tree.open()?;
+    writer.tree.root(0)?;
+    writer.tree.property("SZ", &main.start.size().to_string())?;
+    writer.set_up(&main.start)?;
+    let (winner, rule, plies) = (main.start.to_move(), main.start.rule(), main.plies[0]);
+    let key = format!(
+        "{winner} wins within {plies} plies ({rule}).\nW7 on a move means that it wins within 7 \
+        plies, and L8 that it loses within 8. A reply that is not listed loses to a five at once, \
+        or to the win that follows the pass or a marked reply."
+    );
+    let comment = Vec::from_iter([key].into_iter().chain(detail.note())).join("\n");
+    writer.tree.property("C", &comment)?;
+    writer.tree.property(START_KEY, "")?;
+    writer.follow(Place { lemma: 0, step: 0, turn: Symmetry::IDENTITY })?;
+    writer.tree.finish()
+}
+
+impl Writer<'_> {
+    /// A library cannot set stones up, and a proof does not know their order. So they are played
+    /// from the centre outwards, and a side that has too few passes.
+    fn set_up(&mut self, start: &Position) -> Result<()> {
+        let mut stones = start.occupied().to_vec();
+        stones.sort_by_key(|point| point.distance(start.centre()));
+        while !stones.is_empty() || self.to_move() != start.to_move() {
+            let own = stones.iter().position(|&it| start.colour_at(it) == Some(self.to_move()));
+            self.play(own.map(|at| stones.remove(at)))?;
+        }
+        Ok(())
+    }
+
+    /// Writes all that follows the tree's last node, which is at `place`.
+    fn follow(&mut self, mut place: Place) -> Result<()> {
+        let lemmas = &self.proof.lemmas;
+        if let Some(&cited) = lemmas[place.lemma as usize].citations.get(&place.step) {
+            place = Place { turn: cited.turn.then(place.turn), ..cited };
+        }
+        let lemma = &lemmas[place.lemma as usize];
+        let (attacker, size) = (lemma.start.to_move(), lemma.start.size());
+        if self.ends_at(place, lemma.plies[place.step as usize], size)? {
+            return Ok(());
+        }
+        let is_attack = self.to_move() == attacker;
+        let moves = lemma.next(place.step).into_iter().map(|step| {
+            let point = lemma.steps[step as usize].point.map(|it| place.turn.apply(it, size));
+            (step, point, lemma.plies[step as usize])
+        });
+        let mut moves = Vec::from_iter(moves);
+        // The longest defence is the main line.
+        moves.sort_by_key(|&(_, point, plies)| (point.is_none(), Reverse(plies)));
+        let label = |plies: u16| {
+            let after = if is_attack { Value::Loss } else { Value::Win }(Some(plies.into()));
+            notation::figure(after.into()).unwrap_or_default()
+        };
+        for (point, plies) in moves.iter().filter_map(|&(_, point, plies)| Some((point?, plies))) {
+            self.tree.property("LB", &format!("{}:{}", letters(point), label(plies)))?;
+        }
+        for (step, point, plies) in moves {
+            self.tree.open()?;
+            self.play(point)?;
+            match point {
+                None => self.tree.property("N", &label(plies))?,
+                Some(point) if lemma.steps[step as usize].covers => {
+                    self.tree.property("MA", &letters(point))?
+                }
+                Some(_) => {}
+            }
+            self.follow(Place { step, ..place })?;
+            self.line.pop();
+            self.tree.close();
+        }
+        Ok(())
+    }
+
+    /// Whether the line ends to save room. If it goes on elsewhere, a remark says where.
+    fn ends_at(&mut self, place: Place, plies: u16, size: u8) -> Result<bool> {
+        let Detail::Once { untold_plies } = self.detail else { return Ok(false) };
+        if plies.is_multiple_of(2) || plies <= SHORT_PLIES.max(untold_plies + 1) {
+            return Ok(plies.is_multiple_of(2) && plies <= untold_plies);
+        }
+        let Some((line, turn)) = self.written.get(&[place.lemma, place.step]) else {
+            let line = line_name(&self.line, ROWS, size);
+            self.written.insert([place.lemma, place.step], (line, place.turn));
+            return Ok(false);
+        };
+        let remark = Remark::goes_on(line, ROWS, *turn != place.turn);
+        self.tree.property("C", &remark.to_string()).map(|()| true)
+    }
+
+    fn to_move(&self) -> Colour {
+        Colour::BOTH[self.line.len() % 2]
+    }
+
+    fn play(&mut self, point: Option<Point>) -> Result<()> {
+        self.tree.node(0, Some(Move { colour: self.to_move(), point }))?;
+        self.line.push(point);
+        Ok(())
+    }
+}
