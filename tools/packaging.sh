@@ -1,8 +1,10 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # For the packaging scripts, which source it: their messages, their tools, and targets that rustup cannot give.
 
 # Where the scripts install the tools that they pin, so that the user's own are left alone.
 tool_cache=${XDG_CACHE_HOME:-$HOME/.cache}/shisan
+# That of CentOS 7, and the oldest that Rust supports.
+oldest_glibc=2.17
 
 fail() {
   echo "$(basename "$0"): $*" >&2
@@ -11,6 +13,10 @@ fail() {
 
 need() {
   command -v "$1" >/dev/null || fail "$1 is missing: $2"
+}
+
+package_version() {
+  sed -n 's/^version = "\(.*\)"$/\1/p' Cargo.toml
 }
 
 has_target() {

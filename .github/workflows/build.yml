@@ -1,3 +1,4 @@
+# The work is done by .ci/run, which anyone can run. CONTRIBUTING.md says how to make a release.
 name: build
 
 on:
@@ -9,48 +10,85 @@ on:
 permissions:
   contents: read
 
+env:
+  # Pinned, as the runners are, so that a new lint cannot break a release. It is pinned here and not in
+  # rust-toolchain.toml, so that users can build with the Rust that they have.
+  RUSTUP_TOOLCHAIN: 1.95.0
+
+defaults:
+  run:
+    shell: bash
+
 jobs:
-  test:
+  check:
+    name: ${{ matrix.name }}
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, windows-latest, macos-latest]
+        include:
+          - { name: tests-linux, os: ubuntu-24.04, parts: install lint test }
+          - { name: tests-windows, os: windows-2025, parts: test }
+          - { name: tests-macos, os: macos-15, parts: test }
+          - { name: linux, os: ubuntu-24.04, parts: install archive old_linux arm, packages: true }
+          - { name: macos, os: macos-15, parts: archive, packages: true }
+          - { name: web-and-windows, os: ubuntu-24.04, parts: install page windows, packages: true }
+          - { name: wheel-linux, os: ubuntu-24.04, parts: python, packages: true }
+          - { name: wheel-linux-arm, os: ubuntu-24.04-arm, parts: python, packages: true }
+          - { name: wheel-macos, os: macos-15, parts: python, packages: true }
+          - { name: wheel-windows, os: windows-2025, parts: python, packages: true }
     runs-on: ${{ matrix.os }}
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v7
-      - run: rustup update stable --no-self-update
-      - run: cargo fmt --all --check
-      - run: cargo clippy --locked --all-targets -- -D warnings
-      - run: cargo test --locked
-      - name: Pack the programs
-        if: runner.os != 'Windows'
-        run: |
-          cargo install --locked --path . --root stage
-          cp README.md LICENSE stage/bin
-          tar -czf "shisan-$RUNNER_OS-$RUNNER_ARCH.tar.gz" -C stage/bin .
-      - uses: actions/upload-artifact@v7
-        if: runner.os != 'Windows'
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --no-self-update --profile minimal -c clippy -c rustfmt
+      - if: matrix.packages
+        uses: actions/setup-python@v7
         with:
-          name: ${{ matrix.os }}
-          path: shisan-*.tar.gz
+          python-version: "3.11"
+      - run: .ci/run ${{ matrix.parts }}
+      - if: matrix.packages
+        uses: actions/upload-artifact@v7
+        with:
+          name: ${{ matrix.name }}
+          path: dist/shisan*.*
+          if-no-files-found: error
 
-  page:
-    runs-on: ubuntu-latest
+  # On Windows itself, what .ci/run does under Wine.
+  zips:
+    needs: check
+    runs-on: windows-2025
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v7
-      - run: rustup update stable --no-self-update && rustup target add wasm32-unknown-unknown
-      - run: tools/package-web
-      - run: cargo fmt --check && tools/cargo-wasm clippy -- -D warnings && npm run check && npm test
-        working-directory: web
-      - uses: actions/upload-artifact@v7
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --no-self-update --profile minimal
+      - uses: actions/download-artifact@v8
         with:
-          name: page
-          path: dist/shisan.html
+          name: web-and-windows
+          path: dist
+      - run: .ci/run zips
 
+  release:
+    if: github.ref_type == 'tag'
+    needs: zips
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
+        with:
+          path: dist
+          merge-multiple: true
+      - run: tools/package-release "$GITHUB_REF_NAME" "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
+      - run: gh release create "$GITHUB_REF_NAME" dist/release/* --verify-tag --notes-file dist/release-notes.md
+        env:
+          GH_TOKEN: ${{ github.token }}
+
+  # Skipped until the owner has turned GitHub Pages on and set this variable. Nothing waits for it.
   github-pages:
-    if: github.ref == 'refs/heads/main'
-    needs: [test, page]
-    runs-on: ubuntu-latest
+    if: github.ref == 'refs/heads/main' && vars.PUBLISH_PAGE == 'true'
+    needs: check
+    runs-on: ubuntu-24.04
     permissions:
       pages: write
       id-token: write
@@ -61,55 +99,10 @@ jobs:
     steps:
       - uses: actions/download-artifact@v8
         with:
-          name: page
-          path: site
-      - run: mv site/shisan.html site/index.html
-      - uses: actions/upload-pages-artifact@v4
+          name: web-and-windows
+      - run: mkdir site && mv shisan.html site/index.html
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
       - id: deploy
-        uses: actions/deploy-pages@v4
-
-  windows-zip:
-    runs-on: ubuntu-latest
-    steps:
-      - uses: actions/checkout@v7
-      - run: rustup update stable --no-self-update
-      - run: rustup target add wasm32-unknown-unknown
-      - run: sudo apt-get update && sudo apt-get install -y gcc-mingw-w64-x86-64-win32 zip
-      - run: tools/package-windows
-      - uses: actions/upload-artifact@v7
-        with:
-          name: windows
-          path: dist/shisan.zip
-
-  # The end-to-end tests once more, on the executable that users get.
-  windows-zip-test:
-    needs: windows-zip
-    runs-on: windows-latest
-    steps:
-      - uses: actions/checkout@v7
-      - run: rustup update stable --no-self-update
-      - uses: actions/download-artifact@v8
-        with:
-          name: windows
-          path: dist
-      - run: Expand-Archive dist/shisan.zip dist/unpacked
-      - run: cargo test --locked -p shisan --no-default-features --test brain
-        env:
-          SHISAN_BRAIN: ${{ github.workspace }}\dist\unpacked\pbrain-shisan64.exe
-
-  release:
-    if: startsWith(github.ref, 'refs/tags/v')
-    needs: [test, page, windows-zip-test]
-    runs-on: ubuntu-latest
-    permissions:
-      contents: write
-    steps:
-      - uses: actions/download-artifact@v8
-        with:
-          path: builds
-          merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" builds/* --repo "$GITHUB_REPOSITORY" --generate-notes
-        env:
-          GH_TOKEN: ${{ github.token }}
+        uses: actions/deploy-pages@v5

@@ -44,6 +44,7 @@ pub fn replace_with(
     // Windows does not rename over a read-only file.
     #[cfg(windows)]
     if let Ok(mut permissions) = fs::metadata(&path).map(|old| old.permissions()) {
+        #[expect(clippy::permissions_set_readonly_false, reason = "its danger is on Unix only")]
         permissions.set_readonly(false);
         fs::set_permissions(&path, permissions)?;
     }
