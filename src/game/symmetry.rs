@@ -68,7 +68,7 @@ impl Symmetry {
         image
     }
 
-    fn on_board_of(position: &Position) -> impl Iterator<Item = Self> {
+    pub(crate) fn on_board_of(position: &Position) -> impl Iterator<Item = Self> {
         let (width, height) = position.dimensions();
         Self::ALL.into_iter().take(if width == height { Self::ALL.len() } else { 1 })
     }

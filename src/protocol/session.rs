@@ -49,10 +49,10 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(mut settings: Settings) -> Self {
+    pub fn new(settings: Settings) -> Self {
         Self {
             engine: Engine::new(),
-            database: Database::new(settings.book.take()),
+            database: Database::new(&settings),
             settings,
             position: None,
             blocked: Blocked::default(),
@@ -262,11 +262,14 @@ impl Session {
         };
         let blocked = self.blocked.at(&position);
         let (budget, stop) = (limits.budget_for(&position), &interrupts.move_now);
-        if analysis.is_some() || !blocked.is_empty() {
-            self.engine.recover_win(&position, budget, stop)?;
-        }
+        let facts = self.database.consult(&position, &self.settings, &budget, stop);
         let job = analysis.unwrap_or_else(|| self.engine.play_job(&budget));
-        let analysis = self.engine.run(&position, job, &blocked, budget, stop, progress)?;
+        let analysis = self.engine.knowing(&position, facts, |engine| {
+            if analysis.is_some() || !blocked.is_empty() {
+                engine.recover_win(&position, budget, stop)?;
+            }
+            engine.run(&position, job, &blocked, budget, stop, progress)
+        })?;
         if !interrupts.abandon.is_set() {
             show(&analysis);
             let (report, mut position) = (&analysis.lines[0], position.clone());
@@ -277,10 +280,7 @@ impl Session {
             self.expectation = Expectation::after(&position, report).filter(|_| job.is_playing());
             self.position = Some(position);
         }
-        // The lower levels misjudge on purpose.
-        if self.settings.level.is_none_or(|level| level == *Level::RANGE.end()) {
-            self.database.remember(position, analysis, blocked.is_empty(), &self.settings);
-        }
+        self.database.remember(position, analysis, blocked.is_empty(), &self.settings);
         Ok(())
     }
 

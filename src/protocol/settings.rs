@@ -212,6 +212,11 @@ impl Settings {
         self.max_memory.or(self.hash_size.is_none().then_some(DEFAULT_LIMIT as u64))
     }
 
+    /// The lower levels misjudge on purpose, so they neither learn from a book nor add to it.
+    pub fn uses_book(&self) -> bool {
+        !self.database.is_unused && self.level.is_none_or(|level| level == *Level::RANGE.end())
+    }
+
     /// 0 means one for each core.
     pub fn threads(&self) -> usize {
         self.threads.unwrap_or(usize::from(!self.against_person))

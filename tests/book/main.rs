@@ -2,6 +2,7 @@
 
 mod check;
 mod commands;
+mod consulting;
 mod contents;
 mod deep;
 mod exchange;

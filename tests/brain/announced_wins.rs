@@ -6,10 +6,10 @@ use shisan::{Game, Point, Rule, parse_points};
 use crate::driver::{Brain, board_of, point, text};
 
 /// Each is a long win by threats for Black, which a search of a few nodes does not see.
-const WON: [&str; 2] = ["h8a1h9o1", "h8i9h9j10g7g10"];
+pub const WON: [&str; 2] = ["h8a1h9o1", "h8i9h9j10g7g10"];
 
 /// The move, and the distance of the win if one is announced.
-fn ask(brain: &mut Brain, request: &str) -> (Point, Option<usize>) {
+pub fn ask(brain: &mut Brain, request: &str) -> (Point, Option<usize>) {
     brain.chatter.clear();
     let played = point(&brain.ask(request));
     let report = brain.chatter.iter().rfind(|line| line.starts_with("MESSAGE depth"));

@@ -1,12 +1,12 @@
 //! A book as Yixin-Board's database.
 
-use std::{fs, path::Path};
+use std::fs;
 
 use rusqlite::Connection;
 use tempfile::TempDir;
 
 use crate::{
-    driver::{Brain, QUIET, command_for, program},
+    driver::{Brain, QUIET, installed},
     yixin::{launch, messages, points, set_up},
 };
 
@@ -152,14 +152,11 @@ fn a_library_and_a_book_are_taken_in_and_a_foreign_file_changes_nothing() {
 }
 
 #[test]
-fn the_settings_files_book_is_opened_only_by_a_database_command() {
-    let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-    let exe = folder.path().join(Path::new(&program()).file_name().unwrap());
-    fs::hard_link(program(), &exe).or_else(|_| fs::copy(program(), &exe).map(drop)).unwrap();
+fn the_settings_files_book_is_made_only_by_a_database_command() {
+    let (folder, command) = installed();
     fs::write(folder.path().join("pbrain-shisan.cfg"), "max_node 100\nbook = \"#1; 定石.db\"\n")
         .unwrap();
-    let (mut brain, book) =
-        (Brain::launch_from(command_for(exe.into())), folder.path().join("#1; 定石.db"));
+    let (mut brain, book) = (Brain::launch_from(command()), folder.path().join("#1; 定石.db"));
     brain.expect("START 15", "OK");
     brain.ask_move("TURN 7,7");
     assert!(!book.exists());

@@ -1,5 +1,6 @@
 use std::{
     ffi::OsString,
+    fs,
     io::{BufRead, BufReader, Write},
     process::{Child, Command, ExitStatus, Stdio},
     sync::mpsc::{self, Receiver, RecvTimeoutError},
@@ -8,6 +9,7 @@ use std::{
 };
 
 use shisan::{Point, parse_points};
+use tempfile::TempDir;
 
 /// Only a hung brain takes this long.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -19,11 +21,20 @@ pub fn command() -> Command {
     command_for(program())
 }
 
-pub fn program() -> OsString {
+fn program() -> OsString {
     std::env::var_os("SHISAN_BRAIN").unwrap_or(env!("CARGO_BIN_EXE_pbrain-shisan").into())
 }
 
-pub fn command_for(brain: OsString) -> Command {
+/// For a copy of the brain in a new folder, which is where it looks for its settings file.
+pub fn installed() -> (TempDir, impl Fn() -> Command) {
+    let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let copy = folder.path().join("pbrain-copy.exe");
+    // A link where possible: running a file that was just written can fail while tests fork.
+    fs::hard_link(program(), &copy).or_else(|_| fs::copy(program(), &copy).map(drop)).unwrap();
+    (folder, move || command_for(copy.clone().into()))
+}
+
+fn command_for(brain: OsString) -> Command {
     let mut words = std::env::var_os("SHISAN_RUNNER").into_iter().chain([brain]);
     let mut command = Command::new(words.next().unwrap());
     command.args(words).env_remove("RUST_LOG").current_dir(std::env::temp_dir());
@@ -106,7 +117,7 @@ impl Brain {
 
     #[cfg(target_os = "linux")]
     pub fn peak_bytes(&self) -> u64 {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
+        let status = fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
         let kilobytes =
             status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
         1024 * kilobytes.unwrap().trim().parse::<u64>().unwrap()
@@ -117,7 +128,7 @@ impl Brain {
     #[cfg(target_os = "linux")]
     pub fn is_busy(&self) -> bool {
         let look = || {
-            let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.child.id())).unwrap();
+            let stat = fs::read_to_string(format!("/proc/{}/stat", self.child.id())).unwrap();
             let fields = Vec::from_iter(stat.rsplit_once(") ").unwrap().1.split(' '));
             (fields[0] == "S", fields[11].parse::<u64>().unwrap())
         };

@@ -6,6 +6,8 @@
 mod announced_wins;
 mod bad_input;
 #[cfg(feature = "book")]
+mod consulting;
+#[cfg(feature = "book")]
 mod database;
 mod driver;
 mod interrupts;

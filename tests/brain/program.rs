@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::driver::{Brain, QUIET, board, command, command_for, program};
+use crate::driver::{Brain, QUIET, board, command, installed};
 
 fn run(arguments: &[&str]) -> (bool, String) {
     let output = command().args(arguments).output().unwrap();
@@ -56,16 +56,13 @@ fn logs_are_off_unless_asked_for_and_are_debug_lines() {
 
 #[test]
 fn the_settings_file_is_read_as_notepad_saves_it_and_yields_to_the_manager() {
-    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-    let copy = folder.path().join("pbrain-copy.exe");
-    // A link where possible: running a file that was just written can fail while tests fork.
-    fs::hard_link(program(), &copy).or_else(|_| fs::copy(program(), &copy).map(drop)).unwrap();
+    let (folder, command) = installed();
     let text =
         "\u{feff}# for the children\r\n\r\n Level = 1 \r\nlevle 2\r\nINFO max_depth 5\r\nrule x";
     let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [text.as_bytes(), &utf16] {
         fs::write(folder.path().join("pbrain-shisan.cfg"), bytes).unwrap();
-        let mut brain = Brain::launch_from(command_for(copy.clone().into()));
+        let mut brain = Brain::launch_from(command());
         brain.expect("START 15", "OK");
         assert_eq!(brain.chatter, ["MESSAGE pbrain-shisan.cfg line 4: unknown key 'levle'"]);
         brain.expect(

@@ -27,12 +27,13 @@ struct Announcement {
     plies: u32,
     /// It starts with the winner's move.
     line: Vec<Cell>,
-    is_from_strategy: bool,
+    /// It is the strategy's or a book's, so the tables hold nothing of its proof.
+    is_borrowed: bool,
 }
 
 impl Announcements {
     /// The side to move wins within `plies` by `line`.
-    pub fn add(&mut self, position: &Position, line: &[Cell], plies: u32, is_from_strategy: bool) {
+    pub fn add(&mut self, position: &Position, line: &[Cell], plies: u32, is_borrowed: bool) {
         let (before, mut next) = (key(position), position.clone());
         if next.play(line[0].point()) != Ok(Verdict::Legal) {
             return;
@@ -44,13 +45,7 @@ impl Announcements {
         }
         self.0.retain(|it| !is_same_move(it));
         self.0.truncate(MAX_KEPT - 1);
-        self.0.push_front(Announcement {
-            before,
-            after,
-            plies,
-            line: line.to_vec(),
-            is_from_strategy,
-        });
+        self.0.push_front(Announcement { before, after, plies, line: line.to_vec(), is_borrowed });
     }
 
     /// The quickest win that was announced in this very position, by a move that is not `blocked`.
@@ -82,13 +77,29 @@ impl Announcements {
             self.0.iter().filter(move |it| it.after == earlier && was_legal(reply))
         });
         let quickest = answered.min_by_key(|it| it.plies)?;
-        let source = match quickest.is_from_strategy {
+        let source = match quickest.is_borrowed {
             true => ProofSource::Prover,
             false => ProofSource::Memory {
                 hints: quickest.line.iter().copied().step_by(2).skip(1).collect(),
             },
         };
         Some(AnnouncedWin { plies: quickest.plies.checked_sub(2)?, source })
+    }
+
+    /// The rest of a borrowed win's line, if the game has followed it to `position`.
+    pub fn expected_in(&self, position: &Position) -> Option<&[Cell]> {
+        let (here, winner) = (key(position), position.to_move());
+        self.0.iter().filter(|it| it.is_borrowed).find_map(|it| {
+            let (mut key, mut rest) = (it.before, &it.line[..]);
+            while let [ours, theirs, later @ ..] = rest {
+                key ^= zobrist::stone(*ours, winner) ^ zobrist::stone(*theirs, !winner);
+                if key == here && !later.is_empty() {
+                    return Some(later);
+                }
+                rest = later;
+            }
+            None
+        })
     }
 }
 

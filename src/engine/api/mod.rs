@@ -1,6 +1,7 @@
 //! The engine and the solver as an embedder sees them: a position and limits in, a move out.
 
 mod announcement;
+mod knowledge;
 mod level;
 mod limits;
 mod memory;
@@ -15,6 +16,7 @@ pub mod strategy;
 mod tests;
 mod training;
 
+pub use knowledge::{Fact, Subject};
 pub use level::Level;
 pub use limits::{Limits, seed, threads_for};
 pub use memory::{DEFAULT_LIMIT, LEAST_LIMIT, limit_for_table};

@@ -1,8 +1,8 @@
 //! [`Engine`]: its settings, what it remembers, and its public ways to ask for a search.
 
 use super::{
-    Analysis, Level, Limits, Report, announcement::Announcements, limits::is_repeatable,
-    memory::MemoryPlan, ponder::Pondered, threads_for,
+    Analysis, Level, Limits, Report, announcement::Announcements, knowledge::Knowledge,
+    limits::is_repeatable, memory::MemoryPlan, ponder::Pondered, threads_for,
 };
 use crate::{
     engine::{
@@ -27,6 +27,7 @@ pub struct Engine {
     /// Where the system has refused a larger table. Asking again would cost this one on every move.
     pub(super) grantable_bytes: usize,
     pub(super) announcements: Announcements,
+    pub(super) knowledge: Option<Knowledge>,
     pub(super) pondered: Option<Pondered>,
 }
 
@@ -50,6 +51,7 @@ impl Engine {
             table: TranspositionTable::new(0),
             grantable_bytes: usize::MAX,
             announcements: Announcements::default(),
+            knowledge: None,
             pondered: None,
         }
     }

@@ -125,6 +125,9 @@ pub struct Report {
     pub nodes: u64,
     /// The time since the search began.
     pub elapsed: Duration,
+    /// It is not this search's result, but deeper work that the engine was told of.
+    #[doc(hidden)]
+    pub is_known: bool,
 }
 
 impl Report {
@@ -134,6 +137,7 @@ impl Report {
             depth: choice.depth,
             selective_depth: choice.deepest_ply.max(choice.line.len()) as u32,
             nodes,
+            is_known: choice.is_known,
             ..Self::unsearched(choice.cell().point(), choice.score, started)
         }
     }
@@ -150,6 +154,15 @@ impl Report {
             _ => Assessment::Estimate(score - Score::DRAW),
         };
         let elapsed = started.elapsed();
-        Self { best, assessment, line: vec![best], depth: 1, selective_depth: 1, nodes: 0, elapsed }
+        Self {
+            best,
+            assessment,
+            line: vec![best],
+            depth: 1,
+            selective_depth: 1,
+            nodes: 0,
+            elapsed,
+            is_known: false,
+        }
     }
 }

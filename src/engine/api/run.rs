@@ -41,6 +41,7 @@ impl Engine {
 
         // 2. Some moves are known beforehand.
         let mut options = self.root_options(position, job, blocked);
+        self.tell_root(position, &mut options);
         if let Some(report) = self.known_move(position, &options, started) {
             return Ok(report.into());
         }
@@ -48,11 +49,13 @@ impl Engine {
         // 3. The others are searched.
         self.refit(plan, &budget, &options);
         let budget = less_pondered(budget, self.resume(position, &mut options, &budget));
+        self.seed_table(position);
         let budget =
             if options.is_delivering() { announcement::to_deliver(budget) } else { budget };
         let report =
             |choice: &Choice, nodes| Analysis::new(position, &options, choice, nodes, started);
-        let progress = &mut |choice: &Choice, nodes| progress(&report(choice, nodes));
+        let progress =
+            &mut |choice: &Choice, nodes| progress(&report(&options.with_known(choice), nodes));
         let (choice, nodes) =
             self.search_root(position, &options, handicap, budget, stop, progress);
         if self.table.bytes() > plan.max_table_bytes {
@@ -62,6 +65,7 @@ impl Engine {
         }
 
         // 4. The referee has the last word, so that no fault above it can cost a game.
+        let choice = choice.map(|found| options.with_known(&found));
         let Some(choice) = choice.filter(|it| is_legal(position, it.cell().point())) else {
             return Ok(last_resort(position, started).into());
         };
@@ -90,7 +94,7 @@ impl Engine {
 
     pub(super) fn announce(&mut self, position: &Position, choice: &Choice) {
         for win in choice.others.iter().chain([choice]).filter(|it| it.score.is_win()) {
-            self.announcements.add(position, &win.line, win.score.plies(), false);
+            self.announcements.add(position, &win.line, win.score.plies(), win.is_known);
         }
     }
 

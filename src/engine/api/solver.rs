@@ -50,6 +50,9 @@ pub enum Answer {
     NoWin,
     /// A limit was reached first.
     Unknown,
+    /// A book has proved a win, which may need quiet moves. A solver never gives this answer.
+    #[doc(hidden)]
+    Proved,
 }
 
 /// What a [`Solver`] has found.

@@ -18,6 +18,8 @@ pub struct Choice {
     pub lost: Vec<Cell>,
     /// For training, if they were asked for.
     pub labels: Vec<Label>,
+    /// It comes from earlier work, and not from this search.
+    pub is_known: bool,
 }
 
 impl Choice {
@@ -34,6 +36,7 @@ impl Choice {
             others: Vec::new(),
             lost: Vec::new(),
             labels: Vec::new(),
+            is_known: false,
         }
     }
 }

@@ -7,7 +7,7 @@ use super::{Choice, ProofSource, Score, searcher::Searcher};
 
 /// The least nodes for a search by fours. Each later try gets as many as the main search has had.
 const FOURS_NODES: u64 = 5000;
-/// A win from the built-in strategy has no proof in memory, so the prover gets most of the nodes:
+/// A win from the strategy or a book has no proof in memory, so the prover gets most of the nodes:
 /// `PROVER_HEAD_START + PROVER_RATIO * (the main search's nodes)` in all.
 const PROVER_HEAD_START: u64 = 10_000;
 const PROVER_RATIO: u64 = 3;

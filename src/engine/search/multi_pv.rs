@@ -43,7 +43,8 @@ impl Searcher<'_> {
     pub(super) fn lost(&self, root: &RootMoves) -> CellSet {
         let (board, mirrors) = (&self.board, &self.options.mirrors);
         if !matches!(self.options.job, Job::EveryMove) {
-            return root.lost().flat_map(|cell| mirrors.images(cell)).collect();
+            let lost = root.lost().chain(self.options.known.ignoring_threat(root));
+            return lost.flat_map(|cell| mirrors.images(cell)).collect();
         }
         let standing = root.standing().flat_map(|cell| mirrors.images(cell)).collect();
         let others = board.empty_cells().without(&standing).without(&self.options.blocked);

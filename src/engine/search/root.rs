@@ -19,6 +19,7 @@ impl Searcher<'_> {
             return Some(choice);
         }
         let mut root = RootMoves::new(self);
+        self.options.known.refute(&mut root);
         let safest = root.safest()?;
         let mut choice =
             Choice::unsearched(safest.pick.cell, safest.loss.unwrap_or(self.raw_eval()));
@@ -32,7 +33,7 @@ impl Searcher<'_> {
                 choice = self.deepen(&mut root, choice, report);
             }
         }
-        if !playing {
+        if !playing || !self.options.known.is_empty() {
             choice.lost = self.lost(&root).iter().collect();
         }
         Some(choice)
@@ -103,7 +104,10 @@ impl Searcher<'_> {
                 break;
             }
             let may_rest = self.thread_id == 0 && (!playing || self.meets_distance(choice.score));
-            if may_rest && (forced || time_manager.is_enough(&budget, self.board.nodes())) {
+            let is_answered = self.options.is_answered(&choice, &budget);
+            if may_rest
+                && (forced || is_answered || time_manager.is_enough(&budget, self.board.nodes()))
+            {
                 break;
             }
             // In step with the search, so that a large table does not hold up the first plies.
@@ -203,6 +207,7 @@ impl Searcher<'_> {
             }
             tried += 1;
             root.moves[index].nodes += self.board.nodes() - start;
+            score = self.options.known.cap(cell, score, node.depth);
 
             let mut loss = (score.is_loss() && score < node.beta).then_some(score);
             if score > node.alpha && !score.is_decided() && !all_lost && cell != choice.cell() {

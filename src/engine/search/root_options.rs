@@ -1,6 +1,6 @@
 //! What the root is asked.
 
-use super::{Choice, DatagenOptions, Mirrors};
+use super::{Choice, DatagenOptions, Mirrors, known::KnownMoves};
 use crate::{
     engine::patterns::{Cell, CellSet, scramble},
     game::{Point, Position},
@@ -51,7 +51,7 @@ pub struct AnnouncedWin {
 /// Where the first move of an announced win is to come from.
 #[derive(Clone, Debug)]
 pub enum ProofSource {
-    /// It was announced in this very position, with this line.
+    /// It was announced in this very position, or is known there, with this line.
     Line(Vec<Cell>),
     /// What the tables still hold of its proof. `hints` are the winner's moves in the expected line.
     Memory { hints: Vec<Cell> },
@@ -67,6 +67,7 @@ pub struct RootOptions {
     pub announced: Option<AnnouncedWin>,
     /// What an interrupted search of this position has found. This one goes on from there.
     pub head_start: Option<Choice>,
+    pub(super) known: KnownMoves,
 }
 
 impl RootOptions {
@@ -82,7 +83,7 @@ impl RootOptions {
             _ => Mirrors::new(position, blocked),
         };
         let blocked = blocked.iter().map(|&point| point.into()).collect();
-        Self { job, blocked, mirrors, announced, head_start: None }
+        Self { job, blocked, mirrors, announced, head_start: None, known: KnownMoves::default() }
     }
 
     /// Whether the move is to carry an announced win out, and has yet to find how.

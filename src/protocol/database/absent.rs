@@ -1,14 +1,12 @@
 //! A brain that was built without the feature `book` declines what needs one.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 
 use super::DatabaseRequest;
 use crate::{
     engine::{
-        api::{Analysis, Engine},
-        search::Stop,
+        api::{Analysis, Engine, Fact},
+        search::{Budget, Stop},
     },
     game::Position,
     protocol::settings::Settings,
@@ -19,7 +17,7 @@ pub struct Database;
 impl Database {
     pub const REFUSAL: &str = "is not supported, and does nothing";
 
-    pub fn new(_: Option<PathBuf>) -> Self {
+    pub fn new(_: &Settings) -> Self {
         Self
     }
 
@@ -31,6 +29,10 @@ impl Database {
         _: &mut Engine,
     ) -> Result<bool> {
         Ok(matches!(request, DatabaseRequest::Query(_) | DatabaseRequest::Save))
+    }
+
+    pub fn consult(&mut self, _: &Position, _: &Settings, _: &Budget, _: &Stop) -> Vec<Fact> {
+        Vec::new()
     }
 
     pub fn remember(&mut self, _: Position, _: Analysis, _: bool, _: &Settings) {}

@@ -1,6 +1,6 @@
 //! What each task does to a book.
 
-use std::{path::Path, time::Duration};
+use std::{path::Path, sync::mpsc::SendError, time::Duration};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
@@ -12,6 +12,7 @@ use super::{
     task::{Task, Work},
 };
 use crate::{
+    engine::api::Fact,
     formats::{self, ReadOptions, builder::NO_MEMORY, rapfi},
     game::{Position, Symmetry},
     protocol::display,
@@ -40,7 +41,14 @@ pub fn open(path: &Path, may_create: bool) -> Result<Book> {
 pub fn carry_out(book: &Book, task: &Task) -> Result<bool> {
     book.limit_entries(task.shares.for_entry())?;
     match &task.work {
-        Work::Open { .. } | Work::Close => {}
+        Work::Open { .. } | Work::OpenToPlay(_) | Work::Close => {}
+        Work::Consult(position, session) => {
+            match book.consult(position, |it| Ok(session.send(it)?)) {
+                // The search has begun without the rest.
+                Err(error) if error.is::<SendError<Fact>>() => {}
+                done => done?,
+            }
+        }
         Work::Save => book.checkpoint().map(|()| replies::file("SAVE", book.path(), task.gui))?,
         Work::Query(position, query) => replies::answer(book, position, *query, task.gui)?,
         Work::Export(position, path) => export(book, position, path, task.shares.for_transfer())?,

@@ -5,6 +5,8 @@ mod absent;
 #[cfg(feature = "book")]
 mod actions;
 #[cfg(feature = "book")]
+mod consultation;
+#[cfg(feature = "book")]
 mod memory;
 #[cfg(feature = "book")]
 mod present;
@@ -25,7 +27,7 @@ pub use request::{DatabaseRequest, Edit, PendingComment};
 /// What the GUI's two switches allow.
 #[derive(Clone, Copy, Default)]
 pub struct Switches {
-    /// Searches are not kept.
+    /// Searches neither build on the book nor are kept in it.
     pub is_unused: bool,
     pub is_read_only: bool,
 }

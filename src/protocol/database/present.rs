@@ -15,16 +15,16 @@ use std::{
 use anyhow::{Context, Result, ensure};
 
 use super::{
-    DatabaseRequest,
+    DatabaseRequest, consultation,
     memory::Shares,
     replies::{Gui, message},
     task::{Load, Task, Work},
-    worker,
+    worker::{self, WITHOUT_BOOK},
 };
 use crate::{
     engine::{
-        api::{Analysis, Engine},
-        search::Stop,
+        api::{Analysis, Engine, Fact},
+        search::{Budget, Stop},
     },
     game::Position,
     protocol::settings::Settings,
@@ -36,7 +36,7 @@ const GRACE: Duration = Duration::from_millis(10);
 const POLL: Duration = Duration::from_millis(1);
 
 pub struct Database {
-    /// The settings file's book. It is opened at the first database command, so never in a match.
+    /// The settings file's book. Until the first database command, and so in a match, it is only read.
     configured: Option<PathBuf>,
     worker: Option<(Sender<Task>, JoinHandle<()>)>,
     load: Arc<Load>,
@@ -48,9 +48,19 @@ pub struct Database {
 impl Database {
     pub const REFUSAL: &str = "does nothing until a book is open: use dbset";
 
-    pub fn new(configured: Option<PathBuf>) -> Self {
+    /// The settings file's book is opened right away, so that it is ready for the first move.
+    pub fn new(settings: &Settings) -> Self {
         let (worker, load, last_task, grace_used) = Default::default();
-        Self { configured, worker, load, last_task, grace_used }
+        let mut database =
+            Self { configured: settings.book.clone(), worker, load, last_task, grace_used };
+        if let Some(path) = settings.book.clone() {
+            let room = Shares::of(settings.process_limit()).require_room();
+            if let Err(error) = room.and_then(|()| database.send(Work::OpenToPlay(path), settings))
+            {
+                message(&format!("{WITHOUT_BOOK}: {error:#}"));
+            }
+        }
+        database
     }
 
     /// Returns false if it declines an edit for want of a book.
@@ -88,6 +98,26 @@ impl Database {
         self.submit(work, settings).map(|()| true)
     }
 
+    /// What the book knows of `position`, as far as it can tell in a small part of the move's time.
+    /// A worker that is still busy with something long is not waited for at all.
+    pub fn consult(
+        &mut self,
+        position: &Position,
+        settings: &Settings,
+        budget: &Budget,
+        stop: &Stop,
+    ) -> Vec<Fact> {
+        let is_free = self.load.has_book() && !self.load.has_transfer() && !self.load.is_behind();
+        let (worker, facts) = mpsc::channel();
+        if !settings.uses_book()
+            || !is_free
+            || self.send(Work::Consult(position.clone(), worker), settings).is_err()
+        {
+            return Vec::new();
+        }
+        consultation::collect(&facts, &settings.limits(), budget, stop)
+    }
+
     /// `is_whole` says that no move was blocked. A failure is only mentioned, since the move is out.
     pub fn remember(
         &mut self,
@@ -96,7 +126,8 @@ impl Database {
         is_whole: bool,
         settings: &Settings,
     ) {
-        let is_wanted = !settings.database.is_unused && !settings.database.is_read_only;
+        let is_wanted =
+            settings.uses_book() && !settings.database.is_read_only && self.configured.is_none();
         if is_wanted && self.load.has_book() && position.five().is_none() {
             let work = Work::Search { position, lines, lost, is_whole };
             if let Err(error) = self.submit(work, settings) {
@@ -141,7 +172,13 @@ impl Database {
         shares
     }
 
+    /// Later commands wait for it.
     fn submit(&mut self, work: Work, settings: &Settings) -> Result<()> {
+        self.last_task = Some(self.send(work, settings)?);
+        Ok(())
+    }
+
+    fn send(&mut self, work: Work, settings: &Settings) -> Result<Receiver<()>> {
         let (shares, gui) = (Shares::of(settings.process_limit()), Gui::of(settings.detail));
         let (task, done) = Task::new(work, gui, shares, &self.load)?;
         let (tasks, _) = match &mut self.worker {
@@ -157,8 +194,7 @@ impl Database {
             self.load.is_open.store(false, SeqCst);
         }
         tasks.send(task).ok().context("the database has stopped after a fault")?;
-        self.last_task = Some(done);
-        Ok(())
+        Ok(done)
     }
 }
 

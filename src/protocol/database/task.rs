@@ -13,7 +13,7 @@ use anyhow::{Result, ensure};
 
 use super::{Edit, memory::Shares, replies::Gui, request::Query};
 use crate::{
-    engine::api::Report,
+    engine::api::{Fact, Report},
     game::{Point, Position},
 };
 
@@ -21,33 +21,45 @@ use crate::{
 const OVERHEAD_BYTES: usize = 256;
 
 pub enum Work {
-    Open { path: PathBuf, may_create: bool },
+    Open {
+        path: PathBuf,
+        may_create: bool,
+    },
+    /// Opens the settings file's book to play from. No manager has asked, so none gets a reply.
+    OpenToPlay(PathBuf),
     Close,
+    Consult(Position, Sender<Fact>),
     Save,
     Query(Position, Query),
     Export(Position, PathBuf),
     Edit(Position, Edit),
-    Search { position: Position, lines: Vec<Report>, lost: Vec<Point>, is_whole: bool },
+    Search {
+        position: Position,
+        lines: Vec<Report>,
+        lost: Vec<Point>,
+        is_whole: bool,
+    },
 }
 
 pub struct Task {
+    /// It is dropped before `work`, whose end a consulting session waits for.
+    pub _ticket: Ticket,
     pub work: Work,
     pub gui: Gui,
     pub shares: Shares,
     /// The session waits until this is dropped.
     pub awaited: Option<Sender<()>>,
-    pub _ticket: Ticket,
 }
 
 #[derive(Default)]
 pub struct Load {
     pub is_open: AtomicBool,
     /// The sum of the tickets.
-    counts: [AtomicUsize; 4],
+    counts: [AtomicUsize; 5],
 }
 
 /// A task's part of the [`Load`], for as long as the task lives.
-pub struct Ticket(Arc<Load>, [usize; 4]);
+pub struct Ticket(Arc<Load>, [usize; 5]);
 
 #[derive(Clone, Copy)]
 enum Count {
@@ -56,6 +68,7 @@ enum Count {
     Transfers,
     /// Tasks that may take long, or that have no reply to wait for.
     Slow,
+    Consultations,
 }
 
 impl Work {
@@ -64,7 +77,7 @@ impl Work {
         matches!(self, Self::Export(..) | Self::Edit(_, Edit::Import(_)))
     }
 
-    fn counts(&self) -> [usize; 4] {
+    fn counts(&self) -> [usize; 5] {
         let extra = match self {
             Self::Edit(_, Edit::Comment(draft)) => draft.bytes(),
             Self::Edit(_, Edit::Label(_, label)) => label.len(),
@@ -76,9 +89,16 @@ impl Work {
                 self,
                 Self::Search { .. } | Self::Edit(_, Edit::Prune(..) | Edit::Merge(_))
             );
-        let is_opening = matches!(self, Self::Open { .. });
+        let is_opening = matches!(self, Self::Open { .. } | Self::OpenToPlay(_));
+        let is_consultation = matches!(self, Self::Consult(..));
         let bytes = size_of::<Task>() + OVERHEAD_BYTES + extra;
-        [bytes, is_opening.into(), self.is_transfer().into(), is_slow.into()]
+        [
+            bytes,
+            is_opening.into(),
+            self.is_transfer().into(),
+            is_slow.into(),
+            is_consultation.into(),
+        ]
     }
 }
 
@@ -91,7 +111,8 @@ impl Task {
         load: &Arc<Load>,
     ) -> Result<(Self, Receiver<()>)> {
         // What adds nothing to the worker's backlog is never refused for its size.
-        let may_wait = !matches!(work, Work::Open { .. } | Work::Close | Work::Query(..));
+        let may_wait =
+            !matches!(work, Work::Open { .. } | Work::Close | Work::Query(..) | Work::Consult(..));
         let has_room = load.get(Count::Bytes) < shares.for_backlog();
         ensure!(has_room || !may_wait, "too many changes are waiting for the book");
         let ticket = Ticket(Arc::clone(load), work.counts());
@@ -115,6 +136,11 @@ impl Load {
 
     pub fn has_transfer(&self) -> bool {
         self.get(Count::Transfers) > 0
+    }
+
+    /// Whether the worker has yet to come to an earlier move's consultation, or to finish it.
+    pub fn is_behind(&self) -> bool {
+        self.get(Count::Consultations) > 0
     }
 
     pub fn is_only_quick_replies(&self) -> bool {

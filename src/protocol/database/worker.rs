@@ -23,6 +23,7 @@ use super::{
 };
 use crate::{platform::text::sanitise, protocol::output, toolkit::book::Book};
 
+pub const WITHOUT_BOOK: &str = "the brain plays without the book";
 const RETRY: Duration = Duration::from_millis(20);
 /// How long the backlog may still wait when the book is to be closed.
 const LAST_WAIT: Duration = Duration::from_millis(400);
@@ -53,13 +54,14 @@ impl Worker<'_> {
         self.work_off();
         let done = match &task.work {
             Work::Open { path, may_create } => self.open(path, *may_create, &task),
+            Work::OpenToPlay(path) => open(path, false).map(|book| self.replace(book)),
             Work::Close => {
                 self.close();
                 self.load.is_open.store(false, SeqCst);
                 Ok(())
             }
-            Work::Query(..) if self.book.is_none() => Ok(()),
-            Work::Query(..) => self.attempt(&task).map(drop),
+            Work::Query(..) | Work::Consult(..) if self.book.is_none() => Ok(()),
+            Work::Query(..) | Work::Consult(..) => self.attempt(&task).map(drop),
             _ if !self.backlog.is_empty() => return self.backlog.push_back(task),
             _ => match self.attempt(&task) {
                 Ok(false) => {
@@ -70,7 +72,14 @@ impl Worker<'_> {
             },
         };
         match done {
-            Err(error) if matches!(task.work, Work::Search { .. }) => mention(&task, &error),
+            Err(error)
+                if matches!(
+                    task.work,
+                    Work::Search { .. } | Work::OpenToPlay(_) | Work::Consult(..)
+                ) =>
+            {
+                mention(&task, &error)
+            }
             // Errors quote paths, and other people's files.
             Err(error) => output::error(&anyhow!(sanitise(&format!("{error:#}")))),
             Ok(()) => {}
@@ -108,10 +117,7 @@ impl Worker<'_> {
     /// If it fails, the old book stays open.
     fn open(&mut self, path: &Path, may_create: bool, task: &Task) -> Result<()> {
         memory::return_freed();
-        let book = open(path, may_create)?;
-        self.close();
-        self.book = Some(book);
-        self.load.is_open.store(true, SeqCst);
+        self.replace(open(path, may_create)?);
         replies::file("LOAD", path, task.gui);
         let spare = spare_book(path);
         if spare.exists() {
@@ -121,6 +127,12 @@ impl Worker<'_> {
             ));
         }
         Ok(())
+    }
+
+    fn replace(&mut self, book: Book) {
+        self.close();
+        self.book = Some(book);
+        self.load.is_open.store(true, SeqCst);
     }
 
     fn close(&mut self) {
@@ -177,6 +189,7 @@ fn mention(task: &Task, error: &anyhow::Error) {
         Work::Search { .. } => "the search was not kept",
         Work::Edit(_, Edit::Forget | Edit::Prune(..)) => "a deletion was not carried out",
         Work::Edit(..) => "an edit was not kept",
+        Work::OpenToPlay(_) | Work::Consult(..) => WITHOUT_BOOK,
         Work::Export(..) => "an export was not carried out",
         _ => "the book was not saved",
     };

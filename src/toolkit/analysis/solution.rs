@@ -9,7 +9,7 @@ use crate::{
 /// The word that programs get for an answer.
 pub fn result(answer: Answer) -> &'static str {
     match answer {
-        Answer::Fours | Answer::Threats => "win",
+        Answer::Fours | Answer::Threats | Answer::Proved => "win",
         Answer::NoWin => "none",
         Answer::Unknown => "unknown",
     }
@@ -20,11 +20,12 @@ pub fn kind(answer: Answer) -> Option<&'static str> {
     match answer {
         Answer::Fours => Some("vcf"),
         Answer::Threats => Some("vct"),
+        Answer::Proved => Some("deep"),
         Answer::NoWin | Answer::Unknown => None,
     }
 }
 
-/// `first` is the move that was asked about. A win ends with a colon, for its [`steps`] to follow.
+/// `first` is the move that was asked about. A forcing win ends with a colon, before its [`steps`].
 pub fn verdict(position: &Position, first: Option<Point>, solution: &Solution) -> String {
     let Solution { answer, line, fours_fail, .. } = solution;
     let (us, them) = (position.to_move(), !position.to_move());
@@ -33,6 +34,7 @@ pub fn verdict(position: &Position, first: Option<Point>, solution: &Solution) -
     match (answer, foul, &line[..]) {
         (Answer::Fours, ..) => format!("{us} wins{with} by continuous fours (VCF):"),
         (Answer::Threats, ..) => format!("{us} wins{with} by continuous threats (VCT):"),
+        (Answer::Proved, _, [point, ..]) => format!("{us} wins with {point}."),
         (Answer::NoWin, Some(Verdict::Forbidden(foul)), [point, ..]) => {
             format!("{point} is a forbidden {foul}.")
         }
@@ -50,7 +52,7 @@ pub fn verdict(position: &Position, first: Option<Point>, solution: &Solution) -
     }
 }
 
-/// Each move of a win, with its colour and what it makes. Any other answer has none.
+/// Each move of a forcing win, with its colour and what it makes. Any other answer has none.
 pub fn steps(position: &Position, solution: &Solution) -> Vec<(Colour, Point, String)> {
     let is_win = matches!(solution.answer, Answer::Fours | Answer::Threats);
     let (us, mut position, mut in_check) = (position.to_move(), position.clone(), false);

@@ -6,6 +6,7 @@
 mod check;
 mod comment;
 mod conflict;
+mod consult;
 mod entry;
 mod export;
 mod frontier;

@@ -85,6 +85,16 @@ impl Value {
         }
     }
 
+    /// A distance is an upper bound, and so is the `room`, which is the number of empty points.
+    pub(super) fn assessment(self, room: usize) -> Assessment {
+        let plies = self.plies().unwrap_or(u32::MAX).min(room as u32);
+        match self {
+            Self::Win(_) => Assessment::Win(plies),
+            Self::Loss(_) => Assessment::Loss(plies),
+            _ => Assessment::Estimate(self.score()),
+        }
+    }
+
     pub fn win_rate(self) -> f64 {
         match self {
             Self::Win(_) => 1.0,

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::{Book, Entry, Ranking, SearchResult, Value, after, history};
 use crate::{
-    engine::api::{Answer, Assessment, Report, Solution},
+    engine::api::{Answer, Report, Solution},
     game::{Point, Position, Verdict},
 };
 
@@ -42,13 +42,7 @@ impl Book {
         else {
             return Ok(report);
         };
-        // A distance is an upper bound, and so is the room.
-        let plies = value.plies().unwrap_or(position.empty_points().count() as u32);
-        let assessment = match value {
-            Value::Win(_) => Assessment::Win(plies),
-            Value::Loss(_) => Assessment::Loss(plies),
-            _ => Assessment::Estimate(value.score()),
-        };
+        let assessment = value.assessment(position.empty_points().count());
         Ok(Report { best: line[0], assessment, line, depth, ..report })
     }
 
@@ -170,9 +164,12 @@ pub(super) fn win_of(position: &Position, solution: &Solution) -> Option<SearchR
 }
 
 /// The first move of a game is played without a look, and its score means nothing.
-fn finding_of(Report { assessment, depth, line, nodes, .. }: &Report) -> Option<SearchResult> {
+/// A known line is the book's own, and its backed-up value is not what a search of it has found.
+fn finding_of(
+    Report { assessment, depth, line, nodes, is_known, .. }: &Report,
+) -> Option<SearchResult> {
     let value = Value::from(*assessment);
-    (*nodes > 0 || value.is_decided()).then(|| SearchResult {
+    (!is_known && (*nodes > 0 || value.is_decided())).then(|| SearchResult {
         value,
         depth: *depth,
         line: line.clone(),

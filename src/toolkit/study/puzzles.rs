@@ -47,7 +47,9 @@ pub fn reply(
         (solution.line.get(1).copied(), verdict(position, Some(attack), &solution));
     Ok(match solution.answer {
         // Without a defence, only forbidden points are left.
-        Answer::Fours | Answer::Threats => defence.map_or(Reply::Solved, Reply::Defence),
+        Answer::Fours | Answer::Threats | Answer::Proved => {
+            defence.map_or(Reply::Solved, Reply::Defence)
+        }
         Answer::NoWin => Reply::Failed(defence, why),
         Answer::Unknown => Reply::Unknown(why),
     })

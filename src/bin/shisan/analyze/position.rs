@@ -58,7 +58,10 @@ pub fn run(options: &Options, stop: &Stop) -> Result<()> {
         }
     };
     let asked = (&position, options.lines.unwrap_or(3).into());
-    let reports = options.opening.analyse(&mut engine, asked, &limits, stop, progress)?;
+    let facts = book.as_ref().map(|book| book.facts(&position)).transpose()?.unwrap_or_default();
+    let reports = engine.knowing(&position, facts, |engine| {
+        options.opening.analyse(engine, asked, &limits, stop, progress)
+    })?;
     bar.finish_and_clear();
     let kept = book.as_ref().map(|book| match options.opening.moves {
         Some(_) => book.add_moves(&position, &reports, &[]),
@@ -79,6 +82,7 @@ fn json(position: &Position, rows: Rows, reports: &[Report], is_final: bool) -> 
     let lines = reports.iter().map(|report| {
         let mut json = line_json(report);
         json["depth"] = report.depth.into();
+        json["from_book"] = report.is_known.into();
         json
     });
     json!({

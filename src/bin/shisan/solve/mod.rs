@@ -131,5 +131,5 @@ fn look_up(
     position: &Position,
     first: Option<Point>,
 ) -> Result<Option<Solution>> {
-    book.map_or(Ok(None), |book| book.solution(position, first))
+    book.map_or(Ok(None), |book| book.answer(position, first))
 }
