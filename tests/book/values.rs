@@ -6,8 +6,9 @@ use anyhow::{Result, bail};
 use fastrand::Rng;
 use serde_json::{Value as Json, json};
 use shisan::{
+    Answer,
     Assessment::{self, Estimate, Loss, Win},
-    Colour, Point, Position, Report, Rule,
+    Colour, Point, Position, Question, Report, Rule, Solver, Stop,
     internals::{
         CanonicalKey, Symmetry,
         formats::{parse_tree, properties::letters},
@@ -324,6 +325,47 @@ fn growing_shows_the_value_at_the_start_and_looks_further_where_the_best_moves_f
         told.trim_end().ends_with(format!("\tstart {} {line}", best.value).trim_end()),
         "{told}"
     );
+}
+
+#[test]
+fn growing_answers_a_move_that_only_looks_good_before_one_that_looks_bad() {
+    let folder = Folder::new();
+    let grow = |count| {
+        folder
+            .run(&format!("book grow h8i9k8 --depth 3 --threads 1 --positions {count} --book a.db"))
+    };
+    grow(1);
+    let (book, start) = (folder.book("a.db"), after("h8i9k8"));
+    // These three are equally bad, but a search likes the second. a4 is the best.
+    for (first, found) in [("a1", 0), ("a2", 900), ("a3", 0)] {
+        book.add_moves(&start, &[report(first, Estimate(found), 9)], &[]).unwrap();
+        let reply = [report("o15", Estimate(0), 2)];
+        book.add_moves(&after(&format!("h8i9k8{first}")), &reply, &[]).unwrap();
+    }
+    book.add_moves(&start, &[report("a4", Estimate(900), 9)], &[]).unwrap();
+    let told = grow(3);
+    assert!(
+        told.contains("\th8i9k8a2\t")
+            && !told.contains("\th8i9k8a1\t")
+            && !told.contains("\th8i9k8a3\t"),
+        "{told}"
+    );
+}
+
+#[test]
+fn growing_proves_what_is_too_deep_for_one_search_and_the_solver_agrees() {
+    let (folder, lost) = (Folder::new(), "h8a1i9o1h7");
+    let told = folder
+        .run(&format!("book grow {lost} --nodes 3000 --threads 1 --positions 900 --book a.db"));
+    assert_has(&told, "No line is left that is undecided.");
+    let (book, lost) = (folder.book("a.db"), after(lost));
+    assert!(matches!(backed_up(&book, &lost), Some(Value::Loss(_))));
+    let mut solver = Solver::new(1, Some(64 << 20)).unwrap();
+    for defence in empty_points(&lost) {
+        let position = next(&lost, Some(defence));
+        let solution = solver.solve(&position, &Question::default(), &Stop::new(), |_| {});
+        assert!(matches!(solution.unwrap().answer, Answer::Fours | Answer::Threats), "{defence}");
+    }
 }
 
 #[test]

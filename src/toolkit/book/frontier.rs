@@ -20,10 +20,10 @@ use super::{
 use crate::game::{Colour, Point, Position};
 
 /// A move that scores this much less than the best is e times less likely.
-const OWNERS_ERROR: f64 = 25.0;
+const OWNERS_ERROR: f64 = 35.0;
 const OPPONENTS_ERROR: f64 = 60.0;
 /// So that no line goes on for ever. Forced moves cost no more than this.
-const PLY_COST: u32 = 8;
+const PLY_COST: u32 = 12;
 /// White may keep any offer, so even the strongest is prepared a little.
 const MAX_OFFER_COST: u32 = 200;
 /// A walk finds one more search for so many positions that it passes. So its time stays small beside
@@ -61,8 +61,18 @@ struct Visit {
 }
 
 /// A way to go on from a position.
-struct Branch {
+#[derive(Clone, Copy)]
+struct Choice {
     /// `None` stands for the moves that are not in the book.
+    point: Option<Point>,
+    /// Backed up, if anything is known.
+    value: Option<Value>,
+    /// What a single search makes of it. An opponent without the book goes by that.
+    found: Option<i32>,
+}
+
+/// A [`Choice`] that is still worth growing.
+struct Branch {
     point: Option<Point>,
     /// If the owner is to move, and if the opponent is.
     costs: [u32; 2],
@@ -126,24 +136,31 @@ impl<'a> Frontier<'a> {
         offers: Option<u8>,
     ) -> Result<Vec<Branch>> {
         let node = Node::new(position, entry, |next| self.book.entry(next))?;
-        let mut choices =
-            Vec::from_iter(node.moves.iter().map(|it| (Some(it.line[0]), Some(it.value))));
-        let others =
-            node.others().map_or((None, None), |it| (it.line.first().copied(), Some(it.value)));
+        let mut choices = Vec::new();
+        for known in &node.moves {
+            let point = Some(known.line[0]);
+            let finding = self.book.entry(&after(position, point)?)?.and_then(|it| it.finding);
+            let found = finding.and_then(|it| estimate(it.value.before()));
+            choices.push(Choice { point, value: Some(known.value), found });
+        }
+        let others = node.others();
+        let point = others.as_ref().and_then(|it| it.line.first().copied());
+        let others = Choice { point, value: others.map(|it| it.value), found: None };
         match offers {
             None => Ok(by_error(&[choices, vec![others]].concat())),
             Some(count) if position.occupied().len() == STONES_BEFORE_OFFERS => {
                 self.among_offers(position, choices, others, count)
             }
             Some(count) => {
-                for (point, value) in &mut choices {
+                for Choice { point, value, .. } in &mut choices {
                     let kept = self.book.value_with_offers(&after(position, *point)?, count)?;
                     *value = kept.map(|it| it.value.before());
                 }
                 // The search knows nothing of offers, so its value for the others does not compare.
-                let worst = choices.iter().filter_map(|it| estimate(it.1?)).min();
+                let worst = choices.iter().filter_map(|it| estimate(it.value?)).min();
+                let value = worst.map(|it| Value::Estimate(it.saturating_sub(GAP)));
                 if node.open_moves().any(|it| !node.has_value(it)) {
-                    choices.push((None, worst.map(|it| Value::Estimate(it.saturating_sub(GAP)))));
+                    choices.push(Choice { point: None, value, found: None });
                 }
                 Ok(by_error(&choices))
             }
@@ -161,10 +178,10 @@ impl<'a> Frontier<'a> {
     ) -> Result<Vec<Branch>> {
         let offers = self.book.offers(four, count)?;
         let worst = offers.get(usize::from(count) - 1).map(|it| it.value.score());
-        let Some(kept) = worst.max(others.1.map(Value::score)) else {
+        let Some(kept) = worst.max(others.value.map(Value::score)) else {
             return Ok(by_error(&[others]));
         };
-        let branch = |(point, value): Choice| {
+        let branch = |Choice { point, value, .. }| {
             let lead = value.map_or(Some(kept), estimate)?.saturating_sub(kept);
             let cost = match offers.iter().any(|it| Some(it.line[0]) == point) {
                 true => cost(f64::from(lead) / OPPONENTS_ERROR).min(MAX_OFFER_COST),
@@ -178,19 +195,26 @@ impl<'a> Frontier<'a> {
     }
 }
 
-/// A [`Branch`]'s point, and its value if it has one.
-type Choice = (Option<Point>, Option<Value>);
-
 /// What is proved needs no more work, and what has no value needs it at once.
 fn by_error(choices: &[Choice]) -> Vec<Branch> {
-    let scores = || choices.iter().filter_map(|it| estimate(it.1?));
-    let best = scores().max().unwrap_or(0);
-    let error = |score: i32| f64::from(best.abs_diff(score));
+    // The opponent may see a move's true worth, or fall for one that only looks good.
+    let scores = |it: &Choice| {
+        estimate(it.value?).map(|score| [score, it.found.map_or(score, |it| it.max(score))])
+    };
+    let all = || choices.iter().filter_map(scores);
+    let best = [0, 1].map(|side| all().map(|it| it[side]).max().unwrap_or(0));
+    let errors = |[own, seen]: [i32; 2]| {
+        let error = |best: i32, score| f64::from(best.abs_diff(score));
+        [error(best[0], own) / OWNERS_ERROR, error(best[1], seen) / OPPONENTS_ERROR]
+    };
     // The opponent's chances add up to 1: the more moves are about as good, the less each is played.
-    let spread = scores().map(|it| (-error(it) / OPPONENTS_ERROR).exp()).sum::<f64>().ln();
-    let costs = |it| [error(it) / OWNERS_ERROR, error(it) / OPPONENTS_ERROR + spread].map(cost);
-    let branch = |&(point, value): &Choice| {
-        Some(Branch { point, costs: value.map_or(Some([0; 2]), |it| estimate(it).map(costs))? })
+    let spread = all().map(|it| (-errors(it)[1]).exp()).sum::<f64>().ln();
+    let branch = |choice: &Choice| {
+        if choice.value.is_none() {
+            return Some(Branch { point: choice.point, costs: [0; 2] });
+        }
+        let [owners, opponents] = errors(scores(choice)?);
+        Some(Branch { point: choice.point, costs: [owners, opponents + spread].map(cost) })
     };
     choices.iter().filter_map(branch).collect()
 }
