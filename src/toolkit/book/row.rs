@@ -9,7 +9,7 @@ use super::{Claim, Entry, Ranking, SearchResult, Value, notation::BOUNDS};
 use crate::{
     engine::api::Answer,
     formats::properties::{self, letter, letters},
-    game::{CanonicalKey, Colour, MAX_SIZE, Point, Position, Rule, Symmetry},
+    game::{CanonicalKey, Colour, Point, Position, Rule, Symmetry},
 };
 
 /// Where the five columns of each [`SearchResult`] start.
@@ -149,20 +149,19 @@ fn result_name(value: Value) -> Option<&'static str> {
 }
 
 pub fn read(row: &Row) -> Result<(Position, Entry)> {
-    let position = read_key(row)?.position()?;
+    let (_, position) = read_key(row)?;
     let entry = read_entry(row, &position).context("an entry is damaged")?;
     Ok((position, entry))
 }
 
-pub fn read_key(row: &Row) -> Result<Key> {
+pub fn read_key(row: &Row) -> Result<(Key, Position)> {
     let read = || {
         let (rule, size, to_move, black, white): (u8, u8, String, String, String) =
             row.try_into()?;
         anyhow::Ok(Key { rule, size, to_move: read_colour(&to_move)?, stones: [black, white] })
     };
     let key = read().context(DAMAGED_KEY)?;
-    ensure!(key.stone_count() <= MAX_SIZE * MAX_SIZE, DAMAGED_KEY);
-    Ok(key)
+    key.position().map(|position| (key, position))
 }
 
 pub fn read_rule(number: u8) -> Result<Rule> {

@@ -210,8 +210,8 @@ impl Store {
         self.scan("SELECT * FROM positions", row::read, |(position, entry)| visit(position, entry))
     }
 
-    pub fn for_each_valued(&self, visit: impl FnMut(Key) -> Result<()>) -> Result<()> {
-        self.scan(&format!("SELECT * {VALUED}"), row::read_key, visit)
+    pub fn for_each_valued(&self, mut visit: impl FnMut(Key) -> Result<()>) -> Result<()> {
+        self.scan(&format!("SELECT * {VALUED}"), row::read_key, |(key, _)| visit(key))
     }
 
     fn scan<T>(
