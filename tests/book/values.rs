@@ -336,13 +336,12 @@ fn growing_answers_a_move_that_only_looks_good_before_one_that_looks_bad() {
     };
     grow(1);
     let (book, start) = (folder.book("a.db"), after("h8i9k8"));
-    // These three are equally bad, but a search likes the second. a4 is the best.
-    for (first, found) in [("a1", 0), ("a2", 900), ("a3", 0)] {
+    // These three are equally bad, but a search likes the second.
+    for (first, found) in [("a1", -2000), ("a2", 2000), ("a3", -2000)] {
         book.add_moves(&start, &[report(first, Estimate(found), 9)], &[]).unwrap();
-        let reply = [report("o15", Estimate(0), 2)];
+        let reply = [report("o15", Estimate(2000), 2)];
         book.add_moves(&after(&format!("h8i9k8{first}")), &reply, &[]).unwrap();
     }
-    book.add_moves(&start, &[report("a4", Estimate(900), 9)], &[]).unwrap();
     let told = grow(3);
     assert!(
         told.contains("\th8i9k8a2\t")
