@@ -137,6 +137,17 @@ fn every_image_of_a_position_is_written_as_the_one_that_rapfi_looks_for() {
 }
 
 #[test]
+fn labels_on_moves_that_mirror_each_other_are_both_written() {
+    let folder = Folder::new();
+    folder.write("in.sgf", "(;RU[0];B[hh]LB[gh:A][hg:B])");
+    folder.run("book import in.sgf --book a.book");
+    assert_eq!(
+        exported(&folder, "a.book"),
+        database(&[plain(FREESTYLE, &[7, 7], "@BTXT@67A\n76B")])
+    );
+}
+
+#[test]
 fn an_export_has_shisans_own_results_and_says_what_it_cannot_hold() {
     let folder = Folder::new();
     folder.run(&format!("solve {OPEN_THREE} --move g8 --book a.book"));

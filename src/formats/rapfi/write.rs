@@ -1,7 +1,7 @@
 //! Writes a database as Rapfi would, since it finds a position in only one of its eight images.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, btree_map::Entry},
     io::{self, Write},
 };
 
@@ -124,12 +124,15 @@ fn text(Stored { position, labels, comment, .. }: &Stored, image: Symmetry) -> S
     if labels.is_empty() && !comment.starts_with(LABELS_START) {
         return comment.clone();
     }
-    let (position, mut placed) = (image.image(position), BTreeMap::new());
-    for (&point, label) in labels {
-        let point = image.apply(point, position.size());
+    let position = image.image(position);
+    let turned = labels.iter().map(|(&point, label)| (image.apply(point, position.size()), label));
+    let mut placed = BTreeMap::from_iter(turned.clone());
+    for (point, label) in turned {
         // Of two labels on moves that mirror each other, Rapfi shows one. Both are kept.
-        let places = [label_place(&position, point), point];
-        placed.insert(places[usize::from(placed.contains_key(&places[0]))], label);
+        if let Entry::Vacant(place) = placed.entry(label_place(&position, point)) {
+            place.insert(label);
+            placed.remove(&point);
+        }
     }
     let lines = placed.into_iter().map(|(Point { x, y }, label)| {
         let digits = [x, y].into_iter().flat_map(|at| char::from_digit(at.into(), LABEL_RADIX));
