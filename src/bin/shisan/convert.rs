@@ -24,7 +24,7 @@ use crate::{
     source, verify,
 };
 
-/// A proof is held in memory whole, in about twice its file's size.
+/// A proof is held in memory whole, in up to three times its file's size.
 const MAX_PROOF_MB: u64 = 512;
 /// Of a library that is made from a proof. It then has about 10 MB, as large real ones do.
 const MAX_PROOF_MOVES: u64 = 1_000_000;
