@@ -100,7 +100,7 @@ pub fn moves_of(node: TreeNode, size: u8) -> Result<Vec<Move>> {
 
 /// Whether a property that no reader knows holds points, which may have been meant as stones.
 pub fn may_hide_stones(key: &str, value: &str) -> bool {
-    let read = ["B", "W", "AB", "AW", "PL", "RU", SWAP, OFFERS, QUEST_OPENING, QUEST_STAY];
+    let read = ["B", "W", "AB", "AW", "PL", "SZ", "RU", SWAP, OFFERS, QUEST_OPENING, QUEST_STAY];
     let is_known = [&FACTS[..], &DISPLAY, &read].iter().any(|keys| keys.contains(&key));
     let is_point = |text: &str| point(text).is_ok() || text.parse::<Point>().is_ok();
     !is_known && listed(value).next().is_some() && listed(value).all(is_point)

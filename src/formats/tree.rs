@@ -79,10 +79,16 @@ impl GameTree {
 impl<'a> TreeNode<'a> {
     /// Each value with its key.
     pub fn properties(self) -> impl Iterator<Item = (&'a str, &'a str)> {
-        let (mut parts, mut key) = (self.text.split_terminator(END), "");
+        let (mut rest, mut key) = (self.text, "");
+        // Parts are a few bytes long, and `split` takes longer to set out than this to arrive.
+        let mut next_part = move || {
+            let (part, end) = rest.split_at(rest.bytes().position(|byte| byte == END as u8)?);
+            rest = &end[END.len_utf8()..];
+            Some(part)
+        };
         iter::from_fn(move || {
-            key = Some(parts.next()?).filter(|new| !new.is_empty()).unwrap_or(key);
-            Some((key, parts.next()?))
+            key = Some(next_part()?).filter(|new| !new.is_empty()).unwrap_or(key);
+            Some((key, next_part()?))
         })
     }
 

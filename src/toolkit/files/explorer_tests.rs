@@ -31,6 +31,9 @@ struct Game {
     date: Option<(u16, u16)>,
 }
 
+/// A filter, written out.
+type Admits = fn(&Game) -> bool;
+
 /// A move with all that are equal to it, and its games, results and latest games.
 type Table = BTreeMap<BTreeSet<Option<Point>>, (Vec<usize>, Results, Vec<usize>)>;
 
@@ -144,7 +147,7 @@ fn random_collections_are_counted_as_by_replaying_each_game() {
     };
     let under = |rule: &str| GameFilter { rule: rule.parse().ok(), ..GameFilter::default() };
     let during = |years: &str| GameFilter { years: years.parse().ok(), ..under("renju") };
-    let filters: [(GameFilter, fn(&Game) -> bool); 7] = [
+    let filters: [(GameFilter, Admits); 7] = [
         (GameFilter::default(), |_| true),
         (of_player("ANN", None), |game| game.players.iter().any(|&id| id < 2)),
         (of_player("öö", Some(Colour::Black)), |game| game.players[0] == 1),
