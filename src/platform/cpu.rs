@@ -7,7 +7,7 @@ use once_cell::sync::OnceCell;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Instructions {
     Portable,
-    /// With BMI1 and BMI2.
+    /// With BMI1, BMI2 and POPCNT.
     #[cfg(target_arch = "x86_64")]
     Avx2,
     /// The F and BW parts, on top of [`Self::Avx2`].
@@ -32,7 +32,7 @@ impl Cpu {
         #[cfg(target_arch = "x86_64")]
         let faster = {
             use is_x86_feature_detected as has;
-            let avx2 = has!("avx2") && has!("bmi1") && has!("bmi2");
+            let avx2 = has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt");
             let avx512 = avx2 && has!("avx512f") && has!("avx512bw");
             [avx2.then_some(Instructions::Avx2), avx512.then_some(Instructions::Avx512)]
         };
@@ -86,7 +86,7 @@ impl Cpu {
     pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
         #[cfg(target_arch = "x86_64")]
         if self.0 != Instructions::Portable {
-            #[target_feature(enable = "avx2,bmi1,bmi2")]
+            #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
             fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
                 work()
             }

@@ -3,6 +3,7 @@
 //! No other layer of the engine names `std::time::Instant`, `std::thread` or `std::arch`, so a new
 //! target is a change to this folder alone.
 
+mod bits;
 mod clock;
 mod cpu;
 mod prefetch;
@@ -10,6 +11,7 @@ pub mod simd;
 pub mod text;
 pub mod threads;
 
+pub use bits::bit_places;
 pub use clock::{Instant, fresh_seed};
 pub use cpu::{Cpu, Instructions};
 pub use prefetch::prefetch;

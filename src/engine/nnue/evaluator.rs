@@ -7,6 +7,7 @@ use super::{
     line_sums::{LineCodebook, LineSums, LineVectors},
     network::Accumulator,
     pivots::Pivots,
+    regions::RegionUnits,
     tiling::Tiling,
 };
 use crate::{
@@ -42,6 +43,8 @@ pub struct Evaluator<'a> {
 
 /// Room for one evaluation, and for rating one list of moves.
 struct Buffers {
+    /// By the side to move.
+    regions: [RegionUnits; 2],
     pivots: Pivots,
     line_sums: LineSums,
     hot: HotCells,
@@ -61,6 +64,7 @@ impl<'a> Evaluator<'a> {
         let root =
             PlyState { key: board.key(), accumulator, hidden: Vector::ZERO, evaluation: None };
         let buffers = Box::new(Buffers {
+            regions: [RegionUnits::ZERO; 2],
             pivots: Pivots::EMPTY,
             line_sums: LineSums::ZERO,
             hot: HotCells::EMPTY,
@@ -160,7 +164,7 @@ impl Kernel for Forward<'_, '_> {
         let defences = threats::legal_defences(board);
         let inputs = Inputs {
             accumulators: [&sums[us], &sums[!us]],
-            regions: head.regions.pool(simd, tiling, tiles),
+            regions: head.regions.pool(simd, tiling, tiles, &mut buffers.regions[us]),
             pivots: head.pivots.pool(simd, &mut buffers.pivots, board, &defences),
             defences: match defences.is_empty() {
                 true => None,

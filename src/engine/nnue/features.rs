@@ -157,8 +157,8 @@ pub fn pivot_shapes_row(side: usize, is_along: bool, shapes: usize) -> usize {
 }
 
 #[inline]
-pub fn mark([own, other]: [usize; 2], is_defence: bool) -> usize {
-    2 * (CLASSES * own + other) + usize::from(is_defence)
+pub const fn mark([own, other]: [usize; 2], is_defence: bool) -> usize {
+    2 * (CLASSES * own + other) + is_defence as usize
 }
 
 /// From [`PIVOTS`] on.

@@ -74,7 +74,7 @@ impl Heads {
             first: from_fn(|side| layer(features::FIRST + side * CHANNELS)),
             regions: RegionLayer::new(mover, &row),
             region_first: layer(features::REGION_FIRST),
-            pivots: PivotLayer::new(&row),
+            pivots: PivotLayer::new(mover, &row),
             pivot_first: layer(features::PIVOT_FIRST),
             defence_first: from_fn(|side| layer(features::DEFENCE_FIRST + side * CHANNELS)),
             second: layer(features::SECOND),

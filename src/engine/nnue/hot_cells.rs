@@ -1,6 +1,6 @@
 //! A first filter, far cheaper than the network: the cells where most shapes cross.
 
-use crate::engine::patterns::{Board, Cell};
+use crate::engine::patterns::{Board, Cell, CellList};
 
 /// At least this many are hot. They hold 98% of the best moves, and are a third of the near cells.
 const WANTED: u16 = 32;
@@ -16,29 +16,26 @@ static HEAT_OF_BOTH: [u8; 256] = {
     }
     table
 };
-/// More than any board has cells, in whole blocks.
-const ROOM: usize = 512;
+const ROOM: usize = CellList::ROOM;
 const BLOCK: usize = 32;
 
-/// In arrays, because stepping through a set costs a mispredicted branch for each row.
 pub struct HotCells {
-    cells: [Cell; ROOM],
+    cells: CellList,
     heat: [u8; ROOM + BLOCK],
 }
 
 impl HotCells {
-    pub const EMPTY: Self = Self { cells: [Cell::NOWHERE; ROOM], heat: [0; ROOM + BLOCK] };
+    pub const EMPTY: Self = Self { cells: CellList::EMPTY, heat: [0; ROOM + BLOCK] };
 
     /// Cells that are equally hot are all in or all out, so a symmetry of the board changes nothing.
     #[inline(always)]
     pub fn select(&mut self, board: &Board) -> &[Cell] {
-        let mut near = 0;
-        for cell in &board.near_cells() {
+        let cells = self.cells.fill(&board.near_cells());
+        for (heat, &cell) in self.heat.iter_mut().zip(&*cells) {
             let [a, b, c, d] = board.shapes_of_both(cell).map(usize::from);
-            let heat = HEAT_OF_BOTH[a] + HEAT_OF_BOTH[b] + HEAT_OF_BOTH[c] + HEAT_OF_BOTH[d];
-            (self.cells[near % ROOM], self.heat[near % ROOM]) = (cell, heat);
-            near += 1;
+            *heat = HEAT_OF_BOTH[a] + HEAT_OF_BOTH[b] + HEAT_OF_BOTH[c] + HEAT_OF_BOTH[d];
         }
+        let near = cells.len();
         self.heat[near..][..BLOCK].fill(0);
 
         // The highest threshold that enough cells reach, bit by bit and without a branch.
@@ -57,10 +54,10 @@ impl HotCells {
 
         let mut hot = 0;
         for at in 0..near {
-            self.cells[hot % ROOM] = self.cells[at % ROOM];
-            hot += usize::from(self.heat[at % ROOM] >= threshold);
+            cells[hot] = cells[at];
+            hot += usize::from(self.heat[at] >= threshold);
         }
-        &self.cells[..hot]
+        &cells[..hot]
     }
 }
 

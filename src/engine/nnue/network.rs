@@ -181,8 +181,7 @@ impl Network {
         }
         after.add_to_tile(simd, tiling, board.last_moves()[0], total);
         for (slot, old) in board.last_changes() {
-            let ([a, b, c], new) = (slot.others(), board.pattern(slot));
-            let unchanged = [board.pattern(a), board.pattern(b), board.pattern(c)];
+            let [new, unchanged @ ..] = board.patterns_from(slot);
             let mut gains = total;
             for colour in Colour::BOTH {
                 let three = self.three(simd, unchanged, colour);

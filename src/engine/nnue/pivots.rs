@@ -6,171 +6,216 @@
 //! and its *partners*, the forcing points on that line, and passes a clip before all are pooled. There
 //! are about twelve, so they are found afresh for each evaluation.
 
-use std::hint::select_unpredictable;
+use once_cell::sync::OnceCell;
 
-use super::features::{self, LINES, PIVOT_CEILING, PIVOT_ROWS, WIDTH};
+use super::features::{self, CLASSES, MARKS, PIVOT_CEILING, WIDTH};
 use crate::{
-    engine::patterns::{Board, Cell, CellSet, Shape, Threat},
-    game::{Colour, Direction},
-    platform::simd::{Simd, Vector},
+    engine::patterns::{Board, Cell, CellSet, Combination, FollowUps, LineSlot, Shape},
+    game::{Colour, Direction, Rule},
+    platform::{
+        bit_places,
+        simd::{Simd, Vector},
+    },
 };
 
 /// The most pivots that count, so that their units add up within an `i16`.
 const MAX_PIVOTS: usize = (i16::MAX / PIVOT_CEILING) as usize;
-/// The other cells of a five lie within this many steps.
-const REACH: usize = 4;
-const WITHIN_REACH: u32 = 0b1_1110_1111;
-/// The threats that make a point forcing. Fives never reach the evaluation.
-const FORCING: [Threat; 5] =
-    [Threat::Three, Threat::DoubleThree, Threat::Four, Threat::FourThree, Threat::OpenFour];
 /// By shape: a partner's effect if its stone raises the pivot's line to that. 0 is for none.
 const EFFECTS: [u8; 16] = [0, 0, 0, 0, 0, 0, 1, 1, 1, 2, 2, 3, 3, 4, 5, 5];
 /// In place of an effect, for the pivot's own mark.
 const ITSELF: usize = features::EFFECTS - 1;
-/// A point has a bit for each colour and direction, and a word holds those of this many points.
-const POINTS_PER_WORD: usize = u128::BITS as usize / 8;
+
+/// Something that a pivot adds up, numbered as the board has it, whoever is to move.
+///
+/// Every pivot has the same number of terms, since the end of a loop over its partners could not be
+/// predicted. So each cell within reach is a term, and adds nothing unless it is marked.
+#[derive(Clone, Copy)]
+struct Term(usize);
+
+impl Term {
+    /// The shapes across come first, then the shapes along, and then the marks of each effect.
+    const ALONG: usize = 256;
+    const PARTNERS: usize = 512;
+    const PER_EFFECT: usize = 1 + MARKS;
+    /// Any two bytes can be added to [`Self::PARTNERS`], which spares bounds checks.
+    const COUNT: usize = 1024;
+    const UNMARKED: u8 = 0;
+
+    /// Its row among the weights, counted from [`features::PIVOTS`], for a pivot of `colour`.
+    fn row(self, colour: Colour, mover: Colour) -> Option<usize> {
+        let side = usize::from(colour != mover);
+        let Some(at) = self.0.checked_sub(Self::PARTNERS) else {
+            let shapes = [self.0 % 16, self.0 / 16 % 16];
+            let shapes = 16 * shapes[colour] + shapes[!colour];
+            return Some(features::pivot_shapes_row(side, self.0 >= Self::ALONG, shapes));
+        };
+        let (effect, mark) = (at / Self::PER_EFFECT, (at % Self::PER_EFFECT).checked_sub(1)?);
+        let classes = [mark / 2 / CLASSES, mark / 2 % CLASSES];
+        let mark = features::mark([classes[mover], classes[!mover]], mark % 2 == 1);
+        (effect < features::EFFECTS).then(|| features::partner_row(side, effect, mark))
+    }
+}
+
+/// By colour: where the terms of each partner's effect start, counted from [`Term::PARTNERS`].
+fn effect_terms(rule: Rule) -> &'static [FollowUps; 2] {
+    static TABLES: [OnceCell<Box<[FollowUps; 2]>>; Rule::ALL.len()] =
+        [const { OnceCell::new() }; _];
+    let judge = |before: Shape, after: Shape| {
+        let [before, after] = [before, after].map(|shape| EFFECTS[shape as usize]);
+        if after > before { after * Term::PER_EFFECT as u8 } else { 0 }
+    };
+    TABLES[rule as usize]
+        .get_or_init(|| Box::new(Colour::BOTH.map(|colour| FollowUps::new(rule, colour, judge))))
+}
+
+/// The marks lie between margins that no step can pass, which spares bounds checks.
+const MARGIN: usize = 4 * (1 << i8::BITS) / 2;
 
 /// Finds a position's pivots.
 pub struct Pivots {
-    /// The forcing points, the defences and the suspects, each with its [`shapes_by_colour`].
-    points: Vec<(Cell, [u32; 2])>,
-    /// Their marks. Those of other cells are stale.
-    marks: [u8; Cell::COUNT],
-    /// By line: their places. It has room for any `u8`, which spares bounds checks.
-    places: [u32; 256],
+    /// For the forcing points, the defences and the suspects: one more than their mark as Black sees it.
+    marks: [u8; Cell::COUNT + 2 * MARGIN],
+    /// Each is eight times its cell's index, plus its bit of [`pivot_lines`]. Eight are written at once.
+    found: [u16; MAX_PIVOTS + 8],
 }
 
 /// One pivot of a position.
 pub struct Pivot<'a> {
-    found: &'a Pivots,
+    marks: &'a [u8; Cell::COUNT + 2 * MARGIN],
+    effects: &'a FollowUps,
     board: &'a Board,
-    cell: Cell,
+    slot: LineSlot,
     colour: Colour,
-    direction: Direction,
-    /// The byte of the pivot's line comes first.
-    shapes: [u8; 4],
 }
 
 impl Pivots {
-    pub const EMPTY: Self = Self { points: Vec::new(), marks: [0; _], places: [0; _] };
+    pub const EMPTY: Self = Self { marks: [Term::UNMARKED; _], found: [0; _] };
 
     #[inline(always)]
     pub fn for_each(&mut self, board: &Board, defences: &CellSet, mut visit: impl FnMut(Pivot)) {
-        self.mark(board, defences);
-        let mut room = MAX_PIVOTS;
-        for points in self.points.chunks(POINTS_PER_WORD) {
-            // One loop for all points, since the end of each point's own could not be predicted.
-            let mut bits = 0_u128;
-            for &(_, shapes) in points.iter().rev() {
-                bits = bits << 8 | u128::from(pivot_lines(shapes));
-            }
-            while bits != 0 && room > 0 {
-                let bit = bits.trailing_zeros() as usize;
-                (bits, room) = (bits & (bits - 1), room - 1);
-                let ((cell, shapes), colour) = (points[bit / 8], bit / 4 % 2);
-                let shapes = shapes[colour].rotate_right(8 * bit as u32).to_le_bytes();
-                let (colour, direction) = (Colour::BOTH[colour], Direction::ALL[bit % 4]);
-                visit(Pivot { found: self, board, cell, colour, direction, shapes });
-            }
+        let (count, effects) = (self.find(board, defences), effect_terms(board.rule()));
+        for &found in &self.found[..count] {
+            let found = usize::from(found);
+            let colour = if found & 4 == 0 { Colour::Black } else { Colour::White };
+            let slot = LineSlot::from_index(found / 8 * 4 + found % 4);
+            visit(Pivot { marks: &self.marks, effects: &effects[colour], board, slot, colour });
         }
     }
 
+    /// Marks the points, lists the pivots among them, and returns how many those are.
     #[inline(always)]
-    fn mark(&mut self, board: &Board, defences: &CellSet) {
-        let mut cells = defences.union(board.suspects());
-        for colour in Colour::BOTH {
-            for threat in FORCING {
-                cells = cells.union(board.cells(colour, threat));
+    fn find(&mut self, board: &Board, defences: &CellSet) -> usize {
+        let forcing = board.forcing_cells(Colour::Black).union(board.forcing_cells(Colour::White));
+        let (mut points, mut count) = (forcing.union(defences).union(board.suspects()), 0);
+        let marks = &mut self.marks[MARGIN..][..Cell::COUNT];
+        marks.fill(Term::UNMARKED);
+        while let Some(cell) = points.pop() {
+            marks[cell.index()] = mark(board, cell) + u8::from(defences.contains(cell));
+            let (lines, new) = bit_places(pivot_lines(board.shapes_of_both(cell)));
+            for (found, line) in self.found[count..][..8].iter_mut().zip(lines) {
+                *found = 8 * cell.index() as u16 + line;
             }
+            count = (count + new).min(MAX_PIVOTS);
         }
-        self.points.clear();
-        self.places[..LINES].fill(0);
-        let us = board.to_move();
-        while let Some(cell) = cells.pop() {
-            let classes = [class(board, cell, us), class(board, cell, !us)];
-            self.marks[cell] = features::mark(classes, defences.contains(cell)) as u8;
-            self.points.push((cell, shapes_by_colour(board, cell)));
-            for direction in Direction::ALL {
-                let (line, place) = locate(cell, direction);
-                self.places[line] |= 1 << place;
-            }
-        }
+        count
     }
 }
 
 impl Pivot<'_> {
     /// Passes on the rows that it adds up, counted from [`features::PIVOTS`].
-    #[inline(always)]
     pub fn for_rows(&self, mut visit: impl FnMut(usize)) {
-        let Self { found, board, cell, colour, direction, shapes } = *self;
-        let side = usize::from(colour != board.to_move());
-        for (turn, shapes) in shapes.into_iter().enumerate() {
-            visit(features::pivot_shapes_row(side, turn == 0, shapes.into()));
-        }
-        visit(features::partner_row(side, ITSELF, found.marks[cell].into()));
+        let mover = self.board.to_move();
+        self.for_terms(|term| term.row(self.colour, mover).into_iter().for_each(&mut visit));
+    }
 
-        let (line, place) = locate(cell, direction);
-        let mut partners = found.places[line] >> (place - REACH) & WITHIN_REACH;
-        let (window, before) =
-            (board.window(cell, direction), EFFECTS[usize::from(shapes[0] / 16)]);
-        while partners != 0 {
-            let steps = partners.trailing_zeros() as i32 - REACH as i32;
-            partners &= partners - 1;
-            let after = EFFECTS[board.shape_in(window.with(steps, colour), colour) as usize];
-            let effect = select_unpredictable(after > before, after, 0);
-            let mark = found.marks[cell.step(direction, steps)];
-            visit(features::partner_row(side, effect.into(), mark.into()));
+    #[inline(always)]
+    fn for_terms(&self, mut visit: impl FnMut(Term)) {
+        let Self { marks, effects, board, slot, .. } = *self;
+        let [along, across @ ..] = board.shapes_from(slot);
+        visit(Term(Term::ALONG + usize::from(along)));
+        for shapes in across {
+            visit(Term(shapes.into()));
+        }
+        let (centre, stride) = (MARGIN + slot.cell().index(), STRIDES[slot.index() % 4]);
+        visit(Term(Term::PARTNERS + ITSELF * Term::PER_EFFECT + usize::from(marks[centre] % 64)));
+        for (&effect, offset) in effects.get(board.window_of(slot)).iter().zip(FollowUps::OFFSETS) {
+            let mark = marks[centre.wrapping_add_signed(offset as isize * isize::from(stride))];
+            visit(Term(Term::PARTNERS + usize::from(effect) + usize::from(mark)));
         }
     }
 }
 
-/// A cell's line, and its place there. A step forward adds one to that.
-#[inline(always)]
-fn locate(cell: Cell, direction: Direction) -> (usize, usize) {
-    let place = select_unpredictable(direction == Direction::Down, cell.row(), cell.column());
-    (features::lines(cell)[direction as usize].into(), place)
-}
+/// By direction: what a step adds to a cell's index.
+static STRIDES: [i8; 4] = {
+    const fn stride(direction: usize) -> i8 {
+        let (dx, dy) = Direction::ALL[direction].vector();
+        dx + dy * Cell::STRIDE as i8
+    }
+    [stride(0), stride(1), stride(2), stride(3)]
+};
 
-/// One of [`features::CLASSES`].
+/// What [`Pivots::marks`] holds for a point that is no defence.
 #[inline(always)]
-fn class(board: &Board, cell: Cell, colour: Colour) -> usize {
-    const BY_BITS: [u8; 16] = [0, 1, 3, 2, 3, 3, 3, 3, 4, 4, 4, 4, 4, 4, 4, 4];
-    let combination = board.combination(cell, colour);
-    BY_BITS[combination.rank() + 8 * usize::from(combination.is_suspect())].into()
-}
-
-/// For each colour, a byte for each direction: 16 times its shape plus the other one.
-#[inline(always)]
-fn shapes_by_colour(board: &Board, cell: Cell) -> [u32; 2] {
-    const LOW: u32 = 0x0F0F_0F0F;
-    let white = u32::from_le_bytes(board.shapes_of_both(cell));
-    [(white & LOW) << 4 | white >> 4 & LOW, white]
+fn mark(board: &Board, cell: Cell) -> u8 {
+    /// By [`Combination::bits`]: one of [`features::CLASSES`].
+    const CLASS: [usize; 16] = [0, 1, 3, 2, 3, 3, 3, 3, 4, 4, 4, 4, 4, 4, 4, 4];
+    static BY_BOTH: [u8; 256] = {
+        let mut table = [0; 256];
+        let mut both = 0;
+        while both < table.len() {
+            table[both] = 1 + features::mark([CLASS[both % 16], CLASS[both / 16]], false) as u8;
+            both += 1;
+        }
+        table
+    };
+    let bits = |colour| Combination::bits(board.combination(cell, colour));
+    BY_BOTH[usize::from(bits(Colour::Black) | bits(Colour::White) << 4)]
 }
 
 /// A bit for each colour and direction that has at least a two, and at least a three across it.
 #[inline(always)]
-fn pivot_lines([black, white]: [u32; 2]) -> u8 {
-    const EACH: u64 = u64::from_le_bytes([1; 8]);
-    /// Multiplying by this brings the low bit of each byte to the top.
-    const GATHER: u64 = 0x0102_0408_1020_4080;
-    /// By one colour's lines: those that one of them crosses.
-    const CROSSED: [u8; 16] = [0, 14, 13, 15, 11, 15, 15, 15, 7, 15, 15, 15, 15, 15, 15, 15];
-    let own = (u64::from(white) << 32 | u64::from(black)) >> 4 & (15 * EACH);
-    let at_least = |least: Shape| {
-        let carries = (own + (16 - least as u64) * EACH) >> 4 & EACH;
-        (carries.wrapping_mul(GATHER) >> 56) as usize
+fn pivot_lines(shapes_of_both: [u8; 4]) -> u8 {
+    /// By both shapes of the first direction: its bits of the twos, and above them those of the threes.
+    static STRENGTHS: [u16; 256] = {
+        const fn strength(shape: usize) -> u16 {
+            (shape >= Shape::BlockedTwo as usize) as u16
+                | ((shape >= Shape::SplitThree as usize) as u16) << 8
+        }
+        let mut table = [0; 256];
+        let mut both = 0;
+        while both < table.len() {
+            table[both] = strength(both % 16) | strength(both / 16) << 4;
+            both += 1;
+        }
+        table
     };
-    let threes = at_least(Shape::SplitThree);
-    at_least(Shape::BlockedTwo) as u8 & (CROSSED[threes / 16] << 4 | CROSSED[threes % 16])
+    /// By both colours' lines: those that one of the same colour crosses.
+    static CROSSED: [u8; 256] = {
+        const ONE: [u8; 16] = [0, 14, 13, 15, 11, 15, 15, 15, 7, 15, 15, 15, 15, 15, 15, 15];
+        let mut table = [0; 256];
+        let mut both = 0;
+        while both < table.len() {
+            table[both] = ONE[both % 16] | ONE[both / 16] << 4;
+            both += 1;
+        }
+        table
+    };
+    let [a, b, c, d] = shapes_of_both.map(|both| usize::from(STRENGTHS[usize::from(both)]));
+    let [twos, threes, ..] = (a + 2 * b + 4 * (c + 2 * d)).to_le_bytes();
+    twos & CROSSED[usize::from(threes)]
 }
 
-/// The rows of one side to move.
-pub struct PivotLayer(Box<[Vector; PIVOT_ROWS]>);
+/// The weights of one side to move, by the pivot's colour and by [`Term`].
+pub struct PivotLayer([Box<[Vector; Term::COUNT]>; 2]);
 
 impl PivotLayer {
-    pub fn new(row: impl Fn(usize) -> [i16; WIDTH]) -> Self {
-        let rows = Vec::from_iter((0..PIVOT_ROWS).map(|at| Vector(row(features::PIVOTS + at))));
-        Self(rows.try_into().ok().expect("it has just been given that length"))
+    pub fn new(mover: Colour, row: impl Fn(usize) -> [i16; WIDTH]) -> Self {
+        let weights =
+            |at: Option<usize>| at.map_or(Vector::ZERO, |at| Vector(row(features::PIVOTS + at)));
+        Self(Colour::BOTH.map(|colour| {
+            let terms = (0..Term::COUNT).map(|at| weights(Term(at).row(colour, mover)));
+            Vec::from_iter(terms).try_into().ok().expect("it has just been given that length")
+        }))
     }
 
     /// The sum of all pivots' units.
@@ -188,10 +233,10 @@ impl PivotLayer {
             defences,
             #[inline(always)]
             |pivot| {
-                let mut sum = simd.load(&Vector::ZERO);
-                pivot.for_rows(
+                let (mut sum, weights) = (simd.load(&Vector::ZERO), &*self.0[pivot.colour]);
+                pivot.for_terms(
                     #[inline(always)]
-                    |row| sum = simd.add(sum, simd.load(&self.0[row])),
+                    |term| sum = simd.add(sum, simd.load(&weights[term.0])),
                 );
                 pooled = simd.add(pooled, simd.clip(sum, PIVOT_CEILING));
             },
@@ -204,7 +249,7 @@ impl PivotLayer {
 mod tests {
     use super::*;
     use crate::{
-        engine::threats::legal_defences,
+        engine::{patterns::Threat, threats::legal_defences},
         game::{Position, Rule, parse_points},
         testing::random_position,
     };
@@ -215,7 +260,7 @@ mod tests {
         pivots.for_each(board, &legal_defences(board), |pivot| {
             let mut rows = 0;
             pivot.for_rows(|_| rows += 1);
-            all.push((pivot.cell, pivot.colour, pivot.direction, rows - 5));
+            all.push((pivot.slot.cell(), pivot.colour, pivot.slot.direction(), rows - 5));
         });
         all
     }
@@ -227,7 +272,7 @@ mod tests {
             let board = Board::new(&random_position(&mut rng, rule, 15, stones));
             let defences = legal_defences(&board);
             let is_marked = |cell: Cell| {
-                let forces = |colour| FORCING.contains(&board.combination(cell, colour).threat());
+                let forces = |colour| board.combination(cell, colour).threat() != Threat::None;
                 Colour::BOTH.into_iter().any(forces)
                     || board.suspects().contains(cell)
                     || defences.contains(cell)
@@ -261,7 +306,7 @@ mod tests {
         let (board, h8) = (Board::new(&position), Cell::from(parse_points("h8").unwrap()[0]));
         let (mut pivots, mut rows) = (Pivots::EMPTY, Vec::new());
         pivots.for_each(&board, &CellSet::default(), |pivot| {
-            if (pivot.cell, pivot.direction) == (h8, Direction::Across) {
+            if (pivot.slot.cell(), pivot.slot.direction()) == (h8, Direction::Across) {
                 pivot.for_rows(|row| rows.push(row));
             }
         });

@@ -19,7 +19,21 @@ use crate::{
 /// By tile: the sums of Black's first channels, then of White's.
 pub type TileSums = [Vector; Tiling::ROOM];
 
-/// The layer of one side to move. It runs for every region of every evaluation, so its inputs and
+/// What a layer worked out last. A search keeps to a part of the board, so the next position leaves many
+/// regions as they were.
+pub struct RegionUnits {
+    inputs: [Half; Tiling::MAX_REGIONS],
+    units: [Vector; Tiling::MAX_REGIONS],
+    pooled: Vector,
+}
+
+impl RegionUnits {
+    /// Those of an empty board.
+    pub const ZERO: Self =
+        Self { inputs: [Half::ZERO; _], units: [Vector::ZERO; _], pooled: Vector::ZERO };
+}
+
+/// The layer of one side to move. It runs for most regions of every evaluation, so its inputs and
 /// weights are bytes. Its units come out [`REGION_STEPS`] times finer than [`ONE`].
 pub struct RegionLayer {
     /// By channel: each unit's weights for Black's sum and for White's.
@@ -41,34 +55,53 @@ impl RegionLayer {
     }
 
     /// The sum of all regions' units, less what they would be with nothing in them. So the empty part
-    /// of a large board adds nothing, and is skipped.
+    /// of a large board adds nothing. `last` must be what this layer left in it.
     #[inline(always)]
-    pub fn pool<S: Simd>(&self, simd: S, tiling: &Tiling, tiles: &TileSums) -> Vector {
-        let (mut inputs, mut count) = ([Half::ZERO; Tiling::MAX_REGIONS], 0);
-        tiling.for_regions(
-            #[inline(always)]
-            |[a, b, c, d]| {
-                let above = simd.add(simd.load(&tiles[a]), simd.load(&tiles[b]));
-                let below = simd.add(simd.load(&tiles[c]), simd.load(&tiles[d]));
-                let bytes = byte_pairs(simd, simd.add(above, below));
-                inputs[count] = bytes;
-                count += usize::from(bytes.0 != Half::ZERO.0);
-            },
-        );
+    pub fn pool<S: Simd>(
+        &self,
+        simd: S,
+        tiling: &Tiling,
+        tiles: &TileSums,
+        last: &mut RegionUnits,
+    ) -> Vector {
+        let (mut stale, mut region, across) = (0_u64, 0, tiling.across());
+        let mut rows = tiles[..tiling.tile_count()].chunks_exact(across);
+        let mut upper = rows.next().expect("a board has a tile");
+        for lower in rows {
+            let mut left = simd.add(simd.load(&upper[0]), simd.load(&lower[0]));
+            for ((above, below), known) in
+                upper[1..].iter().zip(&lower[1..]).zip(&mut last.inputs[region..])
+            {
+                let right = simd.add(simd.load(above), simd.load(below));
+                let input = byte_pairs(simd, simd.add(left, right));
+                stale |= u64::from(differ(&input, known)) << region;
+                (*known, left, region) = (input, right, region + 1);
+            }
+            upper = lower;
+        }
 
-        let (bias, mut pooled) = (simd.load(&self.bias), simd.load(&Vector::ZERO));
+        let (bias, mut pooled) = (simd.load(&self.bias), simd.load(&last.pooled));
         let idle = activate(simd, bias);
-        for input in &inputs[..count] {
-            let mut units = bias;
+        while stale != 0 {
+            let (region, mut units) = (stale.trailing_zeros() as usize, bias);
+            stale &= stale - 1;
             // Or the compiler copies all weights to the stack before the loop.
-            for (weights, &pair) in black_box(&self.weights).iter().zip(&input.0) {
+            for (weights, &pair) in black_box(&self.weights).iter().zip(&last.inputs[region].0) {
                 let pair = simd.repeat(pair);
                 units = simd.add(units, simd.multiply_byte_pairs(pair, weights));
             }
-            pooled = simd.add(pooled, simd.subtract(activate(simd, units), idle));
+            let units = simd.subtract(activate(simd, units), idle);
+            pooled = simd.add(pooled, simd.subtract(units, simd.load(&last.units[region])));
+            last.units[region] = simd.store(units);
         }
-        simd.store(pooled)
+        last.pooled = simd.store(pooled);
+        last.pooled
     }
+}
+
+#[inline(always)]
+fn differ(a: &Half, b: &Half) -> bool {
+    a.0.iter().zip(&b.0).fold(0, |bits, (a, b)| bits | a ^ b) != 0
 }
 
 /// By channel: Black's sum in the low byte, and White's in the high one.

@@ -11,9 +11,8 @@ const MAX_ACROSS: usize = (MAX_SIZE / TILE_SIDE) | 1;
 /// It looks the same under every symmetry of the board.
 #[derive(Clone, Copy)]
 pub struct Tiling {
-    /// By a cell's column and by its row: their parts of its tile's number.
-    columns: [u8; Cell::STRIDE],
-    rows: [u8; Cell::STRIDE],
+    /// By cell.
+    tiles: [u8; Cell::COUNT],
     across: usize,
     down: usize,
 }
@@ -26,14 +25,15 @@ impl Tiling {
     pub fn of(board: &Board) -> Self {
         let (width, height) = board.dimensions();
         let (across, down) = (tiles_along(width), tiles_along(height));
-        let (mut columns, mut rows) = ([0; Cell::STRIDE], [0; Cell::STRIDE]);
-        for x in 0..width {
-            columns[Cell::from(Point::new(x, 0)).column()] = tile_along(width, x) as u8;
-        }
+        let mut tiles = [0; Cell::COUNT];
+        let columns = Vec::from_iter((0..width).map(|x| tile_along(width, x)));
         for y in 0..height {
-            rows[Cell::from(Point::new(0, y)).row()] = (across * tile_along(height, y)) as u8;
+            let row = across * tile_along(height, y);
+            for (x, column) in (0..).zip(&columns) {
+                tiles[Cell::from(Point::new(x, y))] = (row + column) as u8;
+            }
         }
-        Self { columns, rows, across, down }
+        Self { tiles, across, down }
     }
 
     #[inline]
@@ -43,7 +43,12 @@ impl Tiling {
 
     #[inline]
     pub fn tile(&self, cell: Cell) -> usize {
-        usize::from(self.columns[cell.column()] + self.rows[cell.row()]) % Self::ROOM
+        usize::from(self.tiles[cell]) % Self::ROOM
+    }
+
+    #[inline]
+    pub fn across(&self) -> usize {
+        self.across
     }
 
     /// Passes each region's four tiles to `visit`.

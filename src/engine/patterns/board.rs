@@ -1,5 +1,6 @@
 use super::{
     Cell, CellSet, Combination, Content, Pattern, Shape, Shapes, Threat, Window,
+    classes::Classes,
     combination::CombinationTable,
     foul::FoulJudge,
     lines::Lines,
@@ -35,30 +36,6 @@ pub struct Board {
     nodes: u64,
 }
 
-/// Each cell's combinations, and the same the other way round: the cells of each class.
-struct Classes {
-    combinations: [[Combination; 2]; Cell::COUNT],
-    /// By colour and [`Threat`]. The set for no threat only spares a branch, and means nothing.
-    threats: [[CellSet; Combination::RANKS]; 2],
-    suspects: CellSet,
-}
-
-impl Classes {
-    /// Gives a cell new combinations, and returns the old ones.
-    #[inline(always)]
-    fn replace(&mut self, cell: Cell, new: [Combination; 2]) -> [Combination; 2] {
-        let old = std::mem::replace(&mut self.combinations[cell], new);
-        for colour in Colour::BOTH {
-            self.threats[colour][old[colour].rank()].toggle(cell);
-            self.threats[colour][new[colour].rank()].toggle(cell);
-        }
-        if old[Colour::Black].is_suspect() != new[Colour::Black].is_suspect() {
-            self.suspects.toggle(cell);
-        }
-        old
-    }
-}
-
 impl Board {
     pub fn new(position: &Position) -> Self {
         let rule = position.rule();
@@ -71,11 +48,7 @@ impl Board {
             combination_tables: Colour::BOTH.map(|colour| CombinationTable::of(rule, colour)),
             lines: Lines::ALL_WALL,
             spots: Spots::new(),
-            classes: Classes {
-                combinations: [[Combination::PLAIN; 2]; Cell::COUNT],
-                threats: Default::default(),
-                suspects: CellSet::default(),
-            },
+            classes: Classes::new(),
             empty: CellSet::default(),
             stones: CellSet::default(),
             to_move: position.to_move(),
@@ -96,8 +69,10 @@ impl Board {
                 let entry = board.shape_table.entry(board.window(cell, direction));
                 board.spots[LineSlot::new(cell, direction)] = entry;
             }
-            let combinations = Colour::BOTH.map(|c| board.combine(board.shapes(cell, c), c));
-            board.classes.replace(cell, combinations);
+            for colour in Colour::BOTH {
+                let combination = board.combine(board.shapes(cell, colour), colour);
+                board.classes.apply(board.classes.change(cell, colour, combination));
+            }
         }
         board
     }
@@ -150,32 +125,34 @@ impl Board {
         self.stones.toggle(cell);
         self.nodes += 1;
 
-        let Self { records, spots, classes, combination_tables: [black, white], .. } = self;
+        let Self { records, spots, classes, combination_tables, .. } = self;
         if self.height == records.len() {
             records.push(Undo::blank());
         }
         let record = &mut records[self.height];
-        record.write(cell, &self.lines, self.shape_table, spots);
-        record.for_reclassed(
+        let touched = record.write(cell, &self.lines, self.shape_table, spots);
+        record.reclass(
+            touched,
             #[inline(always)]
-            |cell, old| {
-                let black = black.get(spots.threatening_shapes(cell, Colour::Black));
-                let white = white.get(spots.threatening_shapes(cell, Colour::White));
-                *old = classes.replace(cell, [black, white]);
+            |cell, colour| {
+                let new = combination_tables[colour].get(spots.threatening_shapes(cell, colour));
+                classes.change(cell, colour, new)
             },
         );
+        for &change in record.class_changes() {
+            classes.apply(change);
+        }
         self.height += 1;
     }
 
     #[inline(always)]
     fn undo_inline(&mut self) {
         self.height -= 1;
-        let record = &mut self.records[self.height];
+        let record = &self.records[self.height];
         record.restore(&mut self.spots);
-        record.for_reclassed(
-            #[inline(always)]
-            |cell, old| _ = self.classes.replace(cell, *old),
-        );
+        for change in record.class_changes() {
+            self.classes.apply(change.reversed());
+        }
         let cell = record.played();
 
         self.lines.set(cell, Content::Empty);
@@ -191,7 +168,7 @@ impl Board {
         self.records[self.height - 1].covered()
     }
 
-    /// Each slot that the last move rewrote on another cell, and the pattern that it had. No two
+    /// Each slot that the last move changed on another cell, and the pattern that it had. No two
     /// are of one cell.
     #[inline]
     pub fn last_changes(&self) -> impl Iterator<Item = (LineSlot, Pattern)> {
@@ -261,7 +238,7 @@ impl Board {
     }
 
     /// The empty cells close to a stone, where nearly every good move is.
-    #[inline]
+    #[inline(always)]
     pub fn near_cells(&self) -> CellSet {
         self.empty.near(&self.stones)
     }
@@ -269,8 +246,13 @@ impl Board {
     /// Where `colour` would make exactly `threat`, which must not be [`Threat::None`].
     #[inline]
     pub fn cells(&self, colour: Colour, threat: Threat) -> &CellSet {
-        debug_assert_ne!(threat, Threat::None);
-        &self.classes.threats[colour][threat as usize]
+        self.classes.with_threat(colour, threat)
+    }
+
+    /// Where `colour` would make any threat.
+    #[inline]
+    pub fn forcing_cells(&self, colour: Colour) -> &CellSet {
+        self.classes.with_any_threat(colour)
     }
 
     /// Where `colour` would make a four of any kind, strongest kind first. Some may be suspect.
@@ -283,7 +265,7 @@ impl Board {
     /// The cells that Renju may forbid to Black.
     #[inline]
     pub fn suspects(&self) -> &CellSet {
-        &self.classes.suspects
+        self.classes.suspects()
     }
 
     #[inline]
@@ -298,25 +280,39 @@ impl Board {
         [a.shapes(), b.shapes(), c.shapes(), d.shapes()]
     }
 
+    /// The same for one slot, and then for its cell's others.
+    #[inline]
+    pub fn shapes_from(&self, slot: LineSlot) -> [u8; 4] {
+        let [a, b, c, d] = self.spots.starting_with(slot);
+        [a.shapes(), b.shapes(), c.shapes(), d.shapes()]
+    }
+
     #[inline]
     pub fn patterns(&self, cell: Cell) -> [Pattern; 4] {
         let [a, b, c, d] = self.spots.of(cell);
         [a.pattern(), b.pattern(), c.pattern(), d.pattern()]
     }
 
+    /// The pattern of one slot, and then those of its cell's others.
     #[inline]
-    pub fn pattern(&self, slot: LineSlot) -> Pattern {
-        self.spots[slot].pattern()
+    pub fn patterns_from(&self, slot: LineSlot) -> [Pattern; 4] {
+        let [a, b, c, d] = self.spots.starting_with(slot);
+        [a.pattern(), b.pattern(), c.pattern(), d.pattern()]
     }
 
     #[inline]
     pub fn combination(&self, cell: Cell, colour: Colour) -> Combination {
-        self.classes.combinations[cell][colour]
+        self.classes.combination(cell, colour)
     }
 
     #[inline]
     pub fn window(&self, cell: Cell, direction: Direction) -> Window {
-        self.lines.window(cell, direction)
+        self.window_of(LineSlot::new(cell, direction))
+    }
+
+    #[inline]
+    pub fn window_of(&self, slot: LineSlot) -> Window {
+        self.lines.window_of(slot)
     }
 
     /// What `colour` would make in a window, which may be an imagined one.

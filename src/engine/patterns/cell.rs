@@ -8,7 +8,7 @@ use crate::game::{Direction, MAX_SIZE, Point};
 
 /// The side of the padded grid. The padding lets a window hang over any edge.
 pub const STRIDE: usize = 32;
-const PADDING: u8 = Window::REACH as u8;
+pub const PADDING: u8 = Window::REACH as u8;
 const _: () = assert!(MAX_SIZE + 2 * PADDING as usize <= STRIDE);
 
 /// A place in the padded grid.

@@ -1,4 +1,8 @@
-use super::{Cell, cell::STRIDE};
+use super::{
+    Cell,
+    cell::{PADDING, STRIDE},
+};
+use crate::{game::MAX_SIZE, platform::bit_places};
 
 /// A set of cells, one bit each.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -27,10 +31,10 @@ impl CellSet {
 
     #[inline]
     pub fn toggle(&mut self, cell: Cell) {
-        let row = &mut self.rows[cell.row()];
-        *row ^= 1 << cell.column();
-        self.filled_rows &= !(1 << cell.row());
-        self.filled_rows |= u32::from(*row != 0) << cell.row();
+        let (row, bit) = (&mut self.rows[cell.row()], 1 << cell.column());
+        let is_alone = *row & !bit == 0;
+        *row ^= bit;
+        self.filled_rows ^= u32::from(is_alone) << cell.row();
     }
 
     #[inline]
@@ -74,6 +78,7 @@ impl CellSet {
     }
 
     /// The cells of `self` within two steps of one of `stones`, or three along a line.
+    #[inline(always)]
     pub fn near(&self, stones: &Self) -> Self {
         let spread = |row: u32, steps: u32| row << steps | row >> steps;
         let within_two = stones.rows.map(|row| row | spread(row, 1) | spread(row, 2));
@@ -87,6 +92,7 @@ impl CellSet {
         Self::from_rows(rows)
     }
 
+    #[inline(always)]
     fn from_rows(rows: [u32; STRIDE]) -> Self {
         let filled = rows.iter().enumerate().map(|(y, &row)| u32::from(row != 0) << y);
         Self { filled_rows: filled.sum(), rows }
@@ -116,6 +122,36 @@ impl<'a> IntoIterator for &'a CellSet {
     #[inline]
     fn into_iter(self) -> Cells<'a> {
         self.iter()
+    }
+}
+
+/// The cells of a large set in an array. Stepping through the set itself costs a mispredicted branch
+/// for each row.
+pub struct CellList([Cell; Self::ROOM]);
+
+impl CellList {
+    /// More than any board has cells, even with the eight that are written at once.
+    pub const ROOM: usize = (MAX_SIZE * MAX_SIZE + 8).next_power_of_two();
+    pub const EMPTY: Self = Self([Cell::NOWHERE; _]);
+
+    /// The cells of `set`, which must all be on a board, row by row.
+    #[inline(always)]
+    pub fn fill(&mut self, set: &CellSet) -> &mut [Cell] {
+        let (mut rows_left, mut len) = (set.filled_rows, 0);
+        while rows_left != 0 {
+            let y = rows_left.trailing_zeros() as usize;
+            rows_left &= rows_left - 1;
+            for part in 0..MAX_SIZE.div_ceil(8) {
+                let x = usize::from(PADDING) + 8 * part;
+                let (places, count) = bit_places((set.rows[y] >> x) as u8);
+                let first = (y * STRIDE + x) as u16;
+                for (cell, &place) in self.0[len..][..8].iter_mut().zip(places) {
+                    *cell = Cell::from_index(usize::from(first + place));
+                }
+                len += count;
+            }
+        }
+        &mut self.0[..len]
     }
 }
 

@@ -43,13 +43,17 @@ impl Classifier {
         Self { rule, colour, known: vec![None; views.len().pow(2)], views }
     }
 
+    /// The halves that this colour can tell apart.
+    pub fn views(&self) -> &HalfIndex {
+        &self.views
+    }
+
     pub fn shape(&mut self, window: Window) -> Shape {
-        let [before, after] = self.views.numbers(window);
-        let slot = before * self.views.len() + after;
+        let slot = self.views.pair_of(window);
         if let Some(shape) = self.known[slot] {
             return shape;
         }
-        let shape = self.derive(self.views.window([before, after]));
+        let shape = self.derive(self.views.window(self.views.numbers(window)));
         self.known[slot] = Some(shape);
         shape
     }

@@ -72,6 +72,12 @@ impl Combination {
         usize::from(self.0 & Self::THREAT)
     }
 
+    /// A number below 16: the rank, plus 8 if it is suspect.
+    #[inline]
+    pub fn bits(self) -> u8 {
+        self.0
+    }
+
     #[inline]
     pub fn is_suspect(self) -> bool {
         self.0 & Self::SUSPECT != 0

@@ -2,9 +2,12 @@ use super::{Content, Window};
 use crate::game::{Colour, Row, Rule};
 
 /// Numbers the halves of a window, so that halves which look alike share a number.
+#[derive(Clone)]
 pub struct HalfIndex {
     /// By side, then by the half's raw bits.
     numbers: [[u8; Window::HALVES]; 2],
+    /// By the raw bits of the first half: where its pairs start.
+    first_pairs: [u16; Window::HALVES],
     /// By number, then by side: the raw bits of the simplest such half.
     examples: Vec<[usize; 2]>,
 }
@@ -24,7 +27,7 @@ impl HalfIndex {
     /// `see` gets the cells nearer to the centre and the next one, and says what that one looks
     /// like. Nothing shows behind a wall.
     pub fn new(rule: Rule, see: impl Fn(&[Content], Content) -> Content) -> Self {
-        let mut index = Self { numbers: [[0; Window::HALVES]; 2], examples: Vec::new() };
+        let mut index = Self { numbers: [[0; _]; 2], first_pairs: [0; _], examples: Vec::new() };
         let mut number_of_example = [None; Window::HALVES];
         let mut nearer = Vec::new();
         let sight = sight(rule);
@@ -47,9 +50,11 @@ impl HalfIndex {
                 index.numbers[side][bits] = number;
             }
         }
+        index.first_pairs = index.numbers[0].map(|before| index.pair([before.into(), 0]) as u16);
         index
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         self.examples.len()
     }
@@ -58,6 +63,18 @@ impl HalfIndex {
     pub fn numbers(&self, window: Window) -> [usize; 2] {
         let [before, after] = window.halves();
         [self.numbers[0][before].into(), self.numbers[1][after].into()]
+    }
+
+    /// Numbers the pairs of halves, and with them the windows that look alike.
+    #[inline]
+    pub fn pair(&self, [before, after]: [usize; 2]) -> usize {
+        before * self.len() + after
+    }
+
+    #[inline]
+    pub fn pair_of(&self, window: Window) -> usize {
+        let [before, after] = window.halves();
+        usize::from(self.first_pairs[before]) + usize::from(self.numbers[1][after])
     }
 
     pub fn window(&self, [before, after]: [usize; 2]) -> Window {

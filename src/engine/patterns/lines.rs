@@ -1,4 +1,4 @@
-use super::{Cell, Content, Window, cell::STRIDE};
+use super::{Cell, Content, Window, cell::STRIDE, spots::LineSlot};
 use crate::game::Direction;
 
 /// Every row, column and diagonal of the padded grid as one word, two bits a cell.
@@ -33,7 +33,27 @@ impl Lines {
 
     #[inline]
     pub fn window(&self, cell: Cell, direction: Direction) -> Window {
-        self.through(cell, direction).window()
+        self.window_of(LineSlot::new(cell, direction))
+    }
+
+    /// Where the direction is not a constant, this is quicker than [`Self::through`].
+    #[inline]
+    pub fn window_of(&self, slot: LineSlot) -> Window {
+        /// By slot: its line among all four directions', and the bit at which its window starts.
+        static WINDOWS: [[u8; 2]; LineSlot::COUNT] = {
+            let mut table = [[0; 2]; _];
+            let mut at = 0;
+            while at < table.len() {
+                let slot = LineSlot::from_index(at);
+                let (line, place) = locate(slot.cell(), slot.direction());
+                let start = 2 * place.saturating_sub(Window::REACH as usize);
+                table[at] = [(slot.direction() as usize * 2 * STRIDE + line) as u8, start as u8];
+                at += 1;
+            }
+            table
+        };
+        let [line, start] = WINDOWS[slot.index()];
+        Window::new(self.0.as_flattened()[usize::from(line)].wrapping_shr(start.into()))
     }
 }
 
@@ -54,9 +74,8 @@ impl Line {
 
 /// Which line of this direction holds the cell, and where. A step forward adds one to the place.
 #[inline]
-fn locate(cell: Cell, direction: Direction) -> (usize, usize) {
+const fn locate(cell: Cell, direction: Direction) -> (usize, usize) {
     let (x, y) = (cell.column(), cell.row());
-    // Looked up, since a direction that is not constant could not be predicted.
     let line = [y, x, x + STRIDE - y, x + y][direction as usize];
     (line, [x, y, x, x][direction as usize])
 }

@@ -7,8 +7,10 @@
 mod board;
 mod cell;
 mod cell_set;
+mod classes;
 mod classify;
 mod combination;
+mod follow_ups;
 mod foul;
 mod half_index;
 mod lines;
@@ -24,10 +26,12 @@ pub mod zobrist;
 
 pub use board::Board;
 pub use cell::Cell;
-pub use cell_set::CellSet;
+pub use cell_set::{CellList, CellSet};
 pub use combination::{Combination, Threat};
+pub use follow_ups::FollowUps;
 pub use pattern::{Pattern, View};
 pub use shape::{Shape, Shapes};
 pub use shape_table::views;
+pub use spots::LineSlot;
 pub use window::{Content, Offsets, Window};
 pub use zobrist::scramble;

@@ -5,6 +5,7 @@ use crate::game::Direction;
 /// Each shape is defined by the shapes that one more stone reaches (see `classify`), so the names
 /// mean the same under every rule. In the examples, any `X` may be the new stone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(u8)]
 pub enum Shape {
     /// No winning row fits through this point.
     Dead,
@@ -61,7 +62,9 @@ impl Shape {
     /// Takes the low four bits.
     #[inline]
     pub fn from_bits(bits: usize) -> Self {
-        Self::ALL[bits % Self::ALL.len()]
+        const _: () = assert!(Shape::Five as usize == Shape::ALL.len() - 1);
+        // SAFETY: the shapes are numbered from 0 without a gap. `ALL` would cost a load.
+        unsafe { std::mem::transmute((bits % Self::ALL.len()) as u8) }
     }
 
     /// One stone from an open four.

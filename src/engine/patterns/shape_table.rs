@@ -9,7 +9,7 @@ use crate::game::{Colour, Rule};
 
 /// What is known of one window, in one word: its pattern, then both shapes, then both again with
 /// all that cannot be part of a threat or a foul made the same.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct ShapeEntry(u32);
 
 impl ShapeEntry {
@@ -52,7 +52,8 @@ impl ShapeEntry {
 /// matters. That leaves at most 172 kinds of half, and a table that stays in the cache.
 pub struct ShapeTable {
     halves: HalfIndex,
-    entries: Box<[[ShapeEntry; 256]; 256]>,
+    /// By [`HalfIndex::pair`].
+    entries: Box<[ShapeEntry]>,
     /// For each side and kind of half: the empty cells that can see the centre.
     in_sight: [[u16; 256]; 2],
     views: Vec<[View; 2]>,
@@ -74,7 +75,7 @@ impl ShapeTable {
         let halves = HalfIndex::for_both_colours(rule);
         let [mut black, mut white] = Colour::BOTH.map(|colour| Classifier::new(rule, colour));
         let mut catalogue = Catalogue::new();
-        let mut entries = vec![[ShapeEntry::default(); 256]; 256];
+        let mut entries = vec![ShapeEntry::default(); halves.len().pow(2)].into_boxed_slice();
         let mut in_sight = [[0; 256]; 2];
         // A line is the same from both ends.
         let pairs =
@@ -84,7 +85,8 @@ impl ShapeTable {
             let shapes = [black.shape(window), white.shape(window)];
             let pattern = catalogue.pattern(window, shapes);
             let entry = ShapeEntry::new(pattern, shapes);
-            (entries[first][second], entries[second][first]) = (entry, entry);
+            entries[halves.pair([first, second])] = entry;
+            entries[halves.pair([second, first])] = entry;
         }
         let [before, after] = &mut in_sight;
         let gaps = |pair| halves.window(pair).gaps().map(|gap| 1 << (gap + Window::REACH)).sum();
@@ -92,7 +94,6 @@ impl ShapeTable {
             before[half] = gaps([half, HalfIndex::ALL_WALL]);
             after[half] = gaps([HalfIndex::ALL_WALL, half]);
         }
-        let entries = entries.try_into().ok().expect("256 rows");
         Self { halves, entries, in_sight, views: catalogue.views }
     }
 
@@ -105,8 +106,7 @@ impl ShapeTable {
 
     #[inline]
     pub fn entry(&self, window: Window) -> ShapeEntry {
-        let [before, after] = self.halves.numbers(window);
-        self.entries[before][after]
+        self.entries[self.halves.pair_of(window)]
     }
 
     /// The empty cells whose shapes can depend on what the window's centre holds: a bit for each

@@ -10,11 +10,23 @@ use crate::game::{Colour, Direction};
 pub struct LineSlot(u16);
 
 impl LineSlot {
-    const COUNT: usize = 4 * Cell::COUNT;
+    pub const COUNT: usize = 4 * Cell::COUNT;
 
     #[inline]
     pub const fn new(cell: Cell, direction: Direction) -> Self {
         Self((4 * cell.index() + direction as usize) as u16)
+    }
+
+    /// It is four times the cell's index, plus the direction's.
+    #[inline]
+    pub const fn from_index(index: usize) -> Self {
+        Self(index as u16)
+    }
+
+    /// The remainder changes nothing, but lets the compiler drop bounds checks.
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.0 as usize % Self::COUNT
     }
 
     /// The [offset](Self::offset) from a cell's first slot to the slot for `direction` of the cell
@@ -30,14 +42,13 @@ impl LineSlot {
     }
 
     #[inline]
-    pub fn cell(self) -> Cell {
-        Cell::from_index(usize::from(self.0) / 4)
+    pub const fn cell(self) -> Cell {
+        Cell::from_index(self.index() / 4)
     }
 
-    /// The same cell's slots for the other directions.
     #[inline]
-    pub fn others(self) -> [Self; 3] {
-        [Self(self.0 ^ 1), Self(self.0 ^ 2), Self(self.0 ^ 3)]
+    pub const fn direction(self) -> Direction {
+        Direction::ALL[self.index() % 4]
     }
 }
 
@@ -60,41 +71,49 @@ impl Spots {
         &mut self.0.as_chunks_mut().0[cell.index()]
     }
 
+    /// The entry of `slot`, and then its cell's others in no set order.
+    #[inline]
+    pub fn starting_with(&self, slot: LineSlot) -> [&ShapeEntry; 4] {
+        let at = slot.index();
+        [&self.0[at], &self.0[at ^ 1], &self.0[at ^ 2], &self.0[at ^ 3]]
+    }
+
     #[inline(always)]
     pub fn shapes(&self, cell: Cell, colour: Colour) -> Shapes {
-        self.gather(cell, colour, ShapeEntry::shapes)
-    }
-
-    /// Shapes with the same combination as the true ones. They take few values, so that their
-    /// look-ups stay in the cache.
-    #[inline(always)]
-    pub fn threatening_shapes(&self, cell: Cell, colour: Colour) -> Shapes {
-        self.gather(cell, colour, ShapeEntry::threatening_shapes)
-    }
-
-    #[inline(always)]
-    fn gather(&self, cell: Cell, colour: Colour, byte: impl Fn(ShapeEntry) -> u8) -> Shapes {
-        let &[a, b, c, d] = self.of(cell);
-        let both = u32::from_le_bytes([byte(a), byte(b), byte(c), byte(d)]);
-        let spread = both >> (4 * colour as u32) & 0x0F0F_0F0F;
+        let spread = self.gather(cell, colour, ShapeEntry::shapes);
         let paired = (spread | spread >> 4) & 0x00FF_00FF;
         Shapes((paired | paired >> 8) as u16)
+    }
+
+    /// Shapes with the same combination as the true ones, though in another order. They take few
+    /// values, so that their look-ups stay in the cache.
+    #[inline(always)]
+    pub fn threatening_shapes(&self, cell: Cell, colour: Colour) -> Shapes {
+        let spread = self.gather(cell, colour, ShapeEntry::threatening_shapes);
+        Shapes((spread | spread >> 12) as u16)
+    }
+
+    /// One colour's shapes, a byte for each direction.
+    #[inline(always)]
+    fn gather(&self, cell: Cell, colour: Colour, byte: impl Fn(ShapeEntry) -> u8) -> u32 {
+        let &[a, b, c, d] = self.of(cell);
+        let both = u32::from_le_bytes([byte(a), byte(b), byte(c), byte(d)]);
+        both >> (4 * colour as u32) & 0x0F0F_0F0F
     }
 }
 
 impl Index<LineSlot> for Spots {
     type Output = ShapeEntry;
 
-    /// The remainder changes nothing, but lets the compiler drop bounds checks.
     #[inline]
     fn index(&self, slot: LineSlot) -> &ShapeEntry {
-        &self.0[usize::from(slot.0) % LineSlot::COUNT]
+        &self.0[slot.index()]
     }
 }
 
 impl IndexMut<LineSlot> for Spots {
     #[inline]
     fn index_mut(&mut self, slot: LineSlot) -> &mut ShapeEntry {
-        &mut self.0[usize::from(slot.0) % LineSlot::COUNT]
+        &mut self.0[slot.index()]
     }
 }

@@ -1,12 +1,13 @@
 //! What one move changes on the cells around it, and how to take that back.
 
 use super::{
-    Cell, Combination, Pattern, Window,
+    Cell, Pattern, Window,
+    classes::Change,
     lines::Lines,
     shape_table::{ShapeEntry, ShapeTable},
     spots::{LineSlot, Spots},
 };
-use crate::game::Direction;
+use crate::game::{Colour, Direction};
 
 /// A move rewrites at most ten cells in each direction. This is the next power of two, which
 /// spares bounds checks.
@@ -30,14 +31,13 @@ const STEPS: [i16; 4 * LANE] = {
 pub struct Undo {
     played: Cell,
     spot: [ShapeEntry; 4],
-    /// The slots rewritten on other cells, and what they held.
+    /// The slots changed on other cells, and what they held.
     slots: [LineSlot; ROOM],
     before: [ShapeEntry; ROOM],
     len: usize,
-    /// One bit for each of `slots` whose cell may have a new combination.
-    reclassed: u64,
-    /// What those cells had, by the same index, and what the played cell had.
-    combinations: [[Combination; 2]; ROOM],
+    /// The combinations that changed, on those cells and on the played one.
+    class_changes: [Change; 2 * ROOM],
+    class_len: usize,
 }
 
 impl Undo {
@@ -52,17 +52,24 @@ impl Undo {
             slots: [LineSlot::new(Cell::NOWHERE, Direction::Across); ROOM],
             before: [ShapeEntry::default(); ROOM],
             len: 0,
-            reclassed: 0,
-            combinations: [[Combination::PLAIN; 2]; ROOM],
+            class_changes: [Change::NONE; _],
+            class_len: 0,
         }
     }
 
-    /// Brings `spots` up to date with the stone on `cell`, which `lines` already hold.
+    /// Brings `spots` up to date with the stone on `cell`, which `lines` already hold. It returns a bit
+    /// for each slot whose cell may have a new combination.
     ///
     /// All four directions go through one loop with no branch on what changed, since neither a
     /// loop's end nor such a branch can be predicted.
     #[inline(always)]
-    pub fn write(&mut self, cell: Cell, lines: &Lines, table: &ShapeTable, spots: &mut Spots) {
+    pub fn write(
+        &mut self,
+        cell: Cell,
+        lines: &Lines,
+        table: &ShapeTable,
+        spots: &mut Spots,
+    ) -> u64 {
         let (mut stretches, mut in_sight) = ([0; 4], 0);
         for direction in Direction::ALL {
             let line = lines.through(cell, direction);
@@ -72,7 +79,7 @@ impl Undo {
         let origin = LineSlot::new(cell, Direction::Across);
         (self.played, self.spot) = (cell, std::mem::take(spots.of_mut(cell)));
         self.slots[Self::PLAYED] = origin;
-        let (mut len, mut reclassed) = (0, 1 << Self::PLAYED);
+        let (mut len, mut touched) = (0, 1 << Self::PLAYED);
         while in_sight != 0 {
             let (bit, at) = (in_sight.trailing_zeros() as usize, len % ROOM);
             in_sight &= in_sight - 1;
@@ -80,10 +87,32 @@ impl Undo {
             let slot = origin.offset(STEPS[bit]);
             let before = std::mem::replace(&mut spots[slot], entry);
             (self.slots[at], self.before[at]) = (slot, before);
-            reclassed |= u64::from(entry.threatens_otherwise(before)) << at;
-            len += 1;
+            touched |= u64::from(entry.threatens_otherwise(before)) << at;
+            len += usize::from(entry != before);
         }
-        (self.len, self.reclassed) = (len, reclassed);
+        self.len = len;
+        touched
+    }
+
+    /// Asks `judge` about both colours on each `touched` cell, and keeps the real changes. Those are few,
+    /// and toggling a set for the others would make each step wait for the one before.
+    #[inline(always)]
+    pub fn reclass(&mut self, mut touched: u64, judge: impl Fn(Cell, Colour) -> Change) {
+        let mut len = 0;
+        while touched != 0 {
+            let cell = self.slots[touched.trailing_zeros() as usize].cell();
+            touched &= touched - 1;
+            for change in [judge(cell, Colour::Black), judge(cell, Colour::White)] {
+                self.class_changes[len % (2 * ROOM)] = change;
+                len += usize::from(change.old != change.new);
+            }
+        }
+        self.class_len = len;
+    }
+
+    #[inline(always)]
+    pub fn class_changes(&self) -> &[Change] {
+        &self.class_changes[..self.class_len]
     }
 
     #[inline(always)]
@@ -105,21 +134,10 @@ impl Undo {
         self.spot.map(ShapeEntry::pattern)
     }
 
-    /// Each slot rewritten on another cell, and the pattern that it had.
+    /// Each slot changed on another cell, and the pattern that it had.
     #[inline(always)]
     pub fn changes(&self) -> impl Iterator<Item = (LineSlot, Pattern)> {
         let changes = self.slots.iter().zip(&self.before).take(self.len);
         changes.map(|(&slot, before)| (slot, before.pattern()))
-    }
-
-    /// Passes each cell that may have a new combination to `visit`, with the place for its old one.
-    #[inline(always)]
-    pub fn for_reclassed(&mut self, mut visit: impl FnMut(Cell, &mut [Combination; 2])) {
-        let mut left = self.reclassed;
-        while left != 0 {
-            let at = left.trailing_zeros() as usize;
-            left &= left - 1;
-            visit(self.slots[at].cell(), &mut self.combinations[at]);
-        }
     }
 }

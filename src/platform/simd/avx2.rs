@@ -8,7 +8,7 @@ use super::{BytePairs, Half, Kernel, LANES, Simd, Vector};
 #[derive(Clone, Copy)]
 struct Avx2;
 
-#[target_feature(enable = "avx2,bmi1,bmi2")]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
 pub fn run<K: Kernel>(kernel: K) -> K::Output {
     kernel.run(Avx2)
 }

@@ -8,7 +8,7 @@ use super::{BytePairs, Half, Kernel, LANES, Simd, Vector};
 #[derive(Clone, Copy)]
 struct Avx512;
 
-#[target_feature(enable = "avx2,bmi1,bmi2,avx512f,avx512bw")]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512f,avx512bw")]
 pub fn run<K: Kernel>(kernel: K) -> K::Output {
     kernel.run(Avx512)
 }
