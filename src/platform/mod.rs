@@ -6,6 +6,7 @@
 mod bits;
 mod clock;
 mod cpu;
+mod pages;
 mod prefetch;
 pub mod simd;
 pub mod text;
@@ -14,4 +15,5 @@ pub mod threads;
 pub use bits::bit_places;
 pub use clock::{Instant, fresh_seed};
 pub use cpu::{Cpu, Instructions};
+pub use pages::Pages;
 pub use prefetch::prefetch;

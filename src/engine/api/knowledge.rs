@@ -87,7 +87,7 @@ impl Engine {
             for cell in turned(moves) {
                 (key, mover) = (key ^ zobrist::stone(cell, mover) ^ zobrist::WHITE_TO_MOVE, !mover);
             }
-            self.table.seed(key, fact.worth(position), turned(&fact.line).first().copied());
+            self.tables.seed(key, fact.worth(position), turned(&fact.line).first().copied());
         }
     }
 

@@ -5,25 +5,28 @@ use crate::{engine::search::Budget, game::Error};
 pub const MB: usize = 1 << 20;
 /// The program, its pattern tables, stacks and buffers, with room to spare on every system.
 pub const FIXED_BYTES: usize = 14 * MB;
-/// A thread's board, stack, accumulators, move lists, caches and dead ends: 2.3 MB as measured.
-const THREAD_BYTES: usize = 5 * MB / 2;
+/// A thread's board, stack, accumulators, move lists and dead ends: 1.6 MB as measured.
+const THREAD_BYTES: usize = 7 * MB / 4;
 /// [`FIXED_BYTES`] has room for the rest of the first thread.
-const FIRST_THREAD_BYTES: usize = MB;
+const FIRST_THREAD_BYTES: usize = MB / 4;
 /// The table leaves this much unused. The system counts the program's own pages too, and how many of
 /// them it maps varies from run to run.
 const SLACK_BYTES: usize = MB / 2;
 const MIN_PROVER_BYTES: usize = MB / 2;
 /// Forgetting half of a larger graph would take long enough to matter on the clock.
 const MAX_PROVER_BYTES: usize = 4 * MB;
-const MIN_TABLE_BYTES: usize = MB / 4;
+const MIN_TABLE_BYTES: usize = MB;
 pub const DEFAULT_LIMIT: usize = 512 * MB;
 /// With less, there is no search.
-pub const LEAST_LIMIT: u64 = (FIXED_BYTES + 2 * (FIRST_THREAD_BYTES + MIN_PROVER_BYTES)) as u64;
-/// Giving a larger table back to the system would hold up the exit, which managers wait for.
+pub const LEAST_LIMIT: u64 = (FIXED_BYTES + 3 * MB) as u64;
+/// For each thread. Giving a larger table back to the system would hold up the exit, which managers
+/// wait for.
 const MAX_PLAYING_TABLE_BYTES: usize = 512 * MB;
 /// About what a thread searches in a millisecond, and stores for each node.
 const NODES_PER_MS: u64 = 1200;
-const TABLE_BYTES_PER_NODE: u64 = 16;
+const TABLE_BYTES_PER_NODE: u64 = 24;
+/// A search of this many nodes on one thread outweighs the wait for huge pages.
+const HUGE_PAGE_NODES: u64 = 1_000_000;
 
 /// A memory limit that leaves one thread a table of `bytes`.
 pub fn limit_for_table(bytes: u64) -> u64 {
@@ -52,7 +55,7 @@ impl MemoryPlan {
         // The threads get at most half of what is free, and the table the rest.
         let free = limit - FIXED_BYTES;
         let threads = threads.min(1 + (free / 2 - least) / (THREAD_BYTES + MIN_PROVER_BYTES));
-        let prover_bytes = (free / 2 - pool_bytes(threads)).min(MAX_PROVER_BYTES);
+        let prover_bytes = (free / 6).min(MAX_PROVER_BYTES);
         let rest = free - pool_bytes(threads) - prover_bytes - SLACK_BYTES;
         Ok(Self { threads, prover_bytes, max_table_bytes: rest })
     }
@@ -60,15 +63,29 @@ impl MemoryPlan {
     /// No more than the search can fill: the first touch of a page is slow, and a small table
     /// stays in the cache.
     pub fn table_bytes(&self, budget: &Budget, is_playing: bool) -> usize {
-        let by_time = budget.max_time.map_or(u64::MAX, |time| {
-            let ms = u64::try_from(time.as_millis()).unwrap_or(u64::MAX);
-            ms.saturating_mul(NODES_PER_MS * self.threads as u64)
-        });
-        let by_depth = 1_u64.checked_shl(budget.depth + 4).unwrap_or(u64::MAX);
-        let wanted = budget.nodes.min(by_time).min(by_depth).saturating_mul(TABLE_BYTES_PER_NODE);
-        let most = if is_playing { MAX_PLAYING_TABLE_BYTES } else { usize::MAX };
+        let wanted = most_nodes(budget, self.threads).saturating_mul(TABLE_BYTES_PER_NODE);
+        let most = match is_playing {
+            true => MAX_PLAYING_TABLE_BYTES.saturating_mul(self.threads),
+            false => usize::MAX,
+        };
         wanted.clamp(MIN_TABLE_BYTES as u64, self.max_table_bytes.min(most) as u64) as usize
     }
+}
+
+/// About as many nodes as the budget allows.
+fn most_nodes(budget: &Budget, threads: usize) -> u64 {
+    let by_time = budget.max_time.map_or(u64::MAX, |time| {
+        let ms = u64::try_from(time.as_millis()).unwrap_or(u64::MAX);
+        ms.saturating_mul(NODES_PER_MS * threads as u64)
+    });
+    let by_depth = 1_u64.checked_shl(budget.depth + 4).unwrap_or(u64::MAX);
+    budget.nodes.min(by_time).min(by_depth)
+}
+
+/// A huge page is zeroed whole at its first touch, so the first few hundred nodes can wait for most of a
+/// new table, with no look at the clock in between.
+pub fn affords_huge_pages(budget: &Budget) -> bool {
+    most_nodes(budget, 1) >= HUGE_PAGE_NODES
 }
 
 /// `bytes`, halved until the system would grant them. A limit may allow more than it has.
@@ -120,7 +137,7 @@ mod tests {
         let endless = crate::Limits::default().budget(crate::platform::Instant::now(), 200);
         let plan = MemoryPlan::new(Some(8000 << 20), 2).unwrap();
         assert!((7950 * MB..8000 * MB).contains(&plan.table_bytes(&endless, false)));
-        assert_eq!(plan.table_bytes(&endless, true), 512 * MB);
+        assert_eq!(plan.table_bytes(&endless, true), 2 * 512 * MB);
         assert_eq!(obtainable(MB), MB);
         assert!(obtainable(1 << 62) < 1 << 57);
     }

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     engine::{
         nnue::{Loaded, Weights},
-        search::{Budget, Job, Stop, ThreadPool, TranspositionTable, Tuning},
+        search::{Budget, Job, Stop, Tables, ThreadPool, Tuning},
     },
     game::{Error, Position, Symmetry},
     platform::fresh_seed,
@@ -23,7 +23,7 @@ pub struct Engine {
     pub(super) weights: Loaded,
     /// These are set up by the first search that needs them.
     pub(super) pool: Option<(MemoryPlan, ThreadPool)>,
-    pub(super) table: TranspositionTable,
+    pub(super) tables: Tables,
     /// Where the system has refused a larger table. Asking again would cost this one on every move.
     pub(super) grantable_bytes: usize,
     pub(super) announcements: Announcements,
@@ -48,7 +48,7 @@ impl Engine {
             tuning: Tuning::default(),
             weights: Loaded::new(Weights::built_in()),
             pool: None,
-            table: TranspositionTable::new(0),
+            tables: Tables::new(0),
             grantable_bytes: usize::MAX,
             announcements: Announcements::default(),
             knowledge: None,
@@ -73,8 +73,8 @@ impl Engine {
         let Ok(plan) = MemoryPlan::new(Some(bytes), self.threads) else { return };
         self.pool
             .take_if(|(old, _)| old.threads > plan.threads || old.prover_bytes > plan.prover_bytes);
-        if self.table.bytes() > plan.max_table_bytes {
-            self.table = TranspositionTable::new(0);
+        if self.tables.bytes() > plan.max_table_bytes {
+            self.tables = Tables::new(0);
         }
     }
 
@@ -110,7 +110,7 @@ impl Engine {
     }
 
     pub(crate) fn clear_tables(&mut self) {
-        self.table.clear();
+        self.tables.clear();
         self.pondered = None;
         if let Some((_, pool)) = &mut self.pool {
             pool.clear();

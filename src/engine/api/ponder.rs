@@ -95,7 +95,7 @@ impl Engine {
             && !is_repeatable(budget);
         let is_hit = |it: &Pondered| it.key == key(position) && !it.choice.score.is_decided();
         let Some(pondered) = self.pondered.take().filter(|it| is_same_task && is_hit(it)) else {
-            self.table.age();
+            self.tables.age();
             return Duration::ZERO;
         };
         options.head_start = Some(pondered.choice);

@@ -10,8 +10,7 @@ use super::{
 };
 use crate::{
     engine::search::{
-        Budget, Choice, Handicap, Job, RootOptions, Score, SharedSearch, Stop, ThreadPool,
-        TranspositionTable,
+        Budget, Choice, Handicap, Job, RootOptions, Score, SharedSearch, Stop, Tables, ThreadPool,
     },
     game::{Error, Point, Position, Verdict},
     platform::{Instant, threads},
@@ -58,9 +57,9 @@ impl Engine {
             &mut |choice: &Choice, nodes| progress(&report(&options.with_known(choice), nodes));
         let (choice, nodes) =
             self.search_root(position, &options, handicap, budget, stop, progress);
-        if self.table.bytes() > plan.max_table_bytes {
+        if self.tables.bytes() > plan.max_table_bytes {
             // There was no time to free it before the search, and the move must not wait now.
-            let old = std::mem::replace(&mut self.table, TranspositionTable::new(0));
+            let old = std::mem::replace(&mut self.tables, Tables::new(0));
             threads::drop_in_background(old);
         }
 
@@ -86,9 +85,9 @@ impl Engine {
         progress: &mut dyn FnMut(&Choice, u64),
     ) -> (Option<Choice>, u64) {
         let (_, pool) = self.pool.as_mut().expect("a search has been set up");
-        let (network, tuning, table) =
-            (self.weights.network(position.rule()), &self.tuning, &self.table);
-        let shared = SharedSearch { position, network, tuning, table, handicap, options };
+        let (network, tuning, tables) =
+            (self.weights.network(position.rule()), &self.tuning, &self.tables);
+        let shared = SharedSearch { position, network, tuning, tables, handicap, options };
         pool.search(shared, budget, stop, progress)
     }
 
@@ -165,16 +164,17 @@ impl Engine {
         self.pool.take_if(|(planned, _)| *planned != plan);
         let wanted = plan.table_bytes(budget, options.job.is_playing()).min(self.grantable_bytes);
         let unhurried = budget.max_time.is_none_or(|time| time > TIME_TO_FREE_A_TABLE);
-        if self.table.bytes() <= wanted / 2 && !options.is_delivering()
-            || self.table.bytes() > plan.max_table_bytes && unhurried
+        if self.tables.bytes() <= wanted / 2 && !options.is_delivering()
+            || self.tables.bytes() > plan.max_table_bytes && unhurried
         {
-            self.table = TranspositionTable::new(0);
+            self.tables = Tables::new(0);
             let granted = memory::obtainable(wanted);
-            self.table = TranspositionTable::new(granted);
+            self.tables = Tables::new(granted);
             if granted < wanted {
                 self.grantable_bytes = granted;
             }
         }
+        self.tables.ask_for_huge_pages(memory::affords_huge_pages(budget));
         self.pool.get_or_insert_with(|| (plan, ThreadPool::new(plan.threads, plan.prover_bytes)));
     }
 }

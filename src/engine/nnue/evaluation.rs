@@ -19,6 +19,18 @@ impl Evaluation {
     }
 
     #[inline]
+    pub fn to_bits(self) -> u32 {
+        let ([low, high], [downside, upside]) = (self.value.to_le_bytes(), self.uncertainties);
+        u32::from_le_bytes([low, high, downside, upside])
+    }
+
+    #[inline]
+    pub fn from_bits(bits: u32) -> Self {
+        let [low, high, uncertainties @ ..] = bits.to_le_bytes();
+        Self { value: i16::from_le_bytes([low, high]), uncertainties }
+    }
+
+    #[inline]
     pub fn value(self) -> i32 {
         self.value.into()
     }

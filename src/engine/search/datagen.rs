@@ -40,7 +40,7 @@ impl Searcher<'_> {
             let (score, exact) = candidate.loss.map_or((score, exact), |loss| (loss, false));
             let bound = if exact { Bound::Exact } else { Bound::Lower };
             let cell = candidate.pick.cell;
-            let entry = self.table.probe(self.board.key_after(cell), 1);
+            let entry = self.tables.transpositions.probe(self.board.key_after(cell), 1);
             let (depth, best) = entry.map_or((Depth::ZERO, Cell::NOWHERE), |e| (e.depth, e.best));
             labels.push(Label { path: vec![cell], score: -score, bound, depth, best });
         }

@@ -32,7 +32,7 @@ impl Searcher<'_> {
                 (in_all.saturating_sub(used), &[][..])
             }
         };
-        if let Some(entry) = self.table.probe(self.board.key(), 0)
+        if let Some(entry) = self.tables.transpositions.probe(self.board.key(), 0)
             && entry.is_proof()
             && entry.score.is_win()
             && self.board.empty_cells().contains(entry.best)

@@ -1,29 +1,39 @@
-//! The network's latest evaluations. Many leaves come again, in the next iteration or by another order
-//! of the moves, and the transposition table is too far from the processor to be worth asking.
+//! The network's latest evaluations. Many positions come again: in the next iteration, by another order
+//! of the moves, or on another thread. Even from main memory, one is fetched faster than it is made.
 
-use crate::{engine::nnue::Evaluation, platform::prefetch};
+use std::sync::atomic::Ordering::Relaxed;
 
-const SLOTS: usize = 1 << 15;
+use crate::{
+    engine::nnue::Evaluation,
+    platform::{Pages, prefetch},
+};
 
-/// A key's low bits choose the slot, which holds its high ones.
-pub struct EvalCache(Box<[(u32, Evaluation); SLOTS]>);
+/// A key's high bits choose a line, and its lowest a word there. That holds the key's next 32 bits
+/// above the evaluation, so threads cannot tear it.
+pub struct EvalCache {
+    pub(super) pages: Pages,
+}
 
 impl EvalCache {
-    pub fn new() -> Self {
-        Self(vec![Default::default(); SLOTS].try_into().expect("it has that length"))
+    pub fn new(bytes: usize) -> Self {
+        Self { pages: Pages::new(bytes) }
     }
 
     #[inline]
     pub fn prefetch(&self, key: u64) {
-        prefetch(&self.0[key as usize % SLOTS]);
+        prefetch(self.pages.line(key));
     }
 
     #[inline]
-    pub fn get_or_insert(&mut self, key: u64, make: impl FnOnce() -> Evaluation) -> Evaluation {
-        let (slot, check) = (&mut self.0[key as usize % SLOTS], (key >> 32) as u32);
-        if slot.0 != check {
-            *slot = (check, make());
+    pub fn get_or_insert(&self, key: u64, make: impl FnOnce() -> Evaluation) -> Evaluation {
+        let line = self.pages.line(key);
+        let (slot, check) = (&line[key as usize % line.len()], (key >> 3) as u32);
+        let known = slot.load(Relaxed);
+        if (known >> 32) as u32 == check {
+            return Evaluation::from_bits(known as u32);
         }
-        slot.1
+        let evaluation = make();
+        slot.store(u64::from(check) << 32 | u64::from(evaluation.to_bits()), Relaxed);
+        evaluation
     }
 }

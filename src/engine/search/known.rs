@@ -6,8 +6,8 @@
 use std::cmp::Reverse;
 
 use super::{
-    AnnouncedWin, Bound, Budget, Choice, ProofSource, RootOptions, Score, TranspositionTable,
-    depth::Depth, root_moves::RootMoves, table::TtEntry,
+    AnnouncedWin, Bound, Budget, Choice, ProofSource, RootOptions, Score, Tables, depth::Depth,
+    root_moves::RootMoves, table::TtEntry,
 };
 use crate::engine::patterns::Cell;
 
@@ -159,14 +159,14 @@ impl RootOptions {
     }
 }
 
-impl TranspositionTable {
+impl Tables {
     /// Stores what is known of a position, unless the table knows better. `best` is on an empty cell.
     pub fn seed(&self, key: u64, Worth { score, depth }: Worth, best: Option<Cell>) {
         let depth = Depth::plies(if score.is_decided() { PROOF_DEPTH } else { depth } as i32);
         let is_better = |old: TtEntry| old.is_proof() || !score.is_decided() && old.depth >= depth;
-        if !self.probe(key, 0).is_some_and(is_better) {
+        if !self.transpositions.probe(key, 0).is_some_and(is_better) {
             let best = best.unwrap_or(Cell::NOWHERE);
-            self.store(key, 0, TtEntry { best, score, depth, bound: Bound::Exact });
+            self.transpositions.store(key, 0, TtEntry { best, score, depth, bound: Bound::Exact });
         }
     }
 }

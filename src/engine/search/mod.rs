@@ -32,6 +32,7 @@ mod score;
 mod searcher;
 mod shared_prover;
 mod table;
+mod tables;
 mod time_manager;
 mod tuning;
 
@@ -45,5 +46,6 @@ pub use parallel::ThreadPool;
 pub use root_options::{AnnouncedWin, Job, ProofSource, RootOptions, root_noise};
 pub use score::Score;
 pub use searcher::SharedSearch;
-pub use table::{Bound, TranspositionTable};
+pub use table::Bound;
+pub use tables::Tables;
 pub use tuning::Tuning;

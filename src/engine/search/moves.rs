@@ -16,6 +16,16 @@ impl Ranked {
     }
 
     #[inline]
+    pub fn to_bits(self) -> u32 {
+        self.0.cast_unsigned()
+    }
+
+    #[inline]
+    pub fn from_bits(bits: u32) -> Self {
+        Self(bits.cast_signed())
+    }
+
+    #[inline]
     pub fn cell(self) -> Cell {
         Cell::from_index(self.0 as usize)
     }

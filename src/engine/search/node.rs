@@ -134,8 +134,7 @@ impl Searcher<'_> {
         let (key, ply) = (self.board.key(), self.ply());
 
         // 1. The transposition table (TT) may know the answer. A proof holds at any depth.
-        self.data.policy_cache.prefetch(key);
-        let known = self.table.probe(key, ply);
+        let known = self.tables.transpositions.probe(key, ply);
         if let Some(entry) = known {
             let (missing, cuts) = (node.depth - entry.depth, entry.cuts(node.alpha, node.beta));
             if entry.is_proof() && (missing <= Depth::ZERO || cuts)
@@ -195,7 +194,7 @@ impl Searcher<'_> {
             _ => Bound::Upper,
         };
         let entry = TtEntry { best, score, depth: node.depth, bound };
-        self.table.store(key, ply, entry);
+        self.tables.transpositions.store(key, ply, entry);
         if entry.cuts(value, value) {
             let rate = node.depth.max(Depth::ZERO).times(self.tuning.correction_rate);
             self.data.corrections.learn(&self.board, rate, score - value);
@@ -333,7 +332,8 @@ impl Searcher<'_> {
         reduction: Option<Depth>,
     ) -> Score {
         if depth - reduction.unwrap_or(Depth::ZERO) > Depth::ZERO {
-            self.table.prefetch(self.board.key_after(cell));
+            self.tables.transpositions.prefetch(self.board.key_after(cell));
+            self.tables.top_moves.prefetch(self.board.key_after(cell));
         }
         self.play(cell);
         let score = match reduction {

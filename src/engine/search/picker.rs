@@ -135,8 +135,8 @@ impl<'a> Picker<'a> {
 
     /// The best few of the defences, or else of the hot cells.
     fn list_top_moves(&self, searcher: &mut Searcher) {
-        let Searcher { board, evaluator, data, tuning, .. } = searcher;
-        let top_moves = data.policy_cache.get_or_insert(board.key(), || {
+        let Searcher { board, evaluator, data, tuning, tables, .. } = searcher;
+        let top_moves = tables.top_moves.get_or_insert(board.key(), || {
             let mut top_moves = TopMoves::EMPTY;
             let rated = |cell, policy| top_moves.offer(Ranked::new(cell, policy));
             match self.defences {

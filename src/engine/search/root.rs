@@ -113,7 +113,7 @@ impl Searcher<'_> {
             // In step with the search, so that a large table does not hold up the first plies.
             let mut steps = 1 << depth.min(16);
             while steps > 0
-                && self.table.prefault_step()
+                && self.tables.prefault_step()
                 && !self.stop_check.look(self.board.nodes())
             {
                 steps -= 1;

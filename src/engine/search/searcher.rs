@@ -1,14 +1,12 @@
 //! One thread's state.
 
 use super::{
-    Handicap, RootOptions, Score, TranspositionTable, Tuning,
+    Handicap, RootOptions, Score, Tables, Tuning,
     control::{Control, StopCheck},
     correction::Corrections,
-    eval_cache::EvalCache,
     history::History,
     labels::TreeSample,
     moves::Ranked,
-    policy_cache::PolicyCache,
     shared_prover::{ProverNodes, SharedProver},
 };
 use crate::{
@@ -30,7 +28,7 @@ pub struct SharedSearch<'a> {
     pub position: &'a Position,
     pub network: &'a Network,
     pub tuning: &'a Tuning,
-    pub table: &'a TranspositionTable,
+    pub tables: &'a Tables,
     pub handicap: Handicap,
     pub options: &'a RootOptions,
 }
@@ -49,8 +47,6 @@ pub struct StaticEval {
 pub struct ThreadData {
     pub history: Box<History>,
     pub corrections: Box<Corrections>,
-    eval_cache: EvalCache,
-    pub policy_cache: PolicyCache,
     pub scratch: Scratch,
     /// The moves of every position on the current path, each list after its parent's.
     pub moves: Vec<Ranked>,
@@ -61,8 +57,6 @@ impl ThreadData {
         Self {
             history: Box::new(History::EMPTY),
             corrections: Box::new(Corrections::EMPTY),
-            eval_cache: EvalCache::new(),
-            policy_cache: PolicyCache::new(),
             scratch: Scratch::new(DEAD_END_BYTES),
             moves: Vec::with_capacity(MAX_PLY * Cell::COUNT / 2),
         }
@@ -71,7 +65,6 @@ impl ThreadData {
     pub fn clear(&mut self) {
         *self.history = History::EMPTY;
         *self.corrections = Corrections::EMPTY;
-        self.policy_cache.clear();
         self.scratch.clear();
     }
 }
@@ -87,7 +80,7 @@ pub struct Searcher<'a> {
     pub tuning: Tuning,
     pub handicap: Handicap,
     pub options: &'a RootOptions,
-    pub table: &'a TranspositionTable,
+    pub tables: &'a Tables,
     pub data: &'a mut ThreadData,
     pub stop_check: StopCheck<'a>,
     pub shared_prover: &'a SharedProver<'a>,
@@ -116,7 +109,7 @@ impl<'a> Searcher<'a> {
             tuning: task.tuning.clone(),
             handicap: task.handicap,
             options: task.options,
-            table: task.table,
+            tables: task.tables,
             data,
             stop_check: StopCheck::new(control),
             shared_prover,
@@ -135,15 +128,15 @@ impl<'a> Searcher<'a> {
 
     #[inline]
     pub fn play(&mut self, cell: Cell) {
-        self.data.eval_cache.prefetch(self.board.key_after(cell));
+        self.tables.evaluations.prefetch(self.board.key_after(cell));
         self.evaluator.update(&self.board);
         self.board.play(cell);
     }
 
     #[inline]
     pub fn evaluation(&mut self) -> Evaluation {
-        let Self { board, evaluator, data, .. } = self;
-        data.eval_cache.get_or_insert(board.key(), || evaluator.evaluate(board))
+        let Self { board, evaluator, tables, .. } = self;
+        tables.evaluations.get_or_insert(board.key(), || evaluator.evaluate(board))
     }
 
     #[inline]

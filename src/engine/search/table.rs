@@ -1,9 +1,12 @@
 //! The transposition table, shared by all threads without locks.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::{Score, depth::Depth};
-use crate::{engine::patterns::Cell, platform::prefetch};
+use crate::{
+    engine::patterns::Cell,
+    platform::{Pages, prefetch},
+};
 
 /// How the stored score relates to the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,60 +67,28 @@ impl TtEntry {
 /// The top bits of an entry number the search that stored it.
 const STAMP_SHIFT: u32 = 44;
 const STAMP_LIMIT: u32 = 1 << (64 - STAMP_SHIFT);
-const CACHE_LINE: usize = 64;
 
 /// The data, and the data XOR the key. A slot torn between two writers matches no key.
 type Slot = [AtomicU64; 2];
-type Bucket = [Slot; CACHE_LINE / size_of::<Slot>()];
 
 pub struct TranspositionTable {
-    slots: Box<[Slot]>,
-    /// The first slot that starts a cache line.
-    first: usize,
-    buckets: usize,
+    /// Each cache line is a bucket of slots.
+    pub(super) pages: Pages,
     stamp: u32,
     /// Slots stamped earlier count as empty, so clearing touches no memory.
     oldest_stamp: u32,
-    /// The slots before this one have their memory.
-    backed: AtomicUsize,
 }
 
 impl TranspositionTable {
-    /// The memory is not touched here, so this is quick. See [`Self::prefault_step`].
     pub fn new(bytes: usize) -> Self {
-        let buckets = (bytes / CACHE_LINE).max(1);
-        let slots = Box::<[Slot]>::new_zeroed_slice((buckets + 1) * CACHE_LINE / size_of::<Slot>());
-        // SAFETY: an `AtomicU64` has the representation of a `u64`, for which zero is valid.
-        let slots = unsafe { slots.assume_init() };
-        let first = slots.as_ptr().addr().wrapping_neg() % CACHE_LINE / size_of::<Slot>();
-        Self { slots, first, buckets, stamp: 1, oldest_stamp: 1, backed: AtomicUsize::new(0) }
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.buckets * CACHE_LINE
-    }
-
-    /// Has the system provide a little more of the memory, and says whether any was left.
-    ///
-    /// A page that is first read and then written faults twice, and the second fault stalls every
-    /// other thread. Writing first avoids that, and small steps keep an eye on the clock.
-    pub fn prefault_step(&self) -> bool {
-        const SLOTS_PER_PAGE: usize = 4096 / size_of::<Slot>();
-        const STEP: usize = 64 * SLOTS_PER_PAGE;
-        let claim = |start| (start < self.slots.len()).then_some(start + STEP);
-        let Ok(start) = self.backed.fetch_update(Relaxed, Relaxed, claim) else { return false };
-        for slot in self.slots[start..].iter().take(STEP).step_by(SLOTS_PER_PAGE) {
-            // A write that cannot lose what another thread has stored.
-            let _ = slot[0].compare_exchange(0, 0, Relaxed, Relaxed);
-        }
-        true
+        Self { pages: Pages::new(bytes), stamp: 1, oldest_stamp: 1 }
     }
 
     /// Makes what is stored one search older.
     pub fn age(&mut self) {
         self.stamp += 1;
         if self.stamp == STAMP_LIMIT {
-            *self = Self::new(self.bytes());
+            *self = Self::new(self.pages.bytes());
         }
     }
 
@@ -129,7 +100,7 @@ impl TranspositionTable {
     /// Starts loading the key's bucket, so that it arrives while the move is being played.
     #[inline]
     pub fn prefetch(&self, key: u64) {
-        prefetch(self.bucket(key));
+        prefetch(self.pages.line(key));
     }
 
     /// The entry of a position `ply` moves from the root.
@@ -185,9 +156,8 @@ impl TranspositionTable {
     }
 
     #[inline]
-    fn bucket(&self, key: u64) -> &Bucket {
-        let index = ((u128::from(key) * self.buckets as u128) >> 64) as usize;
-        &self.slots[self.first..].as_chunks().0[index]
+    fn bucket(&self, key: u64) -> &[Slot] {
+        self.pages.line(key).as_chunks().0
     }
 }
 
@@ -232,7 +202,7 @@ mod tests {
 
     #[test]
     fn racing_writers_never_give_one_key_the_data_of_another() {
-        let table = TranspositionTable::new(CACHE_LINE);
+        let table = TranspositionTable::new(0);
         let of_key = |key: u64| entry(Score::estimate(key as i32), 1);
         std::thread::scope(|scope| {
             for seed in 0..4 {
