@@ -75,7 +75,7 @@ impl Searcher<'_> {
                 self.rebuild_proof(self.board.nodes());
             }
             if !choice.score.is_win() && !self.stop_check.stopped() {
-                self.attack();
+                self.attack(choice.score);
                 self.veto_best(root);
             }
             let overruled = self.apply_proofs(root, &mut choice);

@@ -3,7 +3,7 @@
 //! It works in slices between iterations, each as long as its share of the nodes allows. Threads
 //! share one prover, and pool what it proves.
 
-use super::{Score, root_moves::RootMoves, searcher::Searcher};
+use super::{Score, Tuning, root_moves::RootMoves, searcher::Searcher};
 use crate::engine::{
     patterns::Cell,
     prover::{Attempt, Status},
@@ -13,9 +13,12 @@ use crate::engine::{
 const LINE_NODES: u64 = 2000;
 
 impl Searcher<'_> {
-    /// Goes on looking for a win.
-    pub(super) fn attack(&mut self) {
-        self.attack_within(self.node_limit(self.tuning.attack_share, self.prover_nodes.attack));
+    /// Goes on looking for a win, where the search expects `score`.
+    pub(super) fn attack(&mut self, score: Score) {
+        let Tuning { won_score, won_attack_share, attack_share, .. } = self.tuning;
+        let share =
+            if score >= Score::estimate(won_score) { won_attack_share } else { attack_share };
+        self.attack_within(self.node_limit(share, self.prover_nodes.attack));
     }
 
     pub(super) fn attack_within(&mut self, node_limit: u64) {

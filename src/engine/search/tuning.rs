@@ -180,6 +180,10 @@ tunables! {
     aspiration_depth = 400, step 100;
     /// The prover looks for a win with `attack_share / 1000` of the nodes.
     attack_share = 8, step 15;
+    /// From this score up, the search mostly sorts estimates that all mean a win.
+    won_score = 1500, step 300;
+    /// So the prover then looks for the win with `won_attack_share / 1000` of the nodes.
+    won_attack_share = 500, step 100;
     /// The prover tries to refute the best move with `veto_share / 1000` of the nodes.
     veto_share = 20, step 20;
 
