@@ -16,7 +16,7 @@ mod zone;
 pub use file::{ProofFile, Theorem, verify_proof};
 pub(crate) use points::Points;
 pub(crate) use referee::Referee;
-pub(crate) use tree::{FORMAT, ProofStep, ProofVersion, SEEN, Subproof, ZONE, result_for};
+pub(crate) use tree::{FORMAT, ProofStep, ProofVersion, SEEN, Subproof, ZONE};
 pub use tree::{Proof, is_proof};
 pub use verify::{ProvedWin, verify};
 pub(crate) use zone::{Replies, Zone, stones_never_harm};

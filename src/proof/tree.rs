@@ -6,13 +6,13 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::{
     formats::{
-        ReadOptions, Record,
+        GameResult, ReadOptions, Record,
         builder::{NO_MEMORY, TreeBuilder},
         properties::{self, DISPLAY, FACTS},
         sgf,
         tree::TreeNode,
     },
-    game::{Colour, Move, Point, Position},
+    game::{Move, Point, Position},
     platform::text::quoted,
 };
 
@@ -145,7 +145,7 @@ fn check_root(root: TreeNode, start: &Position) -> Result<()> {
     }
     let (winner, result) = (start.to_move(), root.get("RE").unwrap_or_default().trim());
     ensure!(
-        result.is_empty() || result.to_uppercase().starts_with(&result_for(winner)),
+        result.is_empty() || result.to_uppercase().starts_with(GameResult::Win(winner).word()),
         "the result is {}, but the proof is for {winner}",
         quoted(result)
     );
@@ -179,9 +179,4 @@ fn require_only(node: TreeNode, is_checked: impl Fn(&str) -> bool) -> Result<()>
         Some((key, _)) => bail!("{key} is not checked, so a proof must not have it here"),
         None => Ok(()),
     }
-}
-
-/// As SGF's `RE` has it.
-pub fn result_for(winner: Colour) -> String {
-    format!("{}+", properties::letter(winner))
 }

@@ -70,3 +70,15 @@ fn a_proof_of_any_kind_answers_solve_and_analyze() {
     assert_eq!(column(&analysis, "mate"), [json!(31), Json::Null, Json::Null]);
     assert_eq!(analysis["lines"][0]["move"], "o15");
 }
+
+#[test]
+fn a_best_move_that_came_with_an_earlier_line_gets_a_row_of_its_own() {
+    let folder = Folder::new();
+    let analyze = |rest: &str| folder.json(&format!("analyze {rest} --threads 1 --book a.db"));
+    let first = analyze(&format!("{QUIET} --depth 9 --lines 1"));
+    let next = format!("{QUIET}{}", column(&first, "move")[0].as_str().unwrap());
+    let second = analyze(&format!("{next} --depth 4"));
+    let known = column(&second, "from_book").iter().position(|it| it == true).unwrap();
+    let rows = second["book"]["moves"].as_array().unwrap();
+    assert!(rows.iter().any(|row| row["move"] == second["lines"][known]["move"]), "{second}");
+}

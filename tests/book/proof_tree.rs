@@ -52,7 +52,9 @@ impl Walk {
         let (tree, mut walk) = (parse_tree(library, Default::default()).unwrap(), Self::default());
         let (mut id, mut position) = (0, Position::new(rule, 15).unwrap());
         while tree.node(id).get("START").is_none() {
-            (id, position) = (id + 1, played(&position, point_of(&tree, id + 1)));
+            let point = point_of(&tree, id + 1);
+            assert!(point.is_none_or(|it| position.judge(it) == Ok(Verdict::Legal)), "{point:?}");
+            (id, position) = (id + 1, played(&position, point));
         }
         walk.plies = walk.follow(&tree, id, &position, true).unwrap();
         assert_has(tree.node(id).get("C").unwrap(), &format!("wins within {} plies", walk.plies));
@@ -171,4 +173,14 @@ fn a_proof_that_does_not_hold_or_does_not_fit_makes_no_library() {
     folder.run("solve c5a1d5i1e5a9 --size 9 --proof small.sgf");
     assert_has(&folder.fail("convert small.sgf proof.lib --tree"), "a library's size is 15, not 9");
     assert!(!folder.path("proof.lib").exists());
+}
+
+#[test]
+fn the_stones_at_the_start_are_played_in_an_order_that_does_not_end_the_game() {
+    let folder = Folder::new();
+    folder.run("solve j8a1h8o1i8a15h6o15i7a8 --rule renju --proof proof.sgf");
+    converted(&folder, Rule::Renju);
+    folder
+        .run("solve e8a1f8o1g8a15i8o15j8a8h8o8c3a12c4o12c5o4 --rule exact-five --proof proof.sgf");
+    converted(&folder, Rule::ExactFive);
 }

@@ -233,3 +233,33 @@ fn a_damaged_or_huge_database_is_refused_before_a_book_is_made() {
     folder.book("mine.db");
     assert_has(&folder.fail("book import mine.db --book a.book"), "`shisan book merge` reads it");
 }
+
+#[test]
+fn a_forbidden_move_stays_one_in_a_database_and_never_shows_a_proof() {
+    let (folder, before) = (Folder::new(), "f8a1g8o1h6a15h7o15 --rule renju");
+    folder
+        .write("in.sgf", "(;RU[4];B[fh];W[aa];B[gh];W[oa];B[hf];W[ao];B[hg];W[oo]LB[hh:L*];B[hh])");
+    folder.run("book import in.sgf --book a.book");
+    folder.run("book export a.db --book a.book");
+    folder.run("book import a.db --book b.book");
+    let told = folder.run("book check --threads 1 --nodes 50000 --book b.book");
+    assert_has(&told, "0 proved, 0 wrong");
+    assert_eq!(exported(&folder, "b.book"), exported(&folder, "a.book"));
+
+    // In this order, the same stones are a legal win.
+    folder.run("solve f8a1g8o1h6a15h8o15 --move h7 --rule renju --book b.book");
+    let shown = &folder.json(&format!("book show {before} --book b.book"))["moves"][0];
+    assert_eq!([&shown["move"], &shown["claimed"]["result"]], ["h8", "loss"]);
+    assert_eq!([&shown["backed_up"], &shown["found"]], [&Json::Null; 2]);
+}
+
+#[test]
+fn a_shallower_search_does_not_replace_a_bound() {
+    let folder = Folder::new();
+    let bound = record(RENJU, &[7, 7, 6, 7], (0xff, 350, 40 * 4 + LOWER), "");
+    folder.write("in.db", database(std::slice::from_ref(&bound)));
+    folder.run("book import in.db --book a.book");
+    folder.run("analyze h8g8 --rule renju --depth 1 --lines 1 --threads 1 --book a.book");
+    let bytes = &old_database(&[bound])[4..];
+    assert!(exported(&folder, "a.book").windows(bytes.len()).any(|it| it == bytes));
+}

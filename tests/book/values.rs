@@ -384,3 +384,14 @@ fn offers_are_grown_until_there_are_enough_and_judged_by_the_worst() {
     assert_has(&folder.run(&grow("h8h7j6")), "Offers after h8h7j6");
     assert_has(&folder.fail(&grow("h8h7")), "not 2 with Black");
 }
+
+#[test]
+fn from_three_stones_the_offers_are_first_grown_after_the_likeliest_fourth_moves() {
+    let folder = Folder::new();
+    let told =
+        folder.run("book grow h8h7j6 --offers 5 --depth 3 --threads 1 --positions 40 --book a.db");
+    let at_start = told.lines().filter(|row| row.split('\t').nth(1) == Some("h8h7j6"));
+    assert!(at_start.count() < 10, "{told}");
+    let start = position(Rule::Renju, 15, "h8h7j6");
+    assert!(folder.book("a.db").value_with_offers(&start, 5).unwrap().is_some(), "{told}");
+}

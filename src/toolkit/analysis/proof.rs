@@ -13,9 +13,9 @@ use crate::{
         api::{Answer, Solution, Solver},
         search::Stop,
     },
-    formats::{Record, builder::NO_MEMORY, sgf},
+    formats::{GameResult, Record, builder::NO_MEMORY, sgf},
     game::{Move, Point, Position, Rows, Verdict},
-    proof::{FORMAT, Proof, ProofStep, ProofVersion, Referee, SEEN, Subproof, ZONE, result_for},
+    proof::{FORMAT, Proof, ProofStep, ProofVersion, Referee, SEEN, Subproof, ZONE},
 };
 
 /// `verify` must be able to read the file.
@@ -83,7 +83,10 @@ impl Proof {
     pub fn to_sgf(&self) -> Result<String> {
         let mut record = Record::of_position(&self.start);
         let version = (self.version as u8).to_string();
-        record.facts = vec![(FORMAT.into(), version), ("RE".into(), result_for(record.first))];
+        record.facts = vec![
+            (FORMAT.into(), version),
+            ("RE".into(), GameResult::Win(record.first).word().into()),
+        ];
         let mut tree = record.start_tree(None)?;
         // Where the branch of each step on the way to this one ends.
         let mut ends = Vec::new();

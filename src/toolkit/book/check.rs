@@ -6,14 +6,15 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::{
-    Book, Conflict, Key, Part, SearchResult, Value, conflict::disproof, moves_to, work::win_of,
+    Book, Conflict, Key, Part, SearchResult, Value, conflict::disproof, has_five, moves_to,
+    work::win_of,
 };
 use crate::{
     engine::{
         api::{Question, Solver},
         search::Stop,
     },
-    game::{Colour, Direction, Point, Position, Symmetry, Verdict},
+    game::{Point, Position, Symmetry, Verdict},
 };
 
 /// For the try to show in one search that the last move has won. Most losses need no more.
@@ -166,12 +167,4 @@ fn loss(plies: Option<u32>) -> SearchResult {
 fn taken_back(position: &Position) -> Option<(Position, Point)> {
     let mut stones = moves_to(position).filter_map(|(before, point)| Some((before, point?)));
     stones.find(|(before, point)| before.judge(*point) == Ok(Verdict::Legal))
-}
-
-fn has_five(position: &Position, colour: Colour) -> bool {
-    let mut own = position.occupied().iter().filter(|&&it| position.colour_at(it) == Some(colour));
-    own.any(|&stone| {
-        let wins = |line| position.rule().wins(colour, position.row(stone, colour, line).0);
-        Direction::ALL.into_iter().any(wins)
-    })
 }

@@ -107,7 +107,7 @@ impl TreeWriter<'_> {
 
         let (mut labels, mut branches) = (notation::write_labels(&entry.labels), Vec::new());
         for point in entry.moves {
-            let Some(next) = self.book.entry(&after(&position, point)?)? else { continue };
+            let Some(next) = self.book.entry_after(&position, point)? else { continue };
             let figure =
                 point.filter(|it| !labels.contains_key(it)).zip(notation::figure(exported(&next)));
             branches.push((next.value().map(Value::before), (point, figure.is_some())));

@@ -12,11 +12,7 @@ use std::{
 
 use anyhow::Result;
 
-use super::{
-    Book, Entry, Growth, Key, Value, after,
-    minimax::{GAP, Node},
-    offers::STONES_BEFORE_OFFERS,
-};
+use super::{Book, Entry, Growth, Key, Value, after, minimax::Node, offers::STONES_BEFORE_OFFERS};
 use crate::game::{Colour, Point, Position};
 
 /// A move that scores this much less than the best is e times less likely.
@@ -26,6 +22,9 @@ const OPPONENTS_ERROR: f64 = 60.0;
 const PLY_COST: u32 = 12;
 /// White may keep any offer, so even the strongest is prepared a little.
 const MAX_OFFER_COST: u32 = 200;
+/// A fourth move that loses to the best fifth may still hold against the offers. So without them, no
+/// value counts as more than this.
+const CLEAR_SCORE: i32 = 600;
 /// A walk finds one more search for so many positions that it passes. So its time stays small beside
 /// that of the searches, however large the book is.
 const PASSED_PER_TASK: usize = 100;
@@ -152,19 +151,35 @@ impl<'a> Frontier<'a> {
                 self.among_offers(position, choices, others, count)
             }
             Some(count) => {
-                for Choice { point, value, .. } in &mut choices {
-                    let kept = self.book.value_with_offers(&after(position, *point)?, count)?;
-                    *value = kept.map(|it| it.value.before());
-                }
-                // The search knows nothing of offers, so its value for the others does not compare.
-                let worst = choices.iter().filter_map(|it| estimate(it.value?)).min();
-                let value = worst.map(|it| Value::Estimate(it.saturating_sub(GAP)));
-                if node.open_moves().any(|it| !node.has_value(it)) {
-                    choices.push(Choice { point: None, value, found: None });
-                }
-                Ok(by_error(&choices))
+                choices.extend(node.open_moves().any(|it| !node.has_value(it)).then_some(others));
+                self.before_offers(position, choices, count)
             }
         }
+    }
+
+    /// The search knows nothing of offers, which can only help White. So a fourth move that still lacks
+    /// some is taken to gain as much by them as any other has.
+    fn before_offers(
+        &self,
+        three: &Position,
+        mut choices: Vec<Choice>,
+        count: u8,
+    ) -> Result<Vec<Branch>> {
+        let plain = |it: &Choice| Some(it.value?.score().clamp(-CLEAR_SCORE, CLEAR_SCORE));
+        let kept = |it: &Choice| {
+            let Some(point) = it.point else { return anyhow::Ok(None) };
+            let kept = self.book.value_with_offers(&after(three, Some(point))?, count)?;
+            Ok(kept.map(|it| it.value.before()))
+        };
+        let kept = Result::<Vec<_>>::from_iter(choices.iter().map(kept))?;
+        let gains =
+            choices.iter().zip(&kept).map(|(it, &kept)| Some(estimate(kept?)? - plain(it)?));
+        let gain = gains.flatten().fold(0, i32::max);
+        for (choice, kept) in choices.iter_mut().zip(kept) {
+            let guess = plain(choice).map(|score| Value::Estimate(score + gain));
+            (choice.value, choice.found) = (kept.or(guess), None);
+        }
+        Ok(by_error(&choices))
     }
 
     /// The value is that of the worst offer. A better move matters if it may fall below that, and a

@@ -15,7 +15,7 @@ use crate::{
 
 /// The moves that a search has passed over count as this much worse than the last that it ranked.
 /// Without a gap, no value could ever fall below that of the search.
-pub const GAP: i32 = 80;
+const GAP: i32 = 80;
 /// For each move that is checked for a quick loss.
 const VCF_NODES: u64 = 100;
 

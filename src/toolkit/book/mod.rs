@@ -46,7 +46,7 @@ pub use store::Access;
 use store::Store;
 pub use value::Value;
 
-use crate::game::{Colour, Point, Position, Symmetry, Variant};
+use crate::game::{Colour, Direction, Point, Position, Symmetry, Variant};
 
 /// A move is nearly proved with this win rate, if no more than so many defences are left.
 const NEARLY_WON: f64 = 0.75;
@@ -121,6 +121,15 @@ impl Book {
         self.store.entry(position, self.key(position)?)
     }
 
+    /// Legal moves may reach the same stones as a forbidden one. What was found there is not its worth.
+    fn entry_after(&self, position: &Position, point: Option<Point>) -> Result<Option<Entry>> {
+        let mut entry = self.entry(&after(position, point)?)?;
+        if let Some(entry) = entry.as_mut().filter(|_| part::is_forbidden(position, point)) {
+            (entry.finding, entry.backed_up) = (None, None);
+        }
+        Ok(entry)
+    }
+
     /// Best first. Every move is tried, so it finds the positions that other orders have led to,
     /// and all mirror images.
     pub fn moves(&self, position: &Position) -> Result<Vec<KnownMove>> {
@@ -139,7 +148,7 @@ impl Book {
             let mut known = Vec::new();
             for point in stored.iter().copied().chain(others) {
                 let label = point.and_then(|point| labels.remove(&point));
-                let entry = self.entry(&after(position, point)?)?;
+                let entry = self.entry_after(position, point)?;
                 if label.is_some() || entry.is_some() {
                     let found = KnownMove { point, label, entry };
                     known.push((found.value(), map(found)));
@@ -272,6 +281,14 @@ fn moves_to(position: &Position) -> impl Iterator<Item = (Position, Option<Point
         before.set_to_move(mover);
         point.into_iter().for_each(|it| before.remove(it).expect("it is occupied"));
         (before, point)
+    })
+}
+
+fn has_five(position: &Position, colour: Colour) -> bool {
+    let mut own = position.occupied().iter().filter(|&&it| position.colour_at(it) == Some(colour));
+    own.any(|&stone| {
+        let wins = |line| position.rule().wins(colour, position.row(stone, colour, line).0);
+        Direction::ALL.into_iter().any(wins)
     })
 }
 

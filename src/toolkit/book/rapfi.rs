@@ -69,12 +69,16 @@ impl Book {
         // Rapfi leaves the empty board out unless it has something to say of it.
         let (mut known, others): (Vec<_>, Vec<_>) =
             moves.partition(|(before, _)| is_blank(before) || file.has(before));
-        if known.is_empty() {
+        let is_legal = |(before, point): &(Position, _)| !is_forbidden(before, *point);
+        if !known.iter().any(is_legal) {
             for other in others {
                 known.extend(self.entry(&other.0)?.map(|_| other));
             }
         }
-        known.retain(|(before, point)| !is_forbidden(before, *point));
+        // If only a forbidden move leads there, the game is over, and no line may start there.
+        if known.iter().any(is_legal) {
+            known.retain(is_legal);
+        }
         if known.is_empty() && !is_blank(position) {
             return statements.start(position);
         }
@@ -187,6 +191,10 @@ fn exported(entry: &Entry) -> Claim {
     let Some(found) = entry.backed_up.as_ref().filter(|_| !entry.rests_on_claim()) else {
         return claim;
     };
+    // A bound is never shown, but only deeper work replaces it.
+    if !found.value.is_decided() && claim.score.is_some() && claim.depth >= Some(found.depth) {
+        return claim;
+    }
     let depth = Some(found.depth).filter(|&depth| depth > 0);
     let own = Claim { depth, mark: claim.mark, ..found.value.into() };
     let only_confirms = own.result.is_some() && own.result == claim.result;

@@ -29,6 +29,8 @@ impl Book {
         let mut findings = reports.iter().filter_map(finding_of).chain(lost.iter().map(loss));
         self.store.write(|| {
             self.add_history(position)?;
+            let mut known = reports.iter().filter(|it| it.is_known);
+            known.try_for_each(|it| self.add_if_expected(position, it.best))?;
             findings.try_for_each(|finding| self.add_move(position, finding))
         })
     }
@@ -124,19 +126,23 @@ impl Book {
     /// No estimate flows back through a position that has none. So where the moves to `position`
     /// follow the line of an earlier search, the positions on the way get that search's.
     fn add_expected_line(&self, position: &Position) -> Result<()> {
+        history(position).iter().try_fold(position.cleared(), |earlier, &point| {
+            self.add_if_expected(&earlier, point)?;
+            after(&earlier, Some(point))
+        })?;
+        Ok(())
+    }
+
+    /// Stores a move that so far only starts the line of `position`'s own estimate.
+    fn add_if_expected(&self, position: &Position, point: Point) -> Result<()> {
         let finding =
             |position: &Position| anyhow::Ok(self.entry(position)?.and_then(|it| it.finding));
-        let mut earlier = position.cleared();
-        for &point in history(position) {
-            let next = after(&earlier, Some(point))?;
-            if let Some(expected) = finding(&earlier)?
-                && expected.line.first() == Some(&point)
-                && !expected.value.is_decided()
-                && finding(&next)?.is_none()
-            {
-                self.add_move(&earlier, expected)?;
-            }
-            earlier = next;
+        if let Some(expected) = finding(position)?
+            && expected.line.first() == Some(&point)
+            && !expected.value.is_decided()
+            && finding(&after(position, Some(point))?)?.is_none()
+        {
+            self.add_move(position, expected)?;
         }
         Ok(())
     }

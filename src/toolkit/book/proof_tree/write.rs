@@ -3,14 +3,14 @@
 use std::cmp::Reverse;
 
 use ahash::AHashMap;
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::distances::{Measured, Place};
 use crate::{
     formats::{builder::TreeBuilder, properties::letters, renlib::START_KEY, tree::GameTree},
-    game::{Colour, Move, Point, Position, Rows, Symmetry},
+    game::{Colour, Move, Point, Position, Rows, Symmetry, Verdict},
     toolkit::book::{
-        Value,
+        Value, has_five,
         notation::{self, Remark},
         place::line_name,
     },
@@ -72,12 +72,35 @@ pub fn tree(proof: &Measured, detail: Detail) -> Result<GameTree> {
     writer.tree.finish()
 }
 
+/// A proof does not know the order of its stones. They go from the centre outwards, unless a move
+/// would then end the game. That shows best from the end, so they are taken off one by one.
+fn playing_order(start: &Position) -> Result<Vec<Point>> {
+    let mut stones = start.occupied().to_vec();
+    stones.sort_by_key(|point| point.distance(start.centre()));
+    let (mut rest, mut order) = (start.clone(), Vec::new());
+    while !stones.is_empty() {
+        let blacks = stones.iter().filter(|&&it| rest.colour_at(it) == Some(Colour::Black)).count();
+        let mover = if 2 * blacks > stones.len() { Colour::Black } else { Colour::White };
+        rest.set_to_move(mover);
+        let can_be_last = |&at: &usize| {
+            let mut before = rest.clone();
+            before.remove(stones[at]).is_ok()
+                && before.judge(stones[at]) == Ok(Verdict::Legal)
+                && Colour::BOTH.into_iter().all(|colour| !has_five(&before, colour))
+        };
+        let own = (0..stones.len()).rev().filter(|&at| rest.colour_at(stones[at]) == Some(mover));
+        // Stones can be set up that no game reaches.
+        let last = own.clone().find(can_be_last).or(own.max()).context("a stone has no colour")?;
+        rest.remove(stones[last])?;
+        order.insert(0, stones.remove(last));
+    }
+    Ok(order)
+}
+
 impl Writer<'_> {
-    /// A library cannot set stones up, and a proof does not know their order. So they are played
-    /// from the centre outwards, and a side that has too few passes.
+    /// A library cannot set stones up, so they are played, and a side that has too few passes.
     fn set_up(&mut self, start: &Position) -> Result<()> {
-        let mut stones = start.occupied().to_vec();
-        stones.sort_by_key(|point| point.distance(start.centre()));
+        let mut stones = playing_order(start)?;
         while !stones.is_empty() || self.to_move() != start.to_move() {
             let own = stones.iter().position(|&it| start.colour_at(it) == Some(self.to_move()));
             self.play(own.map(|at| stones.remove(at)))?;
