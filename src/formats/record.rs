@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{
-    ReadOptions,
+    GameResult, ReadOptions,
     builder::{TreeBuilder, note},
     header::{GameHeader, read_header},
     name_has, opening_rule_named,
@@ -11,7 +11,7 @@ use super::{
     tree::{GameTree, TreeNode, at_line},
 };
 use crate::{
-    game::{Colour, Error, Game, Move, Point, Position, Rows, Variant},
+    game::{Colour, Error, Game, Move, Outcome, Point, Position, Rows, Variant},
     platform::text::quoted,
 };
 
@@ -304,6 +304,12 @@ impl Record {
 
     pub fn fact(&self, key: &str) -> Option<&str> {
         self.facts.iter().find(|(known, _)| known == key).map(|(_, value)| value.as_str())
+    }
+
+    /// Replaces what the file has said of the result.
+    pub fn set_result(&mut self, outcome: Option<Outcome>) {
+        self.facts.retain(|(key, _)| key != "RE");
+        self.facts.extend(outcome.map(|it| ("RE".into(), GameResult::from(it).word().into())));
     }
 
     /// Whether a player has `part` in a name, in either letter case.

@@ -1,6 +1,9 @@
 //! How files say that a game has ended.
 
-use crate::game::Colour::{self, Black, White};
+use crate::game::{
+    Colour::{self, Black, White},
+    Outcome,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GameResult {
@@ -18,6 +21,15 @@ const WORDS: [(GameResult, &[&str]); 3] = [
 pub(super) const PUNCTUATION: [char; 3] = ['(', ')', '.'];
 
 impl GameResult {
+    /// As SGF's `RE` has it.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Win(Black) => "B+",
+            Self::Win(White) => "W+",
+            Self::Draw => "0",
+        }
+    }
+
     /// By the value of SGF's `RE`, in which other formats' words are kept as they are.
     pub fn of(value: &str) -> Option<Self> {
         let value = value.trim().trim_matches(PUNCTUATION);
@@ -32,5 +44,11 @@ impl GameResult {
     pub(super) fn by_word(text: &str) -> Option<Self> {
         let has_it = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
         WORDS.into_iter().find(|(_, words)| has_it(words)).map(|(result, _)| result)
+    }
+}
+
+impl From<Outcome> for GameResult {
+    fn from(outcome: Outcome) -> Self {
+        outcome.winner().map_or(Self::Draw, Self::Win)
     }
 }

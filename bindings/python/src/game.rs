@@ -56,12 +56,14 @@ impl State {
         let played = Move { colour: self.game.position().to_move(), point };
         self.game.push(played)?;
         self.record.push(played, 0);
+        self.record.set_result(self.game.outcome());
         Ok(())
     }
 
     fn undo(&mut self) -> Result<Move> {
         let undone = self.game.undo().context("there is no move to take back")?;
         self.record.moves.pop();
+        self.record.set_result(None);
         let due = self.game.moves().last().map_or(self.record.first, |last| !last.colour);
         if undone.colour != due {
             // A file's move out of turn. The turn goes to whom it would in a file without it.

@@ -21,6 +21,18 @@ def test_a_game_comes_back_from_each_format(ending: str, tmp_path: Path) -> None
     assert (str(again), again.moves) == (str(game), game.moves)
 
 
+def test_the_result_is_that_of_the_moves() -> None:
+    game = shisan.parse_game("(;RU[0]RE[W+R];B[aa])")
+    assert "RE[W+R]" in game.to_text()
+    game.undo()
+    assert "RE[" not in game.to_text()
+    for row in range(1, 5):
+        game.play(f"a{row}")
+        game.play(f"b{row}")
+    game.play("a5")
+    assert "RE[B+]" in game.to_text()
+
+
 def test_what_a_file_says_is_kept() -> None:
     game = shisan.parse_game(SGF, variation=2)
     assert (game.rule, game.moves, game.facts) == ("renju", ["c1", "e3"], {"PB": "李明"})

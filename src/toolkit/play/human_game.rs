@@ -5,8 +5,8 @@ use std::iter;
 use anyhow::{Result, ensure};
 
 use crate::{
+    formats::GameResult,
     game::{Colour, Game, OpeningRule, Outcome, Seat, SeatedGame, Variant, casual},
-    proof::result_for,
 };
 
 #[derive(Clone)]
@@ -58,9 +58,9 @@ impl HumanGame {
     /// As SGF's `RE` has it, once the game is over.
     pub fn result(&self) -> Option<String> {
         match (self.resigned, self.game.outcome()) {
-            (Some(loser), _) => Some(format!("{}R", result_for(!loser))),
-            (None, _) if self.game.is_drawn_by_passes() => Some("0".into()),
-            (None, outcome) => outcome.map(|it| it.winner().map_or("0".into(), result_for)),
+            (Some(loser), _) => Some(format!("{}R", GameResult::Win(!loser).word())),
+            (None, _) if self.game.is_drawn_by_passes() => Some(GameResult::Draw.word().into()),
+            (None, outcome) => outcome.map(|it| GameResult::from(it).word().into()),
         }
     }
 

@@ -28,6 +28,12 @@ export interface State {
 /** @internal For a game that is from no file. */
 export const NO_REMARKS = { remarks: { facts: [], comments: [] }, notes: [] };
 
+/** A file's result holds only for the file's moves. */
+const withoutResult = (remarks: wasm.Remarks): wasm.Remarks => ({
+  ...remarks,
+  facts: remarks.facts.filter(([key]) => key !== "RE"),
+});
+
 /** @internal */
 export function stateOf(game: unknown): State {
   if (!(game instanceof Game)) throw new TypeError("game: expected a Game");
@@ -118,9 +124,9 @@ export class Game {
   play(point: Point): void {
     const name = point === "pass" ? undefined : nameOf(point, this.size);
     const played = refusing(() => this.referee.play(name));
-    const { line } = this.state;
+    const { line, remarks } = this.state;
     refereed = { ...line, moves: [...line.moves, played] };
-    this.state = Object.freeze({ ...this.state, line: refereed });
+    this.state = Object.freeze({ ...this.state, line: refereed, remarks: withoutResult(remarks) });
   }
 
   /**
@@ -136,7 +142,7 @@ export class Game {
     this.state = Object.freeze({
       ...this.state,
       line: refereed,
-      remarks: { ...remarks, comments },
+      remarks: { ...withoutResult(remarks), comments },
     });
     return line.moves.at(-1)?.point ?? "pass";
   }

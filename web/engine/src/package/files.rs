@@ -72,6 +72,9 @@ pub fn write_game(game: Ts<GameToWrite>) -> Result<String, JsError> {
     let write = |GameToWrite { line, remarks, rows, format }| {
         let mut record = Record { rows, facts: remarks.facts, ..line.record() };
         record.moves.iter_mut().zip(remarks.comments).for_each(|(it, text)| it.comment = text);
+        if record.fact("RE").is_none() {
+            record.set_result(record.game()?.outcome());
+        }
         let format = match format {
             Ending::Sgf => Format::Sgf,
             Ending::Psq => Format::Psq,

@@ -68,6 +68,15 @@ test("rows from the bottom turn the picture and the file, and not the names", ()
   assert.deepEqual(parseGame(game.toText("psq"), { rows: "bottom" }).moves, ["b1"]);
 });
 
+test("a file's result goes with its moves, and a game that ends is written with its own", () => {
+  const game = parseGame("(;RU[0]RE[W+R];B[aa])");
+  assert.match(game.toText(), /RE\[W\+R\]/);
+  game.undo();
+  assert.doesNotMatch(game.toText(), /RE\[/);
+  for (const move of "a1 b1 a2 b2 a3 b3 a4 b4 a5".split(" ")) game.play(move);
+  assert.match(game.toText(), /RE\[B\+\]/);
+});
+
 test("a file's facts and comments are written again, but not those of a move taken back", () => {
   const game = parseGame("(;CA[gbk]SZ[9]RU[Renju]PB[李];B[ee]C[Good];W[ff]C[Bad])");
   assert.deepEqual([game.rule, game.size, game.facts, game.notes], ["renju", 9, { PB: "李" }, []]);
