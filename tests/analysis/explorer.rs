@@ -74,3 +74,14 @@ fn the_rows_are_games_or_moves_as_asked() {
     assert_eq!([&games[0]["moves"], &games[0]["start"]], [&json!(4), &json!("h8 h9 i9 a1")]);
     assert_eq!(games[4]["error"], "line 10: move 4: h8 is occupied");
 }
+
+#[test]
+fn set_up_stones_make_another_position_and_mixed_sizes_are_told() {
+    let folder = Folder::new();
+    let game = |root: &str| format!("(;{root};B[hh];W[ii])");
+    folder.write("a.sgf", &["RE[W+]", "RE[W+]SZ[20]", "RE[B+]AB[aa]"].map(game).concat());
+    let output = folder.command("list a.sgf h8 --json").output().unwrap();
+    let listed: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!([&listed["moves"][0]["games"], &listed["moves"][0]["losses"]], [2, 0]);
+    assert_has(&String::from_utf8(output.stderr).unwrap(), "mix board sizes: 1 of 15, 1 of 20.");
+}

@@ -70,6 +70,7 @@ struct Visit {
     symmetries: Symmetries,
     /// Only the very moves that were asked for will do.
     is_literal: bool,
+    /// It is the game itself, and that has had no stones but its moves.
     is_main_line: bool,
 }
 
@@ -193,7 +194,8 @@ impl Walk {
             Visit { id: root, parent: root, before: 0, symmetries, is_literal, is_main_line };
         let (mut pending, mut line) = (vec![first], Vec::new());
         while let Some(visit) = pending.pop() {
-            let Visit { id, parent, before, mut symmetries, mut is_literal, is_main_line } = visit;
+            let Visit { id, parent, before, mut symmetries, mut is_literal, mut is_main_line } =
+                visit;
             let node = tree.node(id);
             let moves = match at_line(moves_of(node, size), node.line) {
                 Ok(moves) => moves,
@@ -204,7 +206,9 @@ impl Walk {
             };
             // The path says nothing of set-up stones or of moves out of turn, so it cannot tell
             // whether such a line has reached its position in another way.
-            is_literal |= node.properties().any(|(key, _)| ["AB", "AW"].contains(&key));
+            if node.properties().any(|(key, _)| ["AB", "AW"].contains(&key)) {
+                (is_literal, is_main_line) = (true, false);
+            }
             line.truncate(before);
             let mut moves = moves.into_iter().map(|played| options.rows.turn_move(played, size));
             for played in moves.by_ref().take(path.len() - before) {

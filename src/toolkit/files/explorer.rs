@@ -42,6 +42,9 @@ pub struct ListedGame<'a> {
     pub native_names: [Option<&'a str>; 2],
     #[serde(skip)]
     pub root: NodeId,
+    /// `None` if it cannot be read.
+    #[serde(skip)]
+    pub size: Option<u8>,
     /// Why its moves cannot be read to their end. It counts as far as they can.
     #[serde(skip)]
     pub damage: Option<Error>,
@@ -139,8 +142,8 @@ impl<'a> ListedGame<'a> {
             let meaning = || (rule_named(name), opening_rule_named(name));
             (game.rule, game.opening_rule) = *rule_names.entry(name).or_insert_with(meaning);
         }
-        let size = size.map(read_size).transpose();
-        if !(is_plain && size.is_ok_and(|size| farthest < options.variant(None, size).size)) {
+        game.size = size.map(read_size).transpose().ok().map(|it| options.variant(None, it).size);
+        if !(is_plain && game.size.is_some_and(|size| farthest < size)) {
             // A rule that we do not know is no damage.
             options.rule = Some(Rule::Freestyle);
             game.damage = main_line(tree, root, options).err();

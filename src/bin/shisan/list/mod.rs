@@ -4,6 +4,7 @@ mod games;
 mod moves;
 
 use std::{
+    fmt::Display,
     io::{self, BufWriter, Write},
     path::PathBuf,
 };
@@ -12,7 +13,7 @@ use anyhow::{Result, ensure};
 use shisan::{
     Colour, Move, ReadOptions,
     internals::{
-        RULES,
+        RULES, SIZES,
         formats::{self, tree::GameTree},
     },
     toolkit::files::{
@@ -126,7 +127,7 @@ pub fn run(options: &Options) -> Result<()> {
             }
             let mut reaching = Vec::from_iter(found.all.iter().flat_map(|it| &it.games).copied());
             reaching.sort_unstable_by_key(|game| game.number);
-            mention_mixed_rules(&reaching);
+            mention_mixtures(&reaching);
             if let Shown::Games = shown {
                 games::write(&mut output, view, reaching.into_iter())?;
             } else {
@@ -156,15 +157,26 @@ fn mention_damage(damaged: &[&ListedGame]) {
 }
 
 /// renju.net has Renju and Gomoku in one file, and a score over both means little.
-fn mention_mixed_rules(games: &[&ListedGame]) {
-    let counts = RULES.into_iter().filter_map(|rule| {
-        let count = games.iter().filter(|game| game.rule == Some(rule)).count();
-        (count > 0).then(|| format!("{count} of {rule}"))
-    });
-    if let counts @ [_, _, ..] = &Vec::from_iter(counts)[..] {
-        let counts = counts.join(", ");
+fn mention_mixtures(games: &[&ListedGame]) {
+    if let Some(counts) = mixture(games, RULES, |game| game.rule) {
         print_error(format_args!("These games mix rules: {counts}; --only-rule keeps one."));
     }
+    if let Some(counts) = mixture(games, SIZES, |game| game.size) {
+        print_error(format_args!("These games mix board sizes: {counts}."));
+    }
+}
+
+/// How many games are of each kind, if they are of several.
+fn mixture<T: Copy + Display + PartialEq>(
+    games: &[&ListedGame],
+    kinds: impl IntoIterator<Item = T>,
+    kind_of: impl Fn(&ListedGame) -> Option<T>,
+) -> Option<String> {
+    let counts = Vec::from_iter(kinds.into_iter().filter_map(|kind| {
+        let count = games.iter().filter(|game| kind_of(game) == Some(kind)).count();
+        (count > 0).then(|| format!("{count} of {kind}"))
+    }));
+    (counts.len() > 1).then(|| counts.join(", "))
 }
 
 fn name(played: Move) -> String {
