@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::driver::{Brain, QUIET, board, command, installed};
+use crate::driver::{Brain, QUIET, board, board_of, command, installed};
 
 fn run(arguments: &[&str]) -> (bool, String) {
     let output = command().args(arguments).output().unwrap();
@@ -86,21 +86,51 @@ fn a_long_search_and_a_flood_stay_within_32_mb() {
     assert!(brain.peak_bytes() < 32 << 20, "{}", brain.peak_bytes());
 }
 
+/// Stones all over a board of size 22.
+#[cfg(target_os = "linux")]
+const SPREAD: &str =
+    "j2k2o4r17r19a2q5k9g5q18s15f8n17v22c9u22h9a16a12a14p3m14a5v19u12i20p22f1j19q20";
+
 #[cfg(target_os = "linux")]
 #[test]
 fn requests_that_take_many_searches_stay_within_17_mb() {
-    let spread = "j2k2o4r17r19a2q5k9g5q18s15f8n17v22c9u22h9a16a12a14p3m14a5v19u12i20p22f1j19q20";
     let peak_after = |request: &str| {
         let mut brain = Brain::ready(22, 0);
         brain.ask(&format!(
             "INFO max_memory 17825792\nINFO max_node 30000\nyx{}\n{request}",
-            board(spread)
+            board(SPREAD)
         ));
         brain.peak_bytes()
     };
     for request in ["yxbalancetwo 0", "yxsearchdefend", "SWAP2BOARD\nDONE", "OPENING swap\nDONE"] {
         assert!(peak_after(request) < 17 << 20, "{request}");
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn all_rules_in_one_process_stay_within_17_mb() {
+    let mut brain = Brain::ready(22, 0);
+    brain.send("INFO max_memory 17825792\nINFO max_node 200000");
+    for rule in [0, 1, 4, 8, 9] {
+        brain.ask_move(&format!("INFO rule {rule}\nyx{}\nyxnbest 2", board(SPREAD)));
+    }
+    assert!(brain.peak_bytes() < 17 << 20, "{}", brain.peak_bytes());
+}
+
+#[test]
+fn a_limit_on_nodes_gives_the_same_moves_whatever_was_searched_before_the_start() {
+    let play = |brain: &mut Brain| {
+        brain.expect("INFO max_node 40000\nSTART 15", "OK");
+        let mut moves = shisan::parse_points(QUIET).unwrap();
+        for _ in 0..12 {
+            moves.push(brain.ask_move(&board_of(&moves)));
+        }
+        moves
+    };
+    let [mut fresh, mut used] = [(); 2].map(|()| Brain::ready(15, 4));
+    used.ask_move(&format!("INFO max_node 400000\n{}", board(QUIET)));
+    assert_eq!(play(&mut fresh), play(&mut used));
 }
 
 /// Or enough of them would pass any limit.

@@ -5,13 +5,13 @@ use crate::{engine::search::Budget, game::Error};
 pub const MB: usize = 1 << 20;
 /// The program, its pattern tables, stacks and buffers, with room to spare on every system.
 pub const FIXED_BYTES: usize = 14 * MB;
-/// A thread's board, stack, accumulators, move lists and dead ends: 1.6 MB as measured.
+/// A thread's board, stack, accumulators, move lists and dead ends.
 const THREAD_BYTES: usize = 7 * MB / 4;
 /// [`FIXED_BYTES`] has room for the rest of the first thread.
 const FIRST_THREAD_BYTES: usize = MB / 4;
-/// The table leaves this much unused. The system counts the program's own pages too, and how many of
-/// them it maps varies from run to run.
-const SLACK_BYTES: usize = MB / 2;
+/// The table leaves this much unused. The system counts the program's own pages too. Those of a rule stay
+/// once it has been played, and how many it maps varies from run to run.
+const SLACK_BYTES: usize = 5 * MB / 4;
 const MIN_PROVER_BYTES: usize = MB / 2;
 /// Forgetting half of a larger graph would take long enough to matter on the clock.
 const MAX_PROVER_BYTES: usize = 4 * MB;

@@ -26,6 +26,8 @@ pub struct Engine {
     pub(super) tables: Tables,
     /// Where the system has refused a larger table. Asking again would cost this one on every move.
     pub(super) grantable_bytes: usize,
+    /// Whether there has been no search since [`Self::clear`].
+    pub(super) is_cleared: bool,
     pub(super) announcements: Announcements,
     pub(super) knowledge: Option<Knowledge>,
     pub(super) pondered: Option<Pondered>,
@@ -50,6 +52,7 @@ impl Engine {
             pool: None,
             tables: Tables::new(0),
             grantable_bytes: usize::MAX,
+            is_cleared: true,
             announcements: Announcements::default(),
             knowledge: None,
             pondered: None,
@@ -63,7 +66,7 @@ impl Engine {
     }
 
     /// Sets the most memory that a process holding just this engine may use, in bytes. Without a
-    /// limit, the tables stay within 512 MB. So they do for play; only analysis takes more.
+    /// limit, the tables stay within 512 MB. Play takes no more than that for each thread.
     pub fn set_memory_limit(&mut self, bytes: Option<u64>) {
         self.memory_limit = bytes;
     }
@@ -105,7 +108,7 @@ impl Engine {
 
     /// Forgets all earlier searches.
     pub fn clear(&mut self) {
-        self.announcements = Announcements::default();
+        (self.announcements, self.is_cleared) = (Announcements::default(), true);
         self.clear_tables();
     }
 

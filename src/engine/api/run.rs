@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::{
     Analysis, Engine, Level, Report, announcement,
+    limits::is_repeatable,
     memory::{self, MemoryPlan},
     ponder::less_pondered,
     seed, strategy,
@@ -158,15 +159,17 @@ impl Engine {
         })
     }
 
-    /// Drops what does not suit this search. A table only grows, unless it breaks the limit, and
-    /// not while it holds the proof of a win that is being delivered.
+    /// Drops what does not suit this search. Within a game a table only grows, unless it breaks the
+    /// limit, and not while it holds the proof of a win that is being delivered.
     fn refit(&mut self, plan: MemoryPlan, budget: &Budget, options: &RootOptions) {
         self.pool.take_if(|(planned, _)| *planned != plan);
         let wanted = plan.table_bytes(budget, options.job.is_playing()).min(self.grantable_bytes);
         let unhurried = budget.max_time.is_none_or(|time| time > TIME_TO_FREE_A_TABLE);
-        if self.tables.bytes() <= wanted / 2 && !options.is_delivering()
-            || self.tables.bytes() > plan.max_table_bytes && unhurried
-        {
+        // A table's size changes the search, and what came before a clearing must not show.
+        let starts_afresh = std::mem::take(&mut self.is_cleared) && is_repeatable(budget);
+        let is_unfit = self.tables.bytes() > plan.max_table_bytes
+            || starts_afresh && self.tables.bytes() != wanted;
+        if self.tables.bytes() <= wanted / 2 && !options.is_delivering() || is_unfit && unhurried {
             self.tables = Tables::new(0);
             let granted = memory::obtainable(wanted);
             self.tables = Tables::new(granted);

@@ -11,6 +11,7 @@ pub struct Tables {
     pub(super) transpositions: TranspositionTable,
     pub(super) evaluations: EvalCache,
     pub(super) top_moves: PolicyCache,
+    bytes: usize,
 }
 
 impl Tables {
@@ -21,11 +22,12 @@ impl Tables {
             transpositions: TranspositionTable::new(bytes - 3 * share),
             evaluations: EvalCache::new(share),
             top_moves: PolicyCache::new(2 * share),
+            bytes,
         }
     }
 
     pub fn bytes(&self) -> usize {
-        self.pages().into_iter().map(Pages::bytes).sum()
+        self.bytes
     }
 
     /// Makes what is stored one search older.
