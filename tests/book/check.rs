@@ -65,10 +65,10 @@ fn a_check_proves_what_holds_lists_what_is_wrong_and_leaves_the_rest() {
         assert_has(&told, "h8 a1 i8 o1 j8 a15 g8 b2: D* is claimed, but L2 is proved");
         assert_has(&told, "Claims: 3 proved, 2 wrong, 1 undecided. Rows count from the top.");
     }
-    let found =
-        |moves: &str| folder.json(&format!("book show {moves} --book a.db"))["found"].clone();
-    assert_eq!(found(&format!("{OPEN_THREE}g8"))["result"], "loss");
-    assert_eq!(found("h8"), Json::Null);
+    let shown = |moves: &str| folder.json(&format!("book show {moves} --book a.db"));
+    let proved = &shown(&format!("{OPEN_THREE}g8"))["backed_up"];
+    assert_eq!((&proved["result"], &proved["plies"]), (&json!("loss"), &json!(2)));
+    assert_eq!((&shown("h8")["found"], &shown("h8")["backed_up"]), (&Json::Null, &Json::Null));
     let part = format!("book check {OPEN_THREE}g8 --book a.db");
     assert_has(&folder.run(&part), "Claims: 2 proved, 1 wrong, 0 undecided.");
     assert_has(
