@@ -6,6 +6,7 @@
 mod bits;
 mod clock;
 mod cpu;
+mod embedded;
 mod pages;
 mod prefetch;
 pub mod simd;
@@ -15,5 +16,6 @@ pub mod threads;
 pub use bits::bit_places;
 pub use clock::{Instant, fresh_seed};
 pub use cpu::{Cpu, Instructions};
+pub use embedded::release_embedded;
 pub use pages::Pages;
 pub use prefetch::prefetch;

@@ -9,8 +9,8 @@ pub const FIXED_BYTES: usize = 14 * MB;
 const THREAD_BYTES: usize = 7 * MB / 4;
 /// [`FIXED_BYTES`] has room for the rest of the first thread.
 const FIRST_THREAD_BYTES: usize = MB / 4;
-/// The table leaves this much unused. The system counts the program's own pages too. Those of a rule stay
-/// once it has been played, and how many it maps varies from run to run.
+/// The table leaves this much unused. The system counts the program's own pages too, and how many of
+/// them it maps varies from run to run. A rule's pattern tables stay once it has been played.
 const SLACK_BYTES: usize = 5 * MB / 4;
 const MIN_PROVER_BYTES: usize = MB / 2;
 /// Forgetting half of a larger graph would take long enough to matter on the clock.

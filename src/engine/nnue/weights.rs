@@ -16,8 +16,9 @@ use super::{
         UNCERTAINTY_BIAS, UNITS, USUAL_UNCERTAINTY, WIDTH,
     },
 };
-use crate::game::Rule;
+use crate::{game::Rule, platform::release_embedded};
 
+static BUILT_IN_FILE: &[u8] = include_bytes!("weights.bin");
 const HEADER: &[u8] = b"shisan weights 6";
 const ROW_BYTES: usize = 2 * WIDTH;
 /// The models, the rows of each, a cell's channels, a hidden layer's units, a line's channels, and a
@@ -33,9 +34,8 @@ pub struct Weights {
 
 impl Weights {
     pub fn built_in() -> Arc<Self> {
-        static BUILT_IN: Lazy<Arc<Weights>> = Lazy::new(|| {
-            Arc::new(Weights::new(include_bytes!("weights.bin")).expect("a test checks this file"))
-        });
+        static BUILT_IN: Lazy<Arc<Weights>> =
+            Lazy::new(|| Arc::new(Weights::new(BUILT_IN_FILE).expect("a test checks this file")));
         BUILT_IN.clone()
     }
 
@@ -91,6 +91,9 @@ impl Weights {
         networks[rule as usize].upgrade().unwrap_or_else(|| {
             let network = Arc::new(Network::new(self, rule, spare));
             networks[rule as usize] = Arc::downgrade(&network);
+            // The network has its own copy, and the rows of all rules together would break that limit too.
+            // SAFETY: this is the constant itself.
+            unsafe { release_embedded(BUILT_IN_FILE) };
             network
         })
     }
