@@ -63,7 +63,11 @@ fn database(bytes: &[u8]) {
     let rewritten = |bytes: &[u8], is_packed| {
         let (mut writer, mut written) = (rapfi::Writer::default(), Vec::new());
         let mut reader = rapfi::Reader::open(Cursor::new(bytes), None).ok()?;
-        reader.for_each(|stored| Ok(stored.iter().for_each(|it| writer.add(it)))).unwrap();
+        let copied = reader.for_each(|stored| {
+            stored.iter().for_each(|it| writer.add(it));
+            Ok(())
+        });
+        copied.unwrap();
         let count = writer.count();
         writer.write(&mut written, is_packed).unwrap();
         Some((written, count))
