@@ -10,7 +10,7 @@ use crate::platform::text::quoted;
 
 /// Far above any real game file, table or proof.
 pub const MAX_FILE_MB: u64 = 64;
-const HEAD_BYTES: u64 = 1 << 16;
+pub(super) const HEAD_BYTES: u64 = 1 << 16;
 
 /// A text encoding. It parses from the labels that browsers know, such as `gbk` or `shift_jis`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,4 +1,4 @@
-//! Game files that are packed with gzip, as renju.net's download is.
+//! Files that are packed with gzip, as renju.net's download and large proofs are.
 
 use std::{
     fs::File,
@@ -7,11 +7,12 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use flate2::bufread::GzDecoder;
+use flate2::bufread::{GzDecoder, MultiGzDecoder};
 
-use super::encoding::is_line_end;
+use super::encoding::{HEAD_BYTES, is_line_end};
 
 pub const MAGIC: &[u8] = b"\x1f\x8b\x08";
+const DAMAGED: &str = "the gzip file is damaged or cut short";
 
 /// Bytes that are not packed come back as they are.
 pub fn unpack(bytes: Vec<u8>, max_mb: u64) -> Result<Vec<u8>> {
@@ -22,6 +23,30 @@ pub fn unpack(bytes: Vec<u8>, max_mb: u64) -> Result<Vec<u8>> {
     copy_members(&mut rest, &mut unpacked, max_mb)?;
     ensure!(is_line_end(rest), "other data follows the end of the gzip file");
     Ok(unpacked)
+}
+
+/// The same for a file that is too large to hold.
+pub fn unpacking(file: impl Read + Send + 'static) -> io::Result<Box<dyn Read + Send>> {
+    let mut file = BufReader::new(file);
+    let is_packed = file.fill_buf()?.starts_with(MAGIC);
+    Ok(if is_packed { Box::new(Unpacking(MultiGzDecoder::new(file))) } else { Box::new(file) })
+}
+
+/// Says what the decoder's errors mean.
+struct Unpacking<R>(MultiGzDecoder<R>);
+
+impl<R: BufRead> Read for Unpacking<R> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        self.0
+            .read(bytes)
+            .map_err(|error| io::Error::new(error.kind(), format!("{DAMAGED}: {error}")))
+    }
+}
+
+/// The first bytes of a regular file, unpacked.
+pub fn unpacked_head(path: &Path) -> Option<Vec<u8>> {
+    let (file, mut head) = (path.is_file().then(|| File::open(path))?.ok()?, Vec::new());
+    unpacking(file).ok()?.take(HEAD_BYTES).read_to_end(&mut head).ok().map(|_| head)
 }
 
 /// How many bytes a file on disk holds once it is unpacked. The length that gzip stores is only
@@ -41,7 +66,7 @@ fn copy_members(packed: &mut impl BufRead, to: &mut impl Write, max_mb: u64) -> 
     let (max, mut length) = (max_mb << 20, 0);
     while packed.fill_buf()?.first() == MAGIC.first() {
         let mut member = GzDecoder::new(&mut *packed).take(max + 1 - length);
-        length += io::copy(&mut member, to).context("the gzip file is damaged or cut short")?;
+        length += io::copy(&mut member, to).context(DAMAGED)?;
         ensure!(length <= max, "unpacked, the file is over {max_mb} MB");
     }
     Ok(length)

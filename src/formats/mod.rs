@@ -9,7 +9,7 @@ mod detect;
 mod encoding;
 mod foreign;
 mod game_file;
-mod gzip;
+pub mod gzip;
 mod header;
 mod lines;
 pub mod link;
@@ -44,7 +44,6 @@ use builder::TreeBuilder;
 pub use detect::ENDINGS;
 pub use encoding::{Encoding, MAX_FILE_MB, decode, head_of, read_bytes, read_text};
 pub use game_file::{FileError, GameFile};
-pub use gzip::unpacked_length;
 pub use move_list::parse_path;
 pub use names::{
     colour_named, name_has, opening_rule_named, rule_aliases, rule_by_keyword, rule_keyword,
@@ -156,7 +155,7 @@ pub fn parse_link(link: &str, options: ReadOptions) -> Result<Record> {
     Ok(record)
 }
 
-pub(crate) fn failure(path: &Path) -> String {
+pub fn failure(path: &Path) -> String {
     format!("cannot read a game from {}", path.display())
 }
 

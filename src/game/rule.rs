@@ -77,6 +77,12 @@ impl Rule {
         self == Self::Renju && colour == Colour::Black
     }
 
+    /// Whether a player may decline to move. Gomocup has no such move, but a proof must allow for it.
+    #[cfg(feature = "files")]
+    pub(crate) fn allows_passing(self) -> bool {
+        self == Self::Renju
+    }
+
     /// Whether stones on both ends cancel a five.
     #[inline]
     pub(crate) fn allows_boxing_in(self) -> bool {

@@ -38,6 +38,8 @@ pub struct Theorem {
     pub lemmas: Vec<(Position, Point)>,
     /// For version 2: the five comes within this many moves of both sides.
     pub plies: Option<u32>,
+    /// For version 2 under a rule that allows a pass: whether the defender's passes lose too.
+    pub covers_passes: Option<bool>,
 }
 
 /// A file whose first game has been read.
@@ -62,7 +64,8 @@ impl<R: Read + Send> ProofFile<R> {
     pub fn verify(self, prepare: impl Fn(Proof) -> Result<Proof> + Sync) -> Result<Theorem> {
         let first = prepare(self.first)?;
         if first.version == ProofVersion::Threats {
-            return Ok(Theorem { win: verify(&first)?, lemmas: Vec::new(), plies: None });
+            let win = verify(&first)?;
+            return Ok(Theorem { win, lemmas: Vec::new(), plies: None, covers_passes: None });
         }
         let (main, mut ledger) = (lemma::check(&first)?, CheckedLemmas::default());
         let (position, first_move) = (main.position.clone(), main.first);
@@ -77,15 +80,17 @@ impl<R: Read + Send> ProofFile<R> {
             anyhow::Ok(())
         })?;
 
-        let CheckedLemmas { lemmas, owed, last_stone, defences, .. } = ledger.into_inner()?;
+        let CheckedLemmas { lemmas, owed, last_stone, defences, misses_pass, .. } =
+            ledger.into_inner()?;
         if let Some((line, path)) = owed.into_values().min() {
             return Err(located(&path, "no lemma proves the position").context(in_lemma(line)));
         }
         let is_own = |&&point: &&Point| position.colour_at(point) == Some(position.to_move());
         let moves = last_stone - position.occupied().iter().filter(is_own).count() as u32;
         let is_rule_assumed = first.is_rule_assumed;
+        let covers_passes = position.rule().allows_passing().then_some(!misses_pass);
         let win = ProvedWin { position, first: first_move, defences, is_rule_assumed };
-        Ok(Theorem { win, lemmas, plies: Some(2 * moves - 1) })
+        Ok(Theorem { win, lemmas, plies: Some(2 * moves - 1), covers_passes })
     }
 }
 
@@ -102,6 +107,7 @@ struct CheckedLemmas {
     owed: AHashMap<CanonicalKey, (u32, Vec<Option<Point>>)>,
     last_stone: u32,
     defences: u64,
+    misses_pass: bool,
 }
 
 impl CheckedLemmas {
@@ -114,6 +120,7 @@ impl CheckedLemmas {
         }
         self.last_stone = self.last_stone.max(lemma.last_stone);
         self.defences += lemma.defences;
+        self.misses_pass |= !lemma.covers_passes;
         self.lemmas.push((lemma.position, lemma.first));
     }
 }

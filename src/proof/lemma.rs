@@ -20,6 +20,8 @@ pub struct Lemma {
     /// The most stones that the attacker has when it has won.
     pub last_stone: u32,
     pub defences: u64,
+    /// Whether the defender may also pass at each turn.
+    pub covers_passes: bool,
 }
 
 /// The error names the first gap.
@@ -27,9 +29,10 @@ pub fn check(proof: &Proof) -> Result<Lemma> {
     let mut check = LemmaCheck::default();
     let checked = check.attack(&mut Referee::new(&proof.start), Subproof(&proof.steps));
     checked.map_err(|gap| located(&check.path, &gap))?;
-    let LemmaCheck { cited, last_stone, defences, .. } = check;
+    let LemmaCheck { cited, last_stone, defences, misses_pass, .. } = check;
     let first = proof.steps[1].point.context("the attacker passes")?;
-    Ok(Lemma { position: proof.start.clone(), first, cited, last_stone, defences })
+    let (position, covers_passes) = (proof.start.clone(), !misses_pass);
+    Ok(Lemma { position, first, cited, last_stone, defences, covers_passes })
 }
 
 #[derive(Default)]
@@ -41,6 +44,7 @@ struct LemmaCheck {
     cited: Vec<(CanonicalKey, Vec<Option<Point>>)>,
     last_stone: u32,
     defences: u64,
+    misses_pass: bool,
 }
 
 impl LemmaCheck {
@@ -88,6 +92,8 @@ impl LemmaCheck {
                 self.path.push(None);
                 replies.cover(&self.attack(referee, next)?);
                 self.path.pop();
+                // No zone is taken from a lemma's first turn, so no extra stone can be there.
+                replies.answers_pass |= self.path.len() == 1;
                 continue;
             };
             if referee.judge(point, defender) != Some(Verdict::Legal) {
@@ -103,6 +109,7 @@ impl LemmaCheck {
                 replies.cover(&win);
             }
         }
+        self.misses_pass |= !replies.answers_pass;
         replies.close(referee).map_err(escape)
     }
 

@@ -8,7 +8,7 @@ use std::{
 use crate::game::{Direction, MAX_SIZE, Point};
 
 /// A word for each row. It may hold points that are off the board.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Points(pub [u32; MAX_SIZE]);
 
 impl Points {
@@ -56,25 +56,33 @@ impl Points {
                 let down = if dy < 0 { 4 - step } else { step * dy as usize };
                 (step * dx as usize, down)
             });
-            for top in 0..MAX_SIZE - offsets[0].1.max(offsets[4].1) {
-                let (mut fits, mut at_least) = (u32::MAX, [0; 4]);
-                for (right, down) in offsets {
-                    fits &= room.0[top + down] >> right;
-                    let ([one, two, three, four], stone) =
-                        (at_least, stones.0[top + down] >> right);
-                    at_least =
-                        [one | stone, two | one & stone, three | two & stone, four | three & stone];
+            let (mut fits, mut at_least) = (Self::ALL, [Self::default(); 4]);
+            for (right, down) in offsets {
+                let ([one, two, three, four], stone) = (at_least, stones.to_corner(right, down));
+                fits = fits & room.to_corner(right, down);
+                at_least =
+                    [one | stone, two | one & stone, three | two & stone, four | three & stone];
+            }
+            for (points, &corners) in found.iter_mut().zip(&at_least[1..]) {
+                let corners = fits & corners;
+                if corners == Self::default() {
+                    break;
                 }
-                if fits & at_least[1] != 0 {
-                    for (points, corners) in found.iter_mut().zip(&at_least[1..]) {
-                        for (right, down) in offsets {
-                            points.0[top + down] |= (fits & corners) << right;
-                        }
-                    }
+                for (right, down) in offsets {
+                    points.0[down..]
+                        .iter_mut()
+                        .zip(corners.0)
+                        .for_each(|(to, row)| *to |= row << right);
                 }
             }
         }
         found
+    }
+
+    /// The points from which one of these lies so far to the right and down.
+    #[inline]
+    fn to_corner(self, right: usize, down: usize) -> Self {
+        Self(array::from_fn(|y| self.0.get(y + down).map_or(0, |row| row >> right)))
     }
 }
 

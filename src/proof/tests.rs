@@ -283,6 +283,31 @@ fn a_zone_covers_only_what_cannot_spoil_the_win() {
 }
 
 #[test]
+fn a_renju_proof_says_whether_it_covers_passes() {
+    let covers =
+        |text: &str| ProofFile::open(text.as_bytes()).unwrap().verify(Ok).unwrap().covers_passes;
+    let stones = ["gh hh ih", "aa ab"];
+    assert_eq!(covers(&game(2, 4, stones, ";B[jh]")), Some(true));
+    assert_eq!(covers(&game(2, 0, stones, ";B[jh]")), None);
+
+    // After a move that makes nothing, every point is listed, and then the pass too.
+    let points = ('a'..='o').flat_map(|x| ('a'..='o').map(move |y| format!("{x}{y}")));
+    let stones = ["gh hh ih gk hk ik", "aa"];
+    let is_empty = |point: &String| point != "oo" && !stones.join(" ").contains(point);
+    let answer = |point: String| {
+        let four = if point.ends_with('h') { "jk" } else { "jh" };
+        format!("(;W[{point}];B[{four}])")
+    };
+    let listed = format!(";B[oo]{}", String::from_iter(points.filter(is_empty).map(answer)));
+    let with = |pass: &str| game(2, 4, stones, &format!("{listed}{pass}"));
+    let passed = game(2, 4, ["gh hh ih gk hk ik oo", "aa"], ";B[jh]");
+    assert_eq!(covers(&with("")), Some(false));
+    assert_eq!(covers(&(with("(;W[]SEEN[])") + &passed)), Some(true));
+    expect(&with("(;W[]SEEN[])"), Some("after o15 pass, no lemma proves the position"));
+    expect(&with("(;W[];B[bb])"), Some("escapes: it is not listed"));
+}
+
+#[test]
 fn no_stone_outside_its_grounds_changes_a_ruling() {
     let (mut rng, mut rulings) = (Rng::with_seed(2), 0);
     for _ in 0..300 {

@@ -44,7 +44,7 @@ pub struct Proof {
 }
 
 /// A move. The colours alternate.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct ProofStep {
     /// `None` for the defender's pass.
     pub point: Option<Point>,

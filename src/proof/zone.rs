@@ -49,9 +49,10 @@ impl Zone {
         self
     }
 
-    #[cfg(test)]
-    pub fn touches(&self, point: Point) -> bool {
-        self.inner.contains(point)
+    /// Where a single stone might spoil the win.
+    #[cfg(feature = "book")]
+    pub fn inner(&self) -> Points {
+        self.inner
     }
 
     fn add(&mut self, point: Point) {
@@ -66,6 +67,8 @@ pub struct Replies {
     zone: Zone,
     /// The attacker has a five to make, which answers every move that does not stop it.
     pub faces_four: bool,
+    /// Whether a pass loses too, with the extra stones that the turn's zone allows.
+    pub answers_pass: bool,
 }
 
 /// How the defender gets away.
@@ -102,7 +105,8 @@ impl Replies {
         }
         let fives = referee.fives(stone, attacker);
         let zone = Zone { inner: threes, outer: twos };
-        let mut replies = Self { open, zone, faces_four: !fives.is_empty() };
+        let faces_four = !fives.is_empty();
+        let mut replies = Self { open, zone, faces_four, answers_pass: faces_four };
         for five in fives {
             let Zone { inner, outer } = Zone::of_five(referee, five);
             if replies.narrow_to(inner) {
@@ -132,6 +136,7 @@ impl Replies {
             // The reply is itself one of the two stones that the win can bear.
             self.zone.inner |= win.outer;
             self.zone.outer = Points::ALL;
+            self.answers_pass = true;
         }
         covers
     }

@@ -1,8 +1,8 @@
 //! `shisan solve --deep`, which keeps its work in a book.
 
-use std::{thread, time::Duration};
+use std::{fs, thread, time::Duration};
 
-use shisan::Rule;
+use shisan::{Rule, internals::formats::gzip};
 
 use crate::{Folder, assert_has, position};
 
@@ -51,7 +51,8 @@ fn a_claim_proves_nothing() {
 
 #[test]
 fn what_was_proved_before_a_kill_is_not_proved_again() {
-    let (folder, solve) = (Folder::new(), "solve h8h9i9g7 --rule exact-five --deep --book a.db");
+    let (folder, solve) =
+        (Folder::new(), "solve h8a1i8o1 --move l8 --rule exact-five --deep --book a.db");
     let book = folder.book("a.db");
     let mut child = folder.command(&format!("{solve} --threads 1")).spawn().unwrap();
     let sql = "SELECT black, white FROM positions WHERE proved = 'win'";
@@ -70,8 +71,65 @@ fn what_was_proved_before_a_kill_is_not_proved_again() {
         String::from_iter(letters.as_bytes().chunks(2).map(point))
     });
     let stones = format!("--black {black} --white {white} --to-move black");
-    let again = folder.json(&solve.replace("h8h9i9g7", &stones));
+    let again = folder.json(&solve.replace("h8a1i8o1 --move l8", &stones));
     assert!(again["result"] == "win" && again["nodes"] == 0, "{again}");
+}
+
+#[test]
+fn a_run_in_short_pieces_goes_on_from_its_open_work_and_shows_what_is_left() {
+    let folder = Folder::new();
+    // The first step takes more than a piece has, so only the open work gets a run past it.
+    let piece = |book: &str| {
+        folder.json(&format!("{QUIET} --move l8 --threads 1 --nodes 600000 --book {book}"))
+    };
+    let first = piece("a.db");
+    let left = |told: &serde_json::Value| told["left"]["replies"].as_array().unwrap().len();
+    assert!(
+        first["result"] == "unknown" && first["left"]["move"] == "l8" && left(&first) > 0,
+        "{first}"
+    );
+    assert_eq!(first["proved_lemmas"], 0);
+    let reply = first["left"]["replies"][0]["reply"].as_str().unwrap();
+    let hardest = position(Rule::ExactFive, 15, &format!("h8a1i8o1l8{reply}"));
+    let kept = folder.book("a.db").open_lemma(&hardest).unwrap();
+    assert!(kept.is_some());
+
+    folder.run("book merge a.db --book b.db");
+    assert_eq!(folder.book("b.db").open_lemma(&hardest).unwrap(), kept);
+    assert_has(
+        &folder.run(&format!("{QUIET} --move l8 --nodes 1")),
+        "Open replies to l8, with a guess",
+    );
+    let last = (0..100).map(|_| piece("b.db")).find(|told| told["result"] != "unknown").unwrap();
+    assert!(last["result"] == "win" && last["left"].is_null(), "{last}");
+    assert_eq!(folder.book("b.db").open_lemma(&hardest).unwrap(), None);
+}
+
+#[test]
+fn a_proof_whose_name_ends_in_gz_is_packed_and_serves_as_any_other() {
+    let folder = Folder::new();
+    let solve =
+        |name: &str| format!("solve h8a1i8o1 --rule renju --deep --threads 1 --proof {name}");
+    folder.run(&solve("a.sgf"));
+    assert_has(&folder.run(&solve("a.sgf.gz --verify")), "White's passes fail too.");
+    let [plain, packed] = ["a.sgf", "a.sgf.gz"].map(|name| fs::read(folder.path(name)).unwrap());
+    assert!(4 * packed.len() < plain.len());
+    assert_eq!(gzip::unpack(packed.clone(), 64).unwrap(), plain);
+    assert_eq!(folder.json("verify a.sgf.gz"), folder.json("verify a.sgf"));
+    for name in ["a.sgf", "a.sgf.gz"] {
+        folder.run(&format!("convert {name} {name}.lib --tree"));
+    }
+    assert_eq!(
+        fs::read(folder.path("a.sgf.lib")).unwrap(),
+        fs::read(folder.path("a.sgf.gz.lib")).unwrap()
+    );
+
+    folder.run(&solve("a.sgf.gz"));
+    for damaged in [packed[..packed.len() - 5].to_vec(), [&packed[..], b"mine"].concat()] {
+        folder.write("a.sgf.gz", damaged);
+        assert_has(&folder.fail("verify a.sgf.gz"), "gzip file");
+        assert_has(&folder.fail(&solve("a.sgf.gz")), "--force replaces it");
+    }
 }
 
 #[test]

@@ -69,6 +69,8 @@ impl Walk {
         position: &Position,
         is_attack: bool,
     ) -> Option<u32> {
+        let points = Vec::from_iter(browse::children(tree, id).map(|it| point_of(tree, it)));
+        assert!((1..points.len()).all(|at| !points[..at].contains(&points[at])), "{points:?}");
         let distances = browse::children(tree, id).map(|child| {
             let point = point_of(tree, child);
             let on_point = |point| {

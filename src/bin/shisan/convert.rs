@@ -11,7 +11,7 @@ use shisan::{
     Encoding, Format, ReadOptions, Stop,
     internals::{
         Variant,
-        formats::{self, Record, tree::GameTree},
+        formats::{self, Record, gzip, tree::GameTree},
         proof::is_proof,
     },
     toolkit::{book::ProofTree, files::Output},
@@ -62,7 +62,7 @@ pub fn run(options: &Options) -> Result<()> {
     let read = reading.options();
     let (bytes, notes) = if options.tree {
         let tree = match format == Output::Lib
-            && formats::head_of(input).is_some_and(|it| is_proof(&it))
+            && gzip::unpacked_head(input).is_some_and(|it| is_proof(&it))
         {
             true => proof_tree(input, read)?,
             false => formats::read_tree(input, read)?,
@@ -89,7 +89,9 @@ pub fn run(options: &Options) -> Result<()> {
 
 /// Its labels will state wins, so the proof is checked first.
 fn proof_tree(path: &Path, options: ReadOptions) -> Result<GameTree> {
-    let fits = path.metadata()?.len() <= MAX_PROOF_MB << 20;
+    let length =
+        gzip::unpacked_length(path, MAX_PROOF_MB).with_context(|| formats::failure(path))?;
+    let fits = length <= MAX_PROOF_MB << 20;
     ensure!(
         fits,
         "{} is over {MAX_PROOF_MB} MB, which is too large a proof to convert",

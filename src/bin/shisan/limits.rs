@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use shisan::{
     Engine, Limits, Question, Solver,
     internals::{
-        formats::{MAX_FILE_MB, unpacked_length},
+        formats::{MAX_FILE_MB, gzip::unpacked_length},
         threads_for,
     },
 };

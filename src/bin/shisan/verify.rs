@@ -13,7 +13,7 @@ use shisan::{
     Colour, Encoding, Position, ProvedWin, Stop,
     internals::{
         Rows,
-        formats::{self, MAX_FILE_MB},
+        formats::{self, MAX_FILE_MB, gzip},
         proof::{Proof, ProofFile, Theorem},
     },
 };
@@ -75,7 +75,7 @@ pub fn check_each(
 }
 
 /// A proof may start from any stones, so the verdict means nothing without them.
-pub fn verdict(Theorem { win, lemmas, plies }: &Theorem) -> String {
+pub fn verdict(Theorem { win, lemmas, plies, covers_passes }: &Theorem) -> String {
     let ProvedWin { position, first, defences, .. } = win;
     let (winner, rule, size) = (position.to_move(), position.rule(), position.size());
     let [black, white] =
@@ -90,13 +90,18 @@ pub fn verdict(Theorem { win, lemmas, plies }: &Theorem) -> String {
     let extent = plies.map_or(String::new(), |plies| {
         format!(" Lemmas: {}. The longest line has {plies} plies.", HumanCount(lemmas.len() as u64))
     });
+    let passes = match covers_passes {
+        Some(true) => format!(" {}'s passes fail too.", !winner),
+        Some(false) => format!(" It holds only if {} may not pass.", !winner),
+        None => String::new(),
+    };
     format!(
         "The proof holds: {winner} wins with {first} ({rule}, {size}x{size}) {start}. \
-        All {defences} defences fail.{extent}"
+        All {defences} defences fail.{extent}{passes}"
     )
 }
 
-fn json(Theorem { win, lemmas, plies }: &Theorem, rows: Rows) -> Value {
+fn json(Theorem { win, lemmas, plies, covers_passes }: &Theorem, rows: Rows) -> Value {
     json!({
         "version": 1,
         "rule": win.position.rule(),
@@ -110,6 +115,7 @@ fn json(Theorem { win, lemmas, plies }: &Theorem, rows: Rows) -> Value {
         "defences": win.defences,
         "lemmas": plies.map(|_| lemmas.len()),
         "plies": plies,
+        "covers_passes": covers_passes,
     })
 }
 
@@ -120,14 +126,15 @@ fn stones(position: &Position, colour: Colour) -> Vec<String> {
 
 /// A file that is too large to be decoded whole is taken for UTF-8, as Shisan writes it.
 fn open(path: &Path, encoding: Option<Encoding>) -> Result<impl Read + Send> {
-    let (length, text): (_, Box<dyn Read + Send>) = match path.metadata()?.len() {
-        length if length > MAX_FILE_MB << 20 => (length, Box::new(File::open(path)?)),
-        _ => {
-            let text = formats::read_text(path, encoding)?;
-            (text.len() as u64, Box::new(Cursor::new(text)))
-        }
+    let is_small = gzip::unpacked_length(path, MAX_FILE_MB).is_ok_and(|it| it <= MAX_FILE_MB << 20);
+    let (length, bytes): (_, Box<dyn Read + Send>) = if is_small {
+        let bytes = gzip::unpack(formats::read_bytes(path, MAX_FILE_MB)?, MAX_FILE_MB)?;
+        let text = formats::decode(&bytes, encoding)?;
+        (text.len() as u64, Box::new(Cursor::new(text)))
+    } else {
+        (path.metadata()?.len(), Box::new(File::open(path)?))
     };
     let bar = ProgressBar::new(length).with_finish(ProgressFinish::AndClear);
     let bar = bar.with_style(ProgressStyle::with_template("{elapsed} {wide_bar} {percent}%")?);
-    Ok(bar.wrap_read(text))
+    Ok(gzip::unpacking(bar.wrap_read(bytes))?)
 }

@@ -1,34 +1,40 @@
-//! Black's winning strategy for Freestyle on size 15: the move of each lemma of its proof.
+//! Black's winning strategies for the empty board: the move of each lemma of a proof.
 //!
 //! After any reply to one of these moves, the position is in here again or the prover wins it.
 //! `docs/deep.md` has the file's layout.
 
 use crate::game::{Colour, Point, Position, Rule, Symmetry};
 
-const BUILT_IN: &[u8] = include_bytes!("strategy.bin");
+/// A file does not name its rule and size.
+pub static BUILT_IN: [(Rule, u8, &[u8]); 3] = [
+    (Rule::Freestyle, 15, include_bytes!("strategies/freestyle-15.bin")),
+    (Rule::ExactFive, 15, include_bytes!("strategies/exact-five-15.bin")),
+    (Rule::Renju, 15, include_bytes!("strategies/renju-15.bin")),
+];
 const HEADER: &[u8] = b"shisan strategy 1\n";
-const SIZE: u8 = 15;
 
 /// The move, and within how many plies it wins.
 pub fn winning_move(position: &Position) -> Option<(Point, u32)> {
-    look_up(BUILT_IN, position)
+    let game = (position.rule(), position.dimensions());
+    let (.., strategy) = BUILT_IN.iter().find(|&&(rule, size, _)| game == (rule, (size, size)))?;
+    look_up(strategy, position)
 }
 
 fn look_up(strategy: &[u8], position: &Position) -> Option<(Point, u32)> {
     let (&longest, groups) = strategy.strip_prefix(HEADER)?.split_first()?;
-    let stones = position.occupied().len();
-    let records = groups_in(groups).nth(stones / 2)?;
+    let (stones, size) = (position.occupied().len(), position.size());
+    let (records, length) = (groups_in(groups).nth(stones / 2)?, (stones + 1) * point_bytes(size));
     Symmetry::ALL.into_iter().find_map(|symmetry| {
         let key = key(position, symmetry)?;
-        let record = |index: usize| records.chunks_exact(stones + 1).nth(index);
+        let record = |index: usize| records.chunks_exact(length).nth(index);
         // The standard library bisects only records whose length is known beforehand.
-        let (mut low, mut high) = (0, records.len() / (stones + 1));
+        let (mut low, mut high) = (0, records.len() / length);
         while low < high {
             let middle = low.midpoint(high);
             if record(middle)? < &key[..] { low = middle + 1 } else { high = middle }
         }
-        let &[first] = record(low)?.strip_prefix(&key[..])? else { return None };
-        Some((symmetry.inverse().apply(point(first), SIZE), u32::from(longest) - stones as u32))
+        let first = point(record(low)?.strip_prefix(&key[..])?)?;
+        Some((symmetry.inverse().apply(first, size), u32::from(longest) - stones as u32))
     })
 }
 
@@ -42,34 +48,44 @@ fn groups_in(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 /// Black's stones in order and then White's, if a game can have them with Black to move.
 fn key(position: &Position, symmetry: Symmetry) -> Option<Vec<u8>> {
-    let terms = (position.rule(), position.dimensions(), position.to_move());
-    if terms != (Rule::Freestyle, (SIZE, SIZE), Colour::Black) {
-        return None;
-    }
-    let mut stones = [Vec::new(), Vec::new()];
+    let (size, count) = (position.size(), position.occupied().len());
+    let mut stones = Vec::with_capacity(count);
     for &point in position.occupied() {
-        stones[position.colour_at(point)?].push(byte(symmetry.apply(point, SIZE)));
+        let Point { x, y } = symmetry.apply(point, size);
+        stones.push((position.colour_at(point)? == Colour::White, y, x));
     }
-    stones.iter_mut().for_each(|stones| stones.sort_unstable());
-    (stones[0].len() == stones[1].len()).then(|| stones.concat())
+    stones.sort_unstable();
+    let is_reachable =
+        position.to_move() == Colour::Black && 2 * stones.partition_point(|it| !it.0) == count;
+    let points = stones.into_iter().map(|(_, y, x)| Point::new(x, y));
+    is_reachable.then(|| points.flat_map(|point| bytes(point, size)).collect())
 }
 
-fn byte(point: Point) -> u8 {
-    point.y << 4 | point.x
+fn point_bytes(size: u8) -> usize {
+    if size <= 16 { 1 } else { 2 }
 }
 
-fn point(byte: u8) -> Point {
-    Point::new(byte & 15, byte >> 4)
+fn bytes(Point { x, y }: Point, size: u8) -> impl Iterator<Item = u8> {
+    let length = point_bytes(size);
+    if length == 1 { [y << 4 | x, 0] } else { [y, x] }.into_iter().take(length)
 }
 
-/// The file for the `lemmas` of a proof that the empty board is won within `plies`. `None` if one is
-/// of another kind of game.
-pub fn encode(lemmas: &[(Position, Point)], plies: u8) -> Option<Vec<u8>> {
+fn point(bytes: &[u8]) -> Option<Point> {
+    match *bytes {
+        [both] => Some(Point::new(both & 15, both >> 4)),
+        [y, x] => Some(Point::new(x, y)),
+        _ => None,
+    }
+}
+
+/// The file for the `lemmas` of a proof that the empty board is won within `plies`. Those after a
+/// pass are left out, since a brain never meets them and they are easy to prove again.
+pub fn encode(lemmas: &[(Position, Point)], plies: u8) -> Vec<u8> {
     let mut groups = Vec::new();
     for (position, first) in lemmas {
-        let mut record = key(position, Symmetry::ALL[0])?;
-        let group = record.len() / 2;
-        record.push(byte(*first));
+        let Some(mut record) = key(position, Symmetry::IDENTITY) else { continue };
+        let group = position.occupied().len() / 2;
+        record.extend(bytes(*first, position.size()));
         groups.resize(groups.len().max(group + 1), Vec::new());
         groups[group].push(record);
     }
@@ -79,5 +95,5 @@ pub fn encode(lemmas: &[(Position, Point)], plies: u8) -> Option<Vec<u8>> {
         let records = records.concat();
         file.extend((records.len() as u32).to_le_bytes().into_iter().chain(records));
     }
-    Some(file)
+    file
 }

@@ -24,6 +24,7 @@ impl Book {
         ensure!(!is_same, "{} is the book itself", other.path().display());
         let (book, mut count) = (self.seen(Symmetry::IDENTITY), 0);
         self.store.write(|| {
+            self.merge_open_lemmas(other)?;
             other.store.for_each(|position, entry| {
                 count += 1;
                 progress();

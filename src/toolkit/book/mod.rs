@@ -16,6 +16,7 @@ mod merge;
 mod minimax;
 mod notation;
 mod offers;
+mod open_lemmas;
 mod part;
 mod place;
 mod proof_tree;
@@ -39,6 +40,7 @@ pub use entry::{Claim, Entry, Ranking, SearchResult};
 pub use grow::{Grown, Growth};
 pub use import::Imported;
 use minimax::Node;
+pub use open_lemmas::OpenLemma;
 pub use part::Part;
 pub use proof_tree::ProofTree;
 use row::Key;
@@ -110,6 +112,11 @@ impl Book {
     /// From now on, an entry of more than `bytes` is an error to read or to write.
     pub fn limit_entries(&self, bytes: usize) -> Result<()> {
         self.store.limit_entries(bytes)
+    }
+
+    /// All that `job` reads is of one moment.
+    pub fn read<T>(&self, job: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.store.read(job)
     }
 
     /// Makes all changes of `job` or none. Gives `None` at once while another process writes.

@@ -264,7 +264,7 @@ impl Store {
         self.run(|it| Ok(it.query_row("PRAGMA wal_checkpoint", [], |_| Ok(()))?))
     }
 
-    fn run<'a, T>(&'a self, step: impl FnOnce(&'a Connection) -> Result<T>) -> Result<T> {
+    pub fn run<'a, T>(&'a self, step: impl FnOnce(&'a Connection) -> Result<T>) -> Result<T> {
         step(&self.connection).map_err(|error| explained(error, &self.path))
     }
 }

@@ -1,11 +1,11 @@
-//! The wins that are known beforehand: the built-in strategy's, and those that a book has proved.
+//! The wins that are known beforehand: the built-in strategies', and those that a book has proved.
 
 use anyhow::Result;
 
 use crate::{
     engine::api::strategy,
     game::{Point, Position},
-    toolkit::book::{Book, Value},
+    toolkit::book::{Book, OpenLemma, Value},
 };
 
 #[derive(Clone, Copy)]
@@ -32,6 +32,19 @@ impl KnownWins<'_> {
             Value::Win(plies) => Some(KnownWin { first: *finding.line.first()?, plies }),
             _ => None,
         }))
+    }
+
+    /// Many look-ups are far quicker in one transaction.
+    pub fn at_once<T>(self, look_ups: impl FnOnce() -> Result<T>) -> Result<T> {
+        match self.book {
+            Some(book) => book.read(look_ups),
+            None => look_ups(),
+        }
+    }
+
+    /// What an earlier run had done without a win.
+    pub fn open_lemma(self, position: &Position) -> Result<Option<OpenLemma>> {
+        self.book.map_or(Ok(None), |book| book.open_lemma(position))
     }
 
     pub fn keep(self, position: &Position, win: KnownWin) -> Result<()> {

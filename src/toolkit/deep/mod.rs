@@ -5,10 +5,14 @@
 
 mod expansion;
 mod graph;
+mod killers;
 mod known_wins;
 mod spool;
 #[cfg(test)]
+mod strategy_tests;
+#[cfg(test)]
 mod tests;
+mod threat_solver;
 mod threat_tree;
 mod worker;
 
@@ -40,6 +44,8 @@ const WORKER_BYTES: u64 = 96 << 20;
 const PROGRAM_BYTES: u64 = 32 << 20;
 /// How often the clock and the stop are looked at while no job ends.
 const POLL: Duration = Duration::from_millis(20);
+/// How much open work a kill may cost.
+const KEEPING: Duration = Duration::from_secs(30);
 
 pub struct DeepQuestion<'a> {
     /// A square board without dead stones, as a proof file can hold.
@@ -48,7 +54,7 @@ pub struct DeepQuestion<'a> {
     /// 0 for one on each core. There are no more than `memory` has room for.
     pub threads: usize,
     pub memory: u64,
-    /// It gets each position that is won, and spares the work on those that it has.
+    /// It gets each position that is won and the work that is open, and spares what it has.
     pub book: Option<&'a Book>,
     /// How the proof counts rows, if one is wanted. Known wins are then proved again.
     pub proof: Option<Rows>,
@@ -78,8 +84,16 @@ pub struct Progress {
     pub elapsed: Duration,
 }
 
+/// What is left to do for the attack that looks cheapest.
+pub struct Remainder {
+    pub first: Point,
+    /// The open replies, each with a guess of the lemmas that it needs, hardest first. `None` is a pass.
+    pub replies: Vec<(Option<Point>, u64)>,
+}
+
 pub struct DeepSolution {
     pub verdict: DeepAnswer,
+    pub remainder: Option<Remainder>,
     pub progress: Progress,
     pub proof: Option<DeepProof>,
 }
@@ -118,7 +132,7 @@ pub fn solve(
             })?;
             workers.push(job_sender);
         }
-        let mut idle = Vec::from_iter(0..threads);
+        let (mut idle, mut kept) = (Vec::from_iter(0..threads), started);
         let mut work = || {
             while !graph.is_settled() && !graph.is_full() && !is_late() && nodes_left(progress) > 0
             {
@@ -138,8 +152,12 @@ pub fn solve(
                 progress = Progress { proved, open, nodes, elapsed: started.elapsed() };
                 show(progress);
                 idle.push(index);
+                if kept.elapsed() >= KEEPING {
+                    graph.keep_open_work()?;
+                    kept = Instant::now();
+                }
             }
-            anyhow::Ok(())
+            graph.keep_open_work()
         };
         let worked = work();
         halt.stop();
@@ -151,6 +169,7 @@ pub fn solve(
     let proof = spool.map(|spool| spool.into_proof(graph.lemmas()));
     Ok(DeepSolution {
         verdict,
+        remainder: graph.remainder(),
         progress: Progress { elapsed: started.elapsed(), ..progress },
         proof,
     })

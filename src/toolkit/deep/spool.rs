@@ -1,4 +1,5 @@
-//! Keeps the lemmas' text in a temporary file, until it is known which of them the proof needs.
+//! Keeps the lemmas' text in a temporary file, until it is known which of them the proof needs. It may
+//! run to gigabytes, so it is packed there.
 
 use std::{
     fs::File,
@@ -7,6 +8,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use lz4_flex::block::{compress_prepend_size, decompress_size_prepended};
 
 const FAILURE: &str = "cannot keep the proof in the folder for temporary files";
 
@@ -28,8 +30,9 @@ impl Spool {
 
     pub fn add(&mut self, text: &str) -> Result<Place> {
         let start = self.0.stream_position().context(FAILURE)?;
-        self.0.write_all(text.as_bytes()).context(FAILURE)?;
-        Ok(start..start + text.len() as u64)
+        let packed = compress_prepend_size(text.as_bytes());
+        self.0.write_all(&packed).context(FAILURE)?;
+        Ok(start..start + packed.len() as u64)
     }
 
     pub fn into_proof(self, lemmas: Vec<Place>) -> DeepProof {
@@ -42,7 +45,9 @@ impl DeepProof {
         let mut spool = &self.spool;
         self.lemmas.iter().try_for_each(|place| {
             spool.seek(SeekFrom::Start(place.start))?;
-            io::copy(&mut spool.take(place.end - place.start), output).map(drop)
+            let mut packed = vec![0; (place.end - place.start) as usize];
+            spool.read_exact(&mut packed)?;
+            output.write_all(&decompress_size_prepended(&packed).map_err(io::Error::other)?)
         })
     }
 }

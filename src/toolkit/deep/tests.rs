@@ -1,16 +1,16 @@
 use ahash::AHashMap;
 use fastrand::Rng;
 
-use super::{expansion::ReplySolver, threat_tree::ThreatTree, *};
+use super::{threat_solver::ThreatSolver, threat_tree::ThreatTree, *};
 use crate::{
-    engine::api::{Answer, Assessment, Engine, Limits, Solver, strategy},
+    engine::api::{Answer, Solver},
     game::{self, CanonicalKey, Colour, Rule, parse_points},
-    proof::{Proof, ProofStep, ProofVersion, ProvedWin, Subproof, verify_proof},
+    proof::{Proof, ProofFile, ProofStep, ProofVersion, ProvedWin, Subproof, verify_proof},
     testing::{after, can_make_five, forces_win, random_position, with_mover},
 };
 
 /// The proof of a win has been verified.
-fn solved(position: &Position) -> (DeepAnswer, Option<ProvedWin>) {
+pub(super) fn solved(position: &Position) -> (DeepAnswer, Option<ProvedWin>) {
     let (question, proof) = (&Question::default(), Some(Rows::Top));
     let task = DeepQuestion {
         position,
@@ -25,7 +25,9 @@ fn solved(position: &Position) -> (DeepAnswer, Option<ProvedWin>) {
     let win = proof.map(|proof| {
         let mut text = Vec::new();
         proof.write_to(&mut text).unwrap();
-        verify_proof(&text).unwrap()
+        let theorem = ProofFile::open(&text[..]).unwrap().verify(Ok).unwrap();
+        assert_eq!(theorem.covers_passes, (position.rule() == Rule::Renju).then_some(true));
+        theorem.win
     });
     (verdict, win)
 }
@@ -34,9 +36,12 @@ fn solved(position: &Position) -> (DeepAnswer, Option<ProvedWin>) {
 fn is_won(position: &Position, known: &mut AHashMap<CanonicalKey, bool>) -> bool {
     let key = CanonicalKey::of(position).0;
     known.get(&key).copied().unwrap_or_else(|| {
-        let mut points = position.empty_points();
-        let is_won = can_make_five(position)
-            || points.any(|point| forces_win(position, point, |next| is_won(next, known)));
+        let wins = |point| {
+            let passed = with_mover(&after(position, point), position.to_move());
+            forces_win(position, point, |next| is_won(next, known))
+                && (position.rule() != Rule::Renju || is_won(&passed, known))
+        };
+        let is_won = can_make_five(position) || position.empty_points().any(wins);
         known.insert(key, is_won);
         is_won
     })
@@ -100,26 +105,43 @@ fn without_fouls(position: &Position, branch: Subproof, attacker: Colour) -> Vec
     steps
 }
 
+fn as_lemma(steps: &[ProofStep]) -> Vec<ProofStep> {
+    let start = ProofStep { length: 1 + steps.len() as u32, ..ProofStep::new(None) };
+    [&[start], steps].concat()
+}
+
+/// A random position with the mover's win by threats, if it has a quick one.
+fn won_position(
+    rng: &mut Rng,
+    solver: &mut ThreatSolver,
+    rule: Rule,
+) -> Option<(Position, ThreatTree)> {
+    let position = random_position(rng, rule, 11, 20);
+    let is_live = |&point: &Point| position.colour_at(point).is_some();
+    let tree =
+        position.occupied().iter().all(is_live).then(|| solver.threat_tree(&position, None, 500));
+    Some((position, tree??))
+}
+
 /// What a zone claims: with the stone on the board, the verifier takes the same steps.
 #[test]
 fn a_win_holds_after_each_move_outside_its_zone() {
     let (mut rng, stop) = (Rng::with_seed(2), Stop::new());
-    let mut worker = Worker::new(None, &stop);
+    let mut solver = ThreatSolver::new(&stop);
     let (mut with_passes, mut replayed) = (0, 0);
     for rule in Rule::ALL.repeat(150) {
-        let position = random_position(&mut rng, rule, 11, 20);
-        let is_live = |&point: &Point| position.colour_at(point).is_some();
-        let tree =
-            position.occupied().iter().all(is_live).then(|| worker.threat_tree(&position, 500));
-        let Some(Some(ThreatTree { steps, zone, .. })) = tree else { continue };
+        let Some((position, ThreatTree { steps, zone, .. })) =
+            won_position(&mut rng, &mut solver, rule)
+        else {
+            continue;
+        };
         with_passes += usize::from(steps.iter().any(|step| step.point.is_none()));
-        let start = ProofStep { length: 1 + steps.len() as u32, ..ProofStep::new(None) };
-        let steps = [&[start], &steps[..]].concat();
+        let steps = as_lemma(&steps);
         assert_eq!(check(&position, steps.clone()), Ok(()));
 
         let passed = with_mover(&position, !position.to_move());
         let is_idle = |&point: &Point| {
-            !zone.touches(point) && passed.judge(point) == Ok(game::Verdict::Legal)
+            !zone.inner().contains(point) && passed.judge(point) == Ok(game::Verdict::Legal)
         };
         for point in passed.empty_points().filter(is_idle) {
             let position = after(&passed, point);
@@ -129,6 +151,28 @@ fn a_win_holds_after_each_move_outside_its_zone() {
         }
     }
     assert!(with_passes >= 20 && replayed >= 5000, "{with_passes} and {replayed}");
+}
+
+#[test]
+fn a_simulation_mends_its_model_or_fails_but_gives_no_false_win() {
+    let (mut rng, stop) = (Rng::with_seed(5), Stop::new());
+    let mut solver = ThreatSolver::new(&stop);
+    let (mut mended, mut failed) = (0, 0);
+    for rule in Rule::ALL.repeat(150) {
+        let Some((position, model)) = won_position(&mut rng, &mut solver, rule) else { continue };
+        let passed = with_mover(&position, !position.to_move());
+        let is_legal = |&point: &Point| passed.judge(point) == Ok(game::Verdict::Legal);
+        for point in model.zone.inner().iter().take(40).filter(is_legal) {
+            let position = after(&passed, point);
+            let Some(tree) = solver.simulate(&position, &model.steps) else {
+                failed += 1;
+                continue;
+            };
+            assert_eq!(check(&position, as_lemma(&tree.steps)), Ok(()));
+            mended += usize::from(tree.steps != model.steps);
+        }
+    }
+    assert!(mended >= 100 && failed >= 100, "{mended} and {failed}");
 }
 
 #[test]
@@ -146,60 +190,4 @@ fn a_quiet_win_is_proved_under_every_rule() {
         let (DeepAnswer::Win { line, .. }, Some(win)) = solved(&position) else { panic!("{rule}") };
         assert_eq!(line[0], win.first);
     }
-}
-
-/// Positions of the strategy, each reached by replies that stay in it for as long as any does.
-fn sample_of_the_strategy(rng: &mut Rng, count: usize) -> Vec<Vec<Position>> {
-    let walk = |_| {
-        let mut line = vec![Position::new(Rule::Freestyle, 15).unwrap()];
-        loop {
-            let position = line.last().unwrap();
-            let attacked = after(position, strategy::winning_move(position).unwrap().0);
-            let next = attacked.empty_points().map(|reply| after(&attacked, reply));
-            let hard = Vec::from_iter(next.filter(|it| strategy::winning_move(it).is_some()));
-            let Some(next) = rng.choice(hard) else { return line };
-            line.push(next);
-        }
-    };
-    (0..count).map(walk).collect()
-}
-
-#[test]
-fn the_strategy_answers_each_reply_to_the_centre_and_a_sample_of_it_is_proved_again() {
-    let empty = Position::new(Rule::Freestyle, 15).unwrap();
-    let (centre, longest) = strategy::winning_move(&empty).unwrap();
-    assert_eq!(centre, empty.centre());
-    let attacked = after(&empty, centre);
-    for reply in attacked.empty_points() {
-        assert_eq!(strategy::winning_move(&after(&attacked, reply)).unwrap().1, longest - 2);
-    }
-    for line in sample_of_the_strategy(&mut Rng::with_seed(3), 12) {
-        let position = line.last().unwrap();
-        let first = solved(position).1.unwrap().first;
-        assert_eq!(first, strategy::winning_move(position).unwrap().0);
-    }
-}
-
-#[test]
-fn the_engine_follows_the_strategy_and_delivers_its_win() {
-    let (mut rng, limits) = (Rng::with_seed(4), Limits { nodes: Some(300), ..Limits::default() });
-    for line in sample_of_the_strategy(&mut rng, 12) {
-        let (mut black, mut white) = (Engine::new(), Engine::new());
-        let mut position = rng.choice(&line[1..]).unwrap().clone();
-        let mut due = strategy::winning_move(&position).unwrap().1;
-        loop {
-            let report = black.search(&position, &limits).unwrap();
-            let Assessment::Win(plies) = report.assessment else { panic!("{position:?}") };
-            assert!(plies <= due, "{position:?}");
-            due = plies.saturating_sub(2);
-            if position.play(report.best).unwrap() == game::Verdict::Wins {
-                break;
-            }
-            position.play(white.search(&position, &limits).unwrap().best).unwrap();
-        }
-    }
-    let mut lower = Engine::new();
-    lower.set_level(9).unwrap();
-    let report = lower.search(&sample_of_the_strategy(&mut rng, 1)[0][1], &limits).unwrap();
-    assert!(matches!(report.assessment, Assessment::Estimate(_)));
 }

@@ -6,48 +6,51 @@ use ahash::AHashSet;
 use anyhow::Result;
 
 use super::{
-    expansion::{Expansion, ReplySolver},
-    threat_tree::ThreatTree,
+    expansion::{Expansion, HardReplies, after},
+    killers::Killers,
+    threat_solver::ThreatSolver,
 };
 use crate::{
     engine::{
         api::{Assessment, Engine, Limits, Report},
-        nnue::{Evaluator, Loaded, Weights},
-        patterns::{Board, Cell},
-        prover::{Attempt, Prover, Scratch, Status},
         search::{Job, Stop},
-        threats,
     },
     game::{CanonicalKey, Point, Position, Rows, Symmetry},
-    proof::{Points, Proof, ProofVersion},
+    proof::{Points, Proof, ProofStep, ProofVersion},
 };
 
 const ENGINE_BYTES: u64 = 48 << 20;
-const PROVER_BYTES: usize = 16 << 20;
-const DEAD_END_BYTES: usize = 256 << 10;
+const KILLER_BYTES: usize = 1 << 20;
 /// The search's nodes for a first idea of how hard a reply is.
 const ESTIMATE_NODES: u64 = 700;
-/// Spelling a win out may take this many times the nodes that were allowed for finding it.
-const SPELLING_OUT: u64 = 10;
+/// How many are tried before a search.
+const KILLER_MOVES: usize = 3;
 
 pub enum Assignment {
     /// Find the best attack that is not yet `tried`, with about `nodes`.
-    Propose { position: Position, tried: Vec<Point>, nodes: u64 },
-    /// `known` are the replies that have lemmas already.
-    Expand { position: Position, first: Point, known: Points },
+    Propose {
+        position: Position,
+        tried: Vec<Point>,
+        nodes: u64,
+    },
+    Expand {
+        position: Position,
+        first: Point,
+        hard: HardReplies,
+    },
 }
 
 pub enum Done {
     /// `None` if all other attacks lose.
     Proposed(Option<(Point, Assessment)>),
-    /// `None` if a reply wins.
-    Expanded(Point, Option<OpenLemma>),
+    /// `None` if a reply wins. This also answers a proposal, if a killer move wins outright.
+    Expanded(Point, Option<Draft>),
 }
 
 /// A lemma that rests on others.
-pub struct OpenLemma {
+pub struct Draft {
     /// One of each set of mirror images, with how the attacker stands after it unless it is known.
-    pub hard: Vec<(Point, Option<Assessment>)>,
+    pub hard: Vec<(Option<Point>, Option<Assessment>)>,
     pub plies: u32,
     /// Empty unless a proof is wanted.
     pub text: String,
@@ -55,9 +58,9 @@ pub struct OpenLemma {
 
 pub struct Worker<'a> {
     engine: Engine,
-    weights: Loaded,
-    prover: Prover,
-    scratch: Scratch,
+    solver: ThreatSolver<'a>,
+    /// The attacks that have left no hard reply.
+    killer_moves: Killers<KILLER_BYTES>,
     proof: Option<Rows>,
     stop: &'a Stop,
     nodes: u64,
@@ -68,27 +71,45 @@ impl<'a> Worker<'a> {
     pub fn new(proof: Option<Rows>, stop: &'a Stop) -> Self {
         let mut engine = Engine::new();
         engine.set_memory_limit(Some(ENGINE_BYTES));
-        let (prover, scratch) = (Prover::new(PROVER_BYTES), Scratch::new(DEAD_END_BYTES));
-        let weights = Loaded::new(Weights::built_in());
-        Self { engine, weights, prover, scratch, proof, stop, nodes: 0 }
+        let (solver, killer_moves) = (ThreatSolver::new(stop), Killers::default());
+        Self { engine, solver, killer_moves, proof, stop, nodes: 0 }
     }
 
     pub fn run(&mut self, job: Assignment) -> Result<Done> {
-        // So that a lemma does not depend on which jobs came before.
-        self.scratch.clear();
-        Ok(match job {
+        match job {
             Assignment::Propose { position, tried, nodes } => {
-                Done::Proposed(self.propose(&position, &tried, nodes)?)
+                let killer = tried.is_empty().then(|| self.win_by_killer(&position)).flatten();
+                match killer {
+                    Some((first, expansion)) => {
+                        self.draft(&position, first, expansion, Points::default())
+                    }
+                    None => self.propose(&position, &tried, nodes).map(Done::Proposed),
+                }
             }
-            Assignment::Expand { position, first, known } => {
-                Done::Expanded(first, self.draft(&position, first, known)?)
+            Assignment::Expand { position, first, hard } => {
+                match Expansion::of(&mut self.solver, &position, first, hard) {
+                    Some(expansion) => self.draft(&position, first, expansion, hard.known()),
+                    None => Ok(Done::Expanded(first, None)),
+                }
             }
-        })
+        }
     }
 
     /// Those since the last call.
     pub fn take_nodes(&mut self) -> u64 {
-        mem::take(&mut self.nodes)
+        mem::take(&mut self.nodes) + self.solver.take_nodes()
+    }
+
+    fn win_by_killer(&mut self, position: &Position) -> Option<(Point, Expansion)> {
+        let mut moves = self
+            .killer_moves
+            .get(position, None)
+            .iter()
+            .take(KILLER_MOVES)
+            .filter_map(|it| it[0].point);
+        moves.find_map(|first| {
+            Some((first, Expansion::of(&mut self.solver, position, first, HardReplies::Refused)?))
+        })
     }
 
     fn propose(
@@ -108,29 +129,30 @@ impl<'a> Worker<'a> {
         &mut self,
         position: &Position,
         first: Point,
+        Expansion { hard: replies, plies, steps }: Expansion,
         known: Points,
-    ) -> Result<Option<OpenLemma>> {
-        let Some(Expansion { hard: replies, plies, steps }) =
-            Expansion::of(self, position, first, known)
-        else {
-            return Ok(None);
-        };
-        let (mut hard, mut seen) = (Vec::new(), AHashSet::new());
+    ) -> Result<Done> {
+        if replies.is_empty() {
+            self.killer_moves.learn(position, None, &[ProofStep::new(Some(first))]);
+        }
+        let (attacked, mut hard, mut seen) =
+            (after(position, Some(first)), Vec::new(), AHashSet::new());
         for reply in replies {
-            let mut after = position.clone();
-            after.play_all(&[first, reply])?;
-            if !seen.insert(CanonicalKey::of(&after).0) {
+            let next = after(&attacked, reply);
+            if !seen.insert(CanonicalKey::of(&next).0) {
                 continue;
-            } else if known.contains(reply) {
+            } else if reply.is_some_and(|it| known.contains(it)) {
                 hard.push((reply, None));
                 continue;
             }
-            let Some(estimate) = self.search(&after, &[], ESTIMATE_NODES)? else { return Ok(None) };
+            let Some(estimate) = self.search(&next, &[], ESTIMATE_NODES)? else {
+                return Ok(Done::Expanded(first, None));
+            };
             hard.push((reply, Some(estimate.assessment)));
         }
         let write = |rows| Proof::new(ProofVersion::Lemmas, position, steps).turned(rows).to_sgf();
         let text = self.proof.map(write).transpose()?.unwrap_or_default();
-        Ok(Some(OpenLemma { hard, plies, text }))
+        Ok(Done::Expanded(first, Some(Draft { hard, plies, text })))
     }
 
     /// `None` if the board is full, or all moves but the `blocked` ones are proved to lose.
@@ -150,41 +172,5 @@ impl<'a> Worker<'a> {
         let best = analysis.lines.into_iter().next();
         self.nodes += best.as_ref().map_or(0, |report| report.nodes);
         Ok(best.filter(|report| !matches!(report.assessment, Assessment::Loss(_))))
-    }
-
-    fn prove<R>(&mut self, position: &Position, job: impl FnOnce(&mut Attempt) -> R) -> R {
-        self.prover.clear();
-        let Self { prover, scratch, stop, .. } = self;
-        let (board, attacker) = (&mut Board::new(position), position.to_move());
-        let evaluator = &mut Evaluator::new(self.weights.network(position.rule()), board);
-        let pause = &mut |_| stop.is_set();
-        let result = job(&mut Attempt { prover, scratch, board, evaluator, attacker, pause });
-        self.nodes += board.nodes();
-        result
-    }
-}
-
-impl ReplySolver for Worker<'_> {
-    fn threat_tree(&mut self, position: &Position, nodes: u64) -> Option<ThreatTree> {
-        self.prove(position, |attempt| match attempt.within(nodes, |it| it.settle()) {
-            (Status::Proved(_), _) => {
-                attempt.within(SPELLING_OUT * nodes, |it| ThreatTree::of(it, position))
-            }
-            _ => None,
-        })
-    }
-
-    fn rate(
-        &mut self,
-        position: &Position,
-        points: impl Iterator<Item = Point>,
-    ) -> Vec<(Point, i32)> {
-        let (cells, mut rated) = (points.map(Cell::from).collect(), Vec::new());
-        self.prove(position, |Attempt { board, evaluator, .. }| {
-            let defending = threats::defences(board).is_some();
-            evaluator
-                .rate_moves(board, &cells, defending, |it, score| rated.push((it.point(), score)));
-        });
-        rated
     }
 }

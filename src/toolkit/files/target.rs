@@ -11,8 +11,12 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
+use flate2::{Compression, write::GzEncoder};
 
 use super::{atomic, seal};
+use crate::formats::gzip;
+
+const PACKING: Compression = Compression::new(6);
 
 /// What SQLite adds to a book's name, for the files that hold its latest changes.
 const BOOK_ENDINGS: [&str; 4] = ["", "-wal", "-shm", "-journal"];
@@ -109,8 +113,32 @@ impl Target {
             true => seal::write_sealed(file, self.kind.name(), fill),
             false => fill(file),
         };
-        let written = self.check().and_then(|()| atomic::replace_with(&self.path, fill));
+        let pack = |file: &mut dyn Write| {
+            if !self.is_packed() {
+                return fill(file);
+            }
+            let mut packer = GzEncoder::new(file, PACKING);
+            fill(&mut packer).and_then(|()| packer.try_finish())
+        };
+        let written = self.check().and_then(|()| atomic::replace_with(&self.path, pack));
         written.with_context(|| self.failure())
+    }
+
+    fn is_packed(&self) -> bool {
+        self.kind == Kind::Proof
+            && self.path.extension().is_some_and(|it| it.eq_ignore_ascii_case("gz"))
+    }
+
+    /// The seal of a packed file is inside, since gzip takes nothing after its end.
+    fn is_sealed(&self, length: u64) -> io::Result<bool> {
+        let (file, kind) = (File::open(&self.path)?, self.kind.name());
+        if !self.is_packed() {
+            return seal::is_sealed(file, length, kind);
+        }
+        let Ok(length) = gzip::unpacked_length(&self.path, u32::MAX.into()) else {
+            return Ok(false);
+        };
+        Ok(seal::is_sealed(gzip::unpacking(file)?, length, kind).unwrap_or(false))
     }
 
     /// A pipe or a device, which holds nothing that could be lost.
@@ -133,7 +161,7 @@ impl Target {
                 ensure!(!old.permissions().readonly(), "it is read-only; --force replaces it");
                 let kind = self.kind.name();
                 ensure!(
-                    old.len() == 0 || seal::is_sealed(File::open(&self.path)?, old.len(), kind)?,
+                    old.len() == 0 || self.is_sealed(old.len())?,
                     "it is not {kind} that Shisan wrote, or it was changed since or is from \
                     before release 1.0, so it stays; \
                     --force replaces it"

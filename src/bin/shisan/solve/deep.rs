@@ -9,13 +9,15 @@ use shisan::{
     Point, Position, Stop,
     internals::{Rows, written},
     toolkit::{
-        deep::{self, DeepAnswer, DeepQuestion, DeepSolution, Progress},
+        deep::{self, DeepAnswer, DeepQuestion, DeepSolution, Progress, Remainder},
         files::Target,
     },
 };
 
 use super::{Options, spinner};
 use crate::{diagram::diagram, print_error::print_error, verify};
+
+const SHOWN_REPLIES: usize = 5;
 
 pub fn run(
     options: &Options,
@@ -83,9 +85,23 @@ fn text(position: &Position, first: Option<Point>, outcome: &DeepSolution, rows:
     };
     let (board, counts) = (diagram(position, line, rows), counts(outcome.progress));
     let seconds = outcome.progress.elapsed.as_secs_f64();
+    let left = outcome.remainder.as_ref().map(left).unwrap_or_default();
     format!(
-        "{rule} {size}x{size}, {us} to move. X is Black.\n\n{board}\n{verdict}\n{counts} in {seconds:.1} s\n"
+        "{rule} {size}x{size}, {us} to move. X is Black.\n\n{board}\n{verdict}\n{left}{counts} in {seconds:.1} s\n"
     )
+}
+
+fn left(Remainder { first, replies }: &Remainder) -> String {
+    let shown = replies.iter().take(SHOWN_REPLIES);
+    let shown =
+        shown.map(|&(reply, lemmas)| format!("{} ({})", reply_name(reply), HumanCount(lemmas)));
+    let more = replies.len().saturating_sub(SHOWN_REPLIES);
+    let listed = Vec::from_iter(shown.chain((more > 0).then(|| format!("and {more} more"))));
+    format!("Open replies to {first}, with a guess of their lemmas: {}\n", listed.join(", "))
+}
+
+fn reply_name(reply: Option<Point>) -> String {
+    reply.map_or("pass".into(), |point| point.to_string())
 }
 
 fn json(position: &Position, first: Option<Point>, outcome: &DeepSolution, rows: Rows) -> Value {
@@ -96,6 +112,10 @@ fn json(position: &Position, first: Option<Point>, outcome: &DeepSolution, rows:
         DeepAnswer::Unknown => ("unknown", &[][..], None),
     };
     let Progress { proved, open, nodes, elapsed } = outcome.progress;
+    let left = outcome.remainder.as_ref().map(|Remainder { first, replies }| {
+        let reply = |&(reply, lemmas)| json!({"reply": reply_name(reply), "lemmas": lemmas});
+        json!({"move": first.to_string(), "replies": Vec::from_iter(replies.iter().map(reply))})
+    });
     json!({
         "version": 1,
         "result": result,
@@ -108,6 +128,7 @@ fn json(position: &Position, first: Option<Point>, outcome: &DeepSolution, rows:
         "move": first.map(|point| point.to_string()),
         "proved_lemmas": proved,
         "open_lemmas": open,
+        "left": left,
         "nodes": nodes,
         "time_ms": elapsed.as_micros() as f64 / 1000.0,
     })

@@ -63,12 +63,12 @@ pub fn tree(proof: &Measured, detail: Detail) -> Result<GameTree> {
     let key = format!(
         "{winner} wins within {plies} plies ({rule}).\nW7 on a move means that it wins within 7 \
         plies, and L8 that it loses within 8. A reply that is not listed loses to a five at once, \
-        or to the win that follows the pass or a marked reply."
+        or to a win that follows the pass or a marked reply."
     );
     let comment = Vec::from_iter([key].into_iter().chain(detail.note())).join("\n");
     writer.tree.property("C", &comment)?;
     writer.tree.property(START_KEY, "")?;
-    writer.follow(Place { lemma: 0, step: 0, turn: Symmetry::IDENTITY })?;
+    writer.follow(vec![Place { lemma: 0, step: 0, turn: Symmetry::IDENTITY }])?;
     writer.tree.finish()
 }
 
@@ -97,6 +97,29 @@ fn playing_order(start: &Position) -> Result<Vec<Point>> {
     Ok(order)
 }
 
+fn plies_at(proof: &Measured, places: &[Place]) -> u16 {
+    let plies = |it: &Place| proof.lemmas[it.lemma as usize].plies[it.step as usize];
+    places.iter().map(plies).max().unwrap_or(0)
+}
+
+/// Each move that follows one of `places`, with all the places that it leads to.
+fn next_moves(proof: &Measured, places: &[Place]) -> Vec<(Option<Point>, Vec<Place>)> {
+    let mut moves: Vec<(_, Vec<_>)> = Vec::new();
+    for &place in places {
+        let lemma = &proof.lemmas[place.lemma as usize];
+        for step in lemma.next(place.step) {
+            let turn = |point| place.turn.apply(point, lemma.start.size());
+            let (point, next) =
+                (lemma.steps[step as usize].point.map(turn), Place { step, ..place });
+            match moves.iter_mut().find(|it| it.0 == point) {
+                Some((_, places)) => places.push(next),
+                None => moves.push((point, vec![next])),
+            }
+        }
+    }
+    moves
+}
+
 impl Writer<'_> {
     /// A library cannot set stones up, so they are played, and a side that has too few passes.
     fn set_up(&mut self, start: &Position) -> Result<()> {
@@ -108,43 +131,45 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// Writes all that follows the tree's last node, which is at `place`.
-    fn follow(&mut self, mut place: Place) -> Result<()> {
-        let lemmas = &self.proof.lemmas;
-        if let Some(&cited) = lemmas[place.lemma as usize].citations.get(&place.step) {
-            place = Place { turn: cited.turn.then(place.turn), ..cited };
+    /// Writes all that follows the tree's last node. That is at several `places` where the wins after
+    /// several passes run alike, since a library has a move only once.
+    fn follow(&mut self, mut places: Vec<Place>) -> Result<()> {
+        let proof = self.proof;
+        for place in &mut places {
+            if let Some(&cited) = proof.lemmas[place.lemma as usize].citations.get(&place.step) {
+                *place = Place { turn: cited.turn.then(place.turn), ..cited };
+            }
         }
-        let lemma = &lemmas[place.lemma as usize];
-        let (attacker, size) = (lemma.start.to_move(), lemma.start.size());
-        if self.ends_at(place, lemma.plies[place.step as usize], size)? {
+        let (attacker, size) = (proof.lemmas[0].start.to_move(), proof.lemmas[0].start.size());
+        if self.ends_at(&places, size)? {
             return Ok(());
         }
         let is_attack = self.to_move() == attacker;
-        let moves = lemma.next(place.step).into_iter().map(|step| {
-            let point = lemma.steps[step as usize].point.map(|it| place.turn.apply(it, size));
-            (step, point, lemma.plies[step as usize])
-        });
-        let mut moves = Vec::from_iter(moves);
+        let mut moves = next_moves(proof, &places);
         // The longest defence is the main line.
-        moves.sort_by_key(|&(_, point, plies)| (point.is_none(), Reverse(plies)));
-        let label = |plies: u16| {
-            let after = if is_attack { Value::Loss } else { Value::Win }(Some(plies.into()));
+        moves.sort_by_key(|(point, places)| (point.is_none(), Reverse(plies_at(proof, places))));
+        let label = |places: &[Place]| {
+            let plies = Some(plies_at(proof, places).into());
+            let after = if is_attack { Value::Loss } else { Value::Win }(plies);
             notation::figure(after.into()).unwrap_or_default()
         };
-        for (point, plies) in moves.iter().filter_map(|&(_, point, plies)| Some((point?, plies))) {
-            self.tree.property("LB", &format!("{}:{}", letters(point), label(plies)))?;
+        for (point, places) in moves.iter().filter_map(|(point, places)| Some(((*point)?, places)))
+        {
+            self.tree.property("LB", &format!("{}:{}", letters(point), label(places)))?;
         }
-        for (step, point, plies) in moves {
+        for (point, places) in moves {
             self.tree.open()?;
             self.play(point)?;
+            let covers =
+                |it: &Place| proof.lemmas[it.lemma as usize].steps[it.step as usize].covers;
             match point {
-                None => self.tree.property("N", &label(plies))?,
-                Some(point) if lemma.steps[step as usize].covers => {
+                None => self.tree.property("N", &label(&places))?,
+                Some(point) if places.iter().any(covers) => {
                     self.tree.property("MA", &letters(point))?
                 }
                 Some(_) => {}
             }
-            self.follow(Place { step, ..place })?;
+            self.follow(places)?;
             self.line.pop();
             self.tree.close();
         }
@@ -152,18 +177,24 @@ impl Writer<'_> {
     }
 
     /// Whether the line ends to save room. If it goes on elsewhere, a remark says where.
-    fn ends_at(&mut self, place: Place, plies: u16, size: u8) -> Result<bool> {
+    fn ends_at(&mut self, places: &[Place], size: u8) -> Result<bool> {
         let Detail::Once { untold_plies } = self.detail else { return Ok(false) };
+        let plies = plies_at(self.proof, places);
         if plies.is_multiple_of(2) || plies <= SHORT_PLIES.max(untold_plies + 1) {
             return Ok(plies.is_multiple_of(2) && plies <= untold_plies);
         }
-        let Some((line, turn)) = self.written.get(&[place.lemma, place.step]) else {
-            let line = line_name(&self.line, ROWS, size);
-            self.written.insert([place.lemma, place.step], (line, place.turn));
-            return Ok(false);
-        };
-        let remark = Remark::goes_on(line, ROWS, *turn != place.turn);
-        self.tree.property("C", &remark.to_string()).map(|()| true)
+        let written = |place: &Place| self.written.get(&[place.lemma, place.step]);
+        if let Some((line, turn)) = written(&places[0])
+            && places.iter().all(|it| written(it).is_some_and(|it| it.0 == *line))
+        {
+            let remark = Remark::goes_on(line, ROWS, *turn != places[0].turn);
+            return self.tree.property("C", &remark.to_string()).map(|()| true);
+        }
+        let line = line_name(&self.line, ROWS, size);
+        for place in places {
+            self.written.insert([place.lemma, place.step], (line.clone(), place.turn));
+        }
+        Ok(false)
     }
 
     fn to_move(&self) -> Colour {

@@ -3,14 +3,18 @@
 //! It is a proof-number search in which a *cost* is the lemmas that a win may still take. A position
 //! costs what its cheapest attack does, and an attack what all its hard replies do.
 
+mod open_work;
+mod outcome;
+
 use ahash::{AHashMap, AHashSet};
 use anyhow::Result;
 
 use super::{
-    DeepAnswer, DeepQuestion,
+    DeepQuestion,
+    expansion::{HardReplies, after},
     known_wins::{KnownWin, KnownWins},
     spool::{Place, Spool},
-    worker::{Assignment, Done, OpenLemma},
+    worker::{Assignment, Done, Draft},
 };
 use crate::{
     engine::api::Assessment,
@@ -35,6 +39,8 @@ const NODE_BYTES: u64 = 3000;
 
 pub type Id = usize;
 const ROOT: Id = 0;
+/// A move or a pass, and where it leads.
+type HardReply = (Option<Point>, Id);
 
 pub struct LemmaGraph<'a> {
     nodes: Vec<LemmaNode>,
@@ -42,6 +48,8 @@ pub struct LemmaGraph<'a> {
     max_nodes: usize,
     known_wins: KnownWins<'a>,
     share: &'a dyn Fn(u64) -> bool,
+    /// The question allows only one attack at the root.
+    is_narrowed: bool,
     /// Some replies at the root are left to other runs.
     is_partial: bool,
     proved: u64,
@@ -60,21 +68,46 @@ struct LemmaNode {
     /// No further attack is to be proposed.
     is_exhausted: bool,
     is_busy: bool,
+    /// Since the book was told of it.
+    is_changed: bool,
     win: Option<KnownWin>,
 }
 
 struct Attack {
     first: Point,
-    /// The hard replies, hardest first. `None` if one of them wins.
-    replies: Option<Vec<(Point, Id)>>,
-    /// Against the other replies.
+    replies: Replies,
+    /// Against the replies that are not hard.
     plies: u32,
     lemma: Place,
 }
 
+enum Replies {
+    /// Hardest first.
+    Hard(Vec<HardReply>),
+    OneWins,
+    /// An earlier run has been through them.
+    Unexpanded {
+        cost: f64,
+    },
+}
+
+impl Attack {
+    fn new(first: Point, replies: Replies) -> Self {
+        Self { first, replies, plies: 0, lemma: 0..0 }
+    }
+}
+
 impl LemmaNode {
-    fn hard_replies(&self) -> &[(Point, Id)] {
-        self.attacks.get(self.chosen).and_then(|it| it.replies.as_deref()).unwrap_or_default()
+    fn hard_replies(&self) -> &[HardReply] {
+        match self.attacks.get(self.chosen) {
+            Some(Attack { replies: Replies::Hard(replies), .. }) => replies,
+            _ => &[],
+        }
+    }
+
+    fn attack_to_expand(&self) -> Option<Point> {
+        let is_unexpanded = |it: &&Attack| matches!(it.replies, Replies::Unexpanded { .. });
+        self.proposal.or(self.attacks.get(self.chosen).filter(is_unexpanded).map(|it| it.first))
     }
 
     fn is_settled(&self) -> bool {
@@ -86,13 +119,15 @@ impl<'a> LemmaGraph<'a> {
     pub fn new(task: &DeepQuestion<'a>, known_wins: KnownWins<'a>, bytes: u64) -> Result<Self> {
         let (nodes, ids, share) = (Vec::new(), AHashMap::new(), task.share);
         let max_nodes = (bytes / NODE_BYTES) as usize;
+        let (is_narrowed, is_partial) = (task.question.first.is_some(), false);
         let mut graph =
-            Self { nodes, ids, max_nodes, known_wins, share, is_partial: false, proved: 0 };
+            Self { nodes, ids, max_nodes, known_wins, share, is_narrowed, is_partial, proved: 0 };
         graph.node_for(task.position.clone(), Some(Assessment::Estimate(0)))?;
         let root = &mut graph.nodes[ROOT];
         if let Some(first) = task.question.first {
             root.win = root.win.filter(|win| win.first == first);
             (root.proposal, root.is_exhausted) = (Some(first), true);
+            (root.attacks, root.chosen) = (Vec::new(), 0);
         }
         Ok(graph)
     }
@@ -111,8 +146,14 @@ impl<'a> LemmaGraph<'a> {
         let node = &mut self.nodes[id];
         node.is_busy = true;
         let position = node.position.clone();
-        let job = if let Some(first) = node.proposal.take() {
-            Assignment::Expand { known: self.known_replies(&position, first)?, position, first }
+        let job = if let Some(first) = node.attack_to_expand() {
+            node.proposal = None;
+            let known = self.known_wins.at_once(|| self.known_replies(&position, first))?;
+            let hard = match self.known_wins.look_up(&position)? {
+                Some(win) if win.first == first => HardReplies::AsBefore { known },
+                _ => HardReplies::Cited { known },
+            };
+            Assignment::Expand { position, first, hard }
         } else {
             let nodes =
                 nodes_left.min((NODES_PER_COST * node.cost).clamp(NODES[0], NODES[1]) as u64);
@@ -133,20 +174,19 @@ impl<'a> LemmaGraph<'a> {
         }
         let is_dear =
             self.attack_cost(node, node.chosen) > WIDENING.powi(node.attacks.len() as i32);
-        if node.proposal.is_some() || (is_dear && !node.is_exhausted) {
+        if node.attack_to_expand().is_some() || (is_dear && !node.is_exhausted) {
             return Some(id);
         }
         node.hard_replies().iter().find_map(|&(_, next)| self.select(next, visited))
     }
 
     fn known_replies(&self, position: &Position, first: Point) -> Result<Points> {
-        let (mut known, mut attacked) = (Points::default(), position.clone());
-        attacked.play(first)?;
+        let (mut known, attacked) = (Points::default(), after(position, Some(first)));
         for reply in attacked.empty_points() {
-            let mut after = attacked.clone();
-            after.play(reply)?;
-            if self.ids.contains_key(&CanonicalKey::of(&after).0)
-                || self.known_wins.look_up(&after)?.is_some()
+            let next = after(&attacked, Some(reply));
+            if self.ids.contains_key(&CanonicalKey::of(&next).0)
+                || self.known_wins.look_up(&next)?.is_some()
+                || self.known_wins.open_lemma(&next)?.is_some()
             {
                 known.insert(reply);
             }
@@ -155,7 +195,7 @@ impl<'a> LemmaGraph<'a> {
     }
 
     pub fn take_in(&mut self, id: Id, done: Done, spool: Option<&mut Spool>) -> Result<()> {
-        self.nodes[id].is_busy = false;
+        (self.nodes[id].is_busy, self.nodes[id].is_changed) = (false, true);
         match done {
             Done::Proposed(None) => self.nodes[id].is_exhausted = true,
             Done::Proposed(Some((first, assessment))) => {
@@ -167,12 +207,17 @@ impl<'a> LemmaGraph<'a> {
                 }
             }
             Done::Expanded(first, draft) => {
-                let mut attack = Attack { first, replies: None, plies: 0, lemma: 0..0 };
-                if let Some(OpenLemma { hard, plies, text }) = draft {
+                let mut attack = Attack::new(first, Replies::OneWins);
+                if let Some(Draft { hard, plies, text }) = draft {
                     attack.lemma = spool.map_or(Ok(0..0), |spool| spool.add(&text))?;
-                    (attack.replies, attack.plies) = (Some(self.link(id, first, hard)?), plies);
+                    (attack.replies, attack.plies) =
+                        (Replies::Hard(self.link(id, first, hard)?), plies);
                 }
-                self.nodes[id].attacks.push(attack);
+                let attacks = &mut self.nodes[id].attacks;
+                match attacks.iter_mut().find(|it| it.first == first) {
+                    Some(unexpanded) => *unexpanded = attack,
+                    None => attacks.push(attack),
+                }
             }
         }
         self.update(id)
@@ -183,10 +228,9 @@ impl<'a> LemmaGraph<'a> {
         &mut self,
         id: Id,
         first: Point,
-        mut hard: Vec<(Point, Option<Assessment>)>,
-    ) -> Result<Vec<(Point, Id)>> {
-        let mut attacked = self.nodes[id].position.clone();
-        attacked.play(first)?;
+        mut hard: Vec<(Option<Point>, Option<Assessment>)>,
+    ) -> Result<Vec<HardReply>> {
+        let attacked = after(&self.nodes[id].position, Some(first));
         if id == ROOT {
             let count = hard.len();
             hard.retain(|&(reply, _)| (self.share)(number_of(&attacked, reply)));
@@ -194,9 +238,7 @@ impl<'a> LemmaGraph<'a> {
         }
         let mut replies = Vec::new();
         for (reply, assessment) in hard {
-            let mut after = attacked.clone();
-            after.play(reply)?;
-            let next = self.node_for(after, assessment)?;
+            let next = self.node_for(after(&attacked, reply), assessment)?;
             self.nodes[next].parents.push(id);
             replies.push((reply, next));
         }
@@ -216,8 +258,7 @@ impl<'a> LemmaGraph<'a> {
             (None, Some(_)) => ADVISED,
             (None, None) => assessment.map_or(1.0, guessed_cost),
         };
-        self.ids.insert(key, id);
-        self.nodes.push(LemmaNode {
+        let mut node = LemmaNode {
             position,
             parents: Vec::new(),
             cost,
@@ -226,15 +267,28 @@ impl<'a> LemmaGraph<'a> {
             proposal: known.map(|win| win.first),
             is_exhausted: false,
             is_busy: false,
+            is_changed: known.is_none(),
             win,
-        });
+        };
+        if known.is_none()
+            && let Some(lemma) = self.known_wins.open_lemma(&node.position)?
+        {
+            node.resume(lemma);
+        }
+        self.ids.insert(key, id);
+        self.nodes.push(node);
         Ok(id)
     }
 
     /// Infinite for one that has failed, or is not there.
     fn attack_cost(&self, node: &LemmaNode, index: usize) -> f64 {
-        let replies = node.attacks.get(index).and_then(|attack| attack.replies.as_ref());
-        replies.map_or(f64::INFINITY, |it| it.iter().map(|&(_, id)| self.nodes[id].cost).sum())
+        match node.attacks.get(index).map(|attack| &attack.replies) {
+            Some(Replies::Hard(replies)) => {
+                replies.iter().map(|&(_, id)| self.nodes[id].cost).sum()
+            }
+            Some(&Replies::Unexpanded { cost }) => cost,
+            Some(Replies::OneWins) | None => f64::INFINITY,
+        }
     }
 
     /// Chooses the attack afresh, and passes a change on to the parents.
@@ -257,6 +311,7 @@ impl<'a> LemmaGraph<'a> {
         };
         let is_changed = cost != node.cost;
         (self.nodes[id].chosen, self.nodes[id].cost) = (chosen, cost);
+        self.nodes[id].is_changed = true;
         if cost == 0.0 {
             self.conclude(id)?;
         }
@@ -281,58 +336,6 @@ impl<'a> LemmaGraph<'a> {
         self.nodes[id].win = Some(win);
         Ok(())
     }
-
-    /// The root and all that its chosen attacks lead to, as far as `follows` allows.
-    fn reached(&self, follows: impl Fn(&LemmaNode) -> bool) -> Vec<&LemmaNode> {
-        let (mut reached, mut visited, mut waiting) = (Vec::new(), AHashSet::new(), vec![ROOT]);
-        while let Some(id) = waiting.pop() {
-            let node = &self.nodes[id];
-            if follows(node) && visited.insert(id) {
-                reached.push(node);
-                waiting.extend(node.hard_replies().iter().rev().map(|&(_, next)| next));
-            }
-        }
-        reached
-    }
-
-    /// How many lemmas were proved, and how many are open.
-    pub fn counts(&self) -> [u64; 2] {
-        [self.proved, self.reached(|node| !node.is_settled()).len() as u64]
-    }
-
-    /// Those of the root's win, its own first.
-    pub fn lemmas(&self) -> Vec<Place> {
-        self.reached(|_| true).iter().map(|node| node.attacks[node.chosen].lemma.clone()).collect()
-    }
-
-    pub fn verdict(&self) -> DeepAnswer {
-        match self.nodes[ROOT].win {
-            Some(_) if self.is_partial => DeepAnswer::ShareWon,
-            Some(KnownWin { plies, .. }) => DeepAnswer::Win { line: self.longest_line(), plies },
-            None if self.is_settled() => DeepAnswer::NoWin,
-            None => DeepAnswer::Unknown,
-        }
-    }
-
-    /// It ends where a node holds a mirror image of the position.
-    fn longest_line(&self) -> Vec<Point> {
-        let (mut line, mut node) = (Vec::new(), &self.nodes[ROOT]);
-        while let Some(win) = node.win {
-            line.push(win.first);
-            let plies = |id: Id| self.nodes[id].win.and_then(|win| win.plies);
-            let longest = node.hard_replies().iter().rev().max_by_key(|&&(_, id)| plies(id));
-            let Some(&(reply, id)) = longest else { break };
-            let (mut after, next) = (node.position.clone(), &self.nodes[id]);
-            let is_same = after.play_all(&[win.first, reply]).is_ok()
-                && after.points().all(|it| after.colour_at(it) == next.position.colour_at(it));
-            if !is_same {
-                break;
-            }
-            line.push(reply);
-            node = next;
-        }
-        line
-    }
 }
 
 /// Above zero and finite.
@@ -346,8 +349,9 @@ fn guessed_cost(assessment: Assessment) -> f64 {
 }
 
 /// The place of `reply` among the moves that no symmetry of the position makes equal. It is the same
-/// in every run, whichever replies that finds hard.
-fn number_of(position: &Position, reply: Point) -> u64 {
+/// in every run, whichever replies that finds hard. A pass counts as the first.
+fn number_of(position: &Position, reply: Option<Point>) -> u64 {
+    let Some(reply) = reply else { return 0 };
     let symmetries = Symmetry::of(position);
     let least = |point| symmetries.iter().map(|it| it.apply(point, position.size())).min();
     let is_earlier = |&point: &Point| least(point) == Some(point) && Some(point) < least(reply);
