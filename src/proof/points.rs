@@ -48,7 +48,13 @@ impl Points {
     /// Of the rows of five points within `room`: the points of those that hold at least two of
     /// `stones`, at least three, and at least four.
     pub fn rows_of_five(room: &Self, stones: &Self) -> [Self; 3] {
-        let mut found = [Self::default(); 3];
+        // With a margin below the board, every loop has the same length, and runs on vectors.
+        let [room, stones] = [room, stones].map(|points| {
+            let mut rows = [0; MAX_SIZE + 4];
+            rows[..MAX_SIZE].copy_from_slice(&points.0);
+            rows
+        });
+        let mut found = [[0; MAX_SIZE + 4]; 3];
         for direction in Direction::ALL {
             let (dx, dy) = direction.vector();
             // A row is known by the top left corner of its box. These are its points from there.
@@ -56,33 +62,30 @@ impl Points {
                 let down = if dy < 0 { 4 - step } else { step * dy as usize };
                 (step * dx as usize, down)
             });
-            let (mut fits, mut at_least) = (Self::ALL, [Self::default(); 4]);
+            let (mut fits, mut at_least) = ([u32::MAX; MAX_SIZE], [[0; MAX_SIZE]; 4]);
             for (right, down) in offsets {
-                let ([one, two, three, four], stone) = (at_least, stones.to_corner(right, down));
-                fits = fits & room.to_corner(right, down);
-                at_least =
-                    [one | stone, two | one & stone, three | two & stone, four | three & stone];
+                let (room, stones) = (&room[down..][..MAX_SIZE], &stones[down..][..MAX_SIZE]);
+                for top in 0..MAX_SIZE {
+                    let stone = stones[top] >> right;
+                    fits[top] &= room[top] >> right;
+                    for count in [3, 2, 1] {
+                        at_least[count][top] |= at_least[count - 1][top] & stone;
+                    }
+                    at_least[0][top] |= stone;
+                }
             }
-            for (points, &corners) in found.iter_mut().zip(&at_least[1..]) {
-                let corners = fits & corners;
-                if corners == Self::default() {
+            for (rows, &corners) in found.iter_mut().zip(&at_least[1..]) {
+                let corners = Self(fits) & Self(corners);
+                if corners.0.iter().fold(0, |all, row| all | row) == 0 {
                     break;
                 }
                 for (right, down) in offsets {
-                    points.0[down..]
-                        .iter_mut()
-                        .zip(corners.0)
-                        .for_each(|(to, row)| *to |= row << right);
+                    let rows = rows[down..][..MAX_SIZE].iter_mut().zip(&corners.0);
+                    rows.for_each(|(row, corners)| *row |= corners << right);
                 }
             }
         }
-        found
-    }
-
-    /// The points from which one of these lies so far to the right and down.
-    #[inline]
-    fn to_corner(self, right: usize, down: usize) -> Self {
-        Self(array::from_fn(|y| self.0.get(y + down).map_or(0, |row| row >> right)))
+        found.map(|rows| Self(*rows.first_chunk().expect("the margin comes on top")))
     }
 }
 

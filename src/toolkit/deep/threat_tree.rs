@@ -82,19 +82,20 @@ impl<'w, 'a, 'n> Writer<'w, 'a, 'n> {
         Some(ThreatTree { steps: self.steps, zone, plies })
     }
 
-    /// `model` starts with the attack to try first.
+    /// `hint` is an attack to try first, and a model for the defences against it.
     fn attack(
         &mut self,
         referee: &mut Referee,
         means: Continuation,
-        model: Option<Subproof>,
+        hint: Option<(Point, Subproof)>,
     ) -> Option<Zone> {
         if let Some(&(zone, _)) = self.proved.get(&referee.stones()) {
             self.steps.last_mut().expect("a defence led here").seen = true;
             return Some(zone);
         }
         let (start, last_stone) = (self.steps.len(), self.last_stone);
-        let simulated = model.and_then(|it| self.attack_on(referee, it.point()?, means, model));
+        let simulated =
+            hint.and_then(|(point, model)| self.attack_on(referee, point, means, Some(model)));
         let zone = simulated.or_else(|| {
             if self.steps.len() > start {
                 self.steps.truncate(start);
@@ -159,12 +160,15 @@ impl<'w, 'a, 'n> Writer<'w, 'a, 'n> {
         let (defender, mut replies) = (!referee.attacker, Replies::new(referee, stone).ok()?);
         let last_stone = referee.attacking_stones() + u32::from(replies.faces_four);
         self.last_stone = self.last_stone.max(last_stone);
-        let answer_to = |reply| model?.after(reply)?.next().next();
+        let answer_to = |reply| {
+            let attack = model?.after(reply)?.next().next()?;
+            Some((attack.point()?, attack))
+        };
         if !replies.faces_four {
             // A model's four may be none here.
             let Continuation::Threats = means else { return None };
-            let (fours, model) = (Continuation::Fours(&[]), answer_to(None));
-            replies.cover(&self.branch(None, |writer| writer.attack(referee, fours, model))?);
+            let (fours, hint) = (Continuation::Fours(&[]), answer_to(None));
+            replies.cover(&self.branch(None, |writer| writer.attack(referee, fours, hint))?);
         }
         // The fours that were planned follow the only block.
         let means = match means {
@@ -173,9 +177,15 @@ impl<'w, 'a, 'n> Writer<'w, 'a, 'n> {
         };
         for point in replies.open().iter() {
             if referee.judge(point, defender) == Some(Verdict::Legal) {
+                // A counter-four that the model lacks mostly just delays: after the block, all is as before.
+                let block = |referee: &mut Referee| {
+                    let model = model?;
+                    Some((*referee.fives(point, defender).first()?, model))
+                };
                 let attack = |writer: &mut Self| {
                     referee.with(point, defender, |it| {
-                        writer.attack(it, means, answer_to(Some(point)))
+                        let hint = answer_to(Some(point)).or_else(|| block(it));
+                        writer.attack(it, means, hint)
                     })
                 };
                 replies.answer(point, &self.branch(Some(point), attack)?);

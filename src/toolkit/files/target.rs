@@ -16,8 +16,6 @@ use flate2::{Compression, write::GzEncoder};
 use super::{atomic, seal};
 use crate::formats::gzip;
 
-const PACKING: Compression = Compression::new(6);
-
 /// What SQLite adds to a book's name, for the files that hold its latest changes.
 const BOOK_ENDINGS: [&str; 4] = ["", "-wal", "-shm", "-journal"];
 
@@ -117,7 +115,7 @@ impl Target {
             if !self.is_packed() {
                 return fill(file);
             }
-            let mut packer = GzEncoder::new(file, PACKING);
+            let mut packer = GzEncoder::new(file, Compression::default());
             fill(&mut packer).and_then(|()| packer.try_finish())
         };
         let written = self.check().and_then(|()| atomic::replace_with(&self.path, pack));
