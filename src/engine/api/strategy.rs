@@ -6,8 +6,9 @@
 use crate::game::{Colour, Point, Position, Rule, Symmetry};
 
 /// A file does not name its rule and size.
-pub static BUILT_IN: [(Rule, u8, &[u8]); 3] = [
+pub static BUILT_IN: [(Rule, u8, &[u8]); 4] = [
     (Rule::Freestyle, 15, include_bytes!("strategies/freestyle-15.bin")),
+    (Rule::Freestyle, 20, include_bytes!("strategies/freestyle-20.bin")),
     (Rule::ExactFive, 15, include_bytes!("strategies/exact-five-15.bin")),
     (Rule::Renju, 15, include_bytes!("strategies/renju-15.bin")),
 ];
