@@ -16,7 +16,7 @@ pub use crate::{
     },
     game::{
         Action, CanonicalKey, MAX_OFFERS, OpeningRule, Rows, SIZES, Seat, SeatedGame,
-        StandardOpening, Step, Symmetry, Variant, casual, written,
+        StandardOpening, Step, Symmetry, Variant, casual, move_name, written,
     },
     platform::{
         Cpu,

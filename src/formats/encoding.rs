@@ -1,6 +1,12 @@
 //! From the bytes of a user's file to text.
 
-use std::{borrow::Cow, fs::File, io::Read, path::Path, str::FromStr};
+use std::{
+    borrow::Cow,
+    fs::File,
+    io::{self, Read},
+    path::Path,
+    str::FromStr,
+};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -10,7 +16,7 @@ use crate::platform::text::quoted;
 
 /// Far above any real game file, table or proof.
 pub const MAX_FILE_MB: u64 = 64;
-pub(super) const HEAD_BYTES: u64 = 1 << 16;
+const HEAD_BYTES: u64 = 1 << 16;
 
 /// A text encoding. It parses from the labels that browsers know, such as `gbk` or `shift_jis`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,8 +74,16 @@ pub fn read_bytes(path: &Path, max_mb: u64) -> Result<Vec<u8>> {
 
 /// Enough of a file to tell its format by. `None` also for a pipe, which a look would use up.
 pub fn head_of(path: &Path) -> Option<Vec<u8>> {
-    let (file, mut head) = (path.is_file().then(|| File::open(path))?.ok()?, Vec::new());
-    file.take(HEAD_BYTES).read_to_end(&mut head).ok().map(|_| head)
+    head_through(path, Ok)
+}
+
+/// The same of what `reader` makes of the file.
+pub(super) fn head_through<R: Read>(
+    path: &Path,
+    reader: impl FnOnce(File) -> io::Result<R>,
+) -> Option<Vec<u8>> {
+    let (file, mut head) = (path.is_file().then(|| File::open(path))?, Vec::new());
+    file.and_then(reader).ok()?.take(HEAD_BYTES).read_to_end(&mut head).ok().map(|_| head)
 }
 
 /// The text, with line feeds for line ends and without the Ctrl-Z that DOS ended a file with. The

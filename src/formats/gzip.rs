@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use flate2::bufread::{GzDecoder, MultiGzDecoder};
 
-use super::encoding::{HEAD_BYTES, is_line_end};
+use super::encoding::{head_through, is_line_end};
 
 pub const MAGIC: &[u8] = b"\x1f\x8b\x08";
 const DAMAGED: &str = "the gzip file is damaged or cut short";
@@ -45,8 +45,7 @@ impl<R: BufRead> Read for Unpacking<R> {
 
 /// The first bytes of a regular file, unpacked.
 pub fn unpacked_head(path: &Path) -> Option<Vec<u8>> {
-    let (file, mut head) = (path.is_file().then(|| File::open(path))?.ok()?, Vec::new());
-    unpacking(file).ok()?.take(HEAD_BYTES).read_to_end(&mut head).ok().map(|_| head)
+    head_through(path, unpacking)
 }
 
 /// How many bytes a file on disk holds once it is unpacked. The length that gzip stores is only

@@ -28,7 +28,7 @@ pub use bitboards::Bitboards;
 pub use colour::Colour;
 pub use error::Error;
 pub use history::{Game, Move, Outcome};
-pub use notation::{parse_points, written};
+pub use notation::{move_name, parse_points, written};
 pub use opening_rule::{Area, MAX_OFFERS, OpeningRule, Step};
 pub use point::{Direction, MAX_SIZE, MIN_SIZE, Point, SIZES};
 pub use position::{Position, Stone};

@@ -63,6 +63,11 @@ pub fn written(points: &[Point]) -> String {
     points.iter().map(ToString::to_string).collect()
 }
 
+/// A point as `h8`, or `pass`.
+pub fn move_name(point: Option<Point>) -> String {
+    point.map_or("pass".into(), |point| point.to_string())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -117,6 +117,18 @@ impl Position {
         points.iter().try_for_each(|&point| self.play(point).map(drop))
     }
 
+    /// The position after a move or a pass. The referee is not asked: a library may show a forbidden move.
+    pub(crate) fn after(&self, point: Option<Point>) -> Result<Self, Error> {
+        let mut after = self.clone();
+        point.map(|point| after.place(point, self.to_move)).transpose()?;
+        after.to_move = !self.to_move;
+        Ok(after)
+    }
+
+    pub(crate) fn is_legal(&self, point: Point) -> bool {
+        matches!(self.judge(point), Ok(Verdict::Legal | Verdict::Wins))
+    }
+
     pub(crate) fn put(&mut self, point: Point, stone: Stone) -> Result<(), Error> {
         self.require_empty(point)?;
         self.grid[usize::from(point.y)][usize::from(point.x)] = Some(stone);

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     formats::builder::NO_MEMORY,
-    game::{Bitboards, Point, Position, Verdict},
+    game::{Bitboards, Point, Position, Verdict, move_name},
 };
 
 /// What a proof that holds has shown.
@@ -48,7 +48,7 @@ pub fn verify(proof: &Proof) -> Result<ProvedWin> {
 
 /// A gap, with the moves that lead to it.
 pub(super) fn located(path: &[Option<Point>], gap: &str) -> anyhow::Error {
-    let moves = path.iter().map(|point| point.map_or("pass".into(), |point| point.to_string()));
+    let moves = path.iter().copied().map(move_name);
     match path {
         [] => anyhow!("at the start, {gap}"),
         _ => anyhow!("after {}, {gap}", Vec::from_iter(moves).join(" ")),

@@ -1,6 +1,6 @@
 //! Telling the engine what is already known of a position. It reads no book itself.
 
-use super::{Assessment, Engine, announcement::key, limits::MAX_DEPTH, run::is_legal};
+use super::{Assessment, Engine, announcement::key, limits::MAX_DEPTH};
 use crate::{
     engine::{
         patterns::{Cell, zobrist},
@@ -60,7 +60,7 @@ impl Engine {
         for (fact, turned) in self.facts_about(position) {
             let line = turned(&fact.line);
             match fact.subject {
-                Subject::Move if line.first().is_some_and(|it| is_legal(position, it.point())) => {
+                Subject::Move if line.first().is_some_and(|it| position.is_legal(it.point())) => {
                     moves.push((line, fact.worth(position)));
                 }
                 Subject::OtherMoves => others = Some(fact.worth(position)),
@@ -72,7 +72,7 @@ impl Engine {
         let expected = self
             .announcements
             .expected_in(position)
-            .filter(|line| options.job.is_playing() && is_legal(position, line[0].point()));
+            .filter(|line| options.job.is_playing() && position.is_legal(line[0].point()));
         let all_but_won = Worth { score: Score::estimate(i32::MAX), depth: DEEPEST };
         moves.extend(expected.map(|line| (line.to_vec(), all_but_won)));
         options.know(moves, others);

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::{
     Assessment, Engine, Level, Limits, Report, announcement::key, limits::is_repeatable,
-    memory::MemoryPlan, run::is_legal,
+    memory::MemoryPlan,
 };
 use crate::{
     engine::search::{Budget, Choice, Handicap, RootOptions, Stop},
@@ -29,7 +29,7 @@ impl Expectation {
     /// more search might only overwrite the proof of a win that has yet to be delivered.
     pub fn after(position: &Position, report: &Report) -> Option<Self> {
         let mut expected = position.clone();
-        if let Some(&reply) = report.line.get(1).filter(|&&it| is_legal(position, it)) {
+        if let Some(&reply) = report.line.get(1).filter(|&&it| position.is_legal(it)) {
             expected.play(reply).ok()?;
         }
         let is_open = matches!(report.assessment, Assessment::Estimate(_))

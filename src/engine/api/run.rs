@@ -66,7 +66,7 @@ impl Engine {
 
         // 4. The referee has the last word, so that no fault above it can cost a game.
         let choice = choice.map(|found| options.with_known(&found));
-        let Some(choice) = choice.filter(|it| is_legal(position, it.cell().point())) else {
+        let Some(choice) = choice.filter(|it| position.is_legal(it.cell().point())) else {
             return Ok(last_resort(position, started).into());
         };
         if !matches!(job, Job::Datagen(_)) {
@@ -126,7 +126,7 @@ impl Engine {
         job: Job,
         blocked: &[Point],
     ) -> RootOptions {
-        let legal = |&point: &Point| is_legal(position, point);
+        let legal = |&point: &Point| position.is_legal(point);
         let has_choice = || position.empty_points().any(|it| !blocked.contains(&it) && legal(&it));
         let blocked = Vec::from_iter(blocked.iter().copied().filter(legal));
         let blocked = if blocked.is_empty() || has_choice() { &blocked[..] } else { &[] };
@@ -180,10 +180,6 @@ impl Engine {
         self.tables.ask_for_huge_pages(memory::affords_huge_pages(budget));
         self.pool.get_or_insert_with(|| (plan, ThreadPool::new(plan.threads, plan.prover_bytes)));
     }
-}
-
-pub(super) fn is_legal(position: &Position, point: Point) -> bool {
-    matches!(position.judge(point), Ok(Verdict::Legal | Verdict::Wins))
 }
 
 /// A move by the referee alone: a five, else a block, else any legal point, else a forbidden one.

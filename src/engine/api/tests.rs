@@ -4,10 +4,7 @@ use std::{collections::BTreeSet, time::Duration};
 
 use fastrand::Rng;
 
-use super::{
-    run::{is_legal, last_resort},
-    *,
-};
+use super::{run::last_resort, *};
 use crate::{
     engine::{
         patterns::scramble,
@@ -191,7 +188,7 @@ fn an_analysis_has_distinct_legal_lines_and_no_distance_beyond_the_room() {
         let reports = engine.analyse(&position, 4, &nodes(2000), &Stop::new(), |_| {}).unwrap();
         for (rank, report) in reports.iter().enumerate() {
             assert!(reports[..rank].iter().all(|better| better.best != report.best));
-            assert!(is_legal(&position, report.best) || legal_moves(&position).next().is_none());
+            assert!(position.is_legal(report.best) || legal_moves(&position).next().is_none());
             if let Assessment::Win(plies) | Assessment::Loss(plies) = report.assessment {
                 assert!(plies <= room, "{report:?} in {position:?}");
                 tight += usize::from(plies + 1 >= room);

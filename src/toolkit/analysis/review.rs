@@ -11,6 +11,7 @@ use crate::{
     formats::Record,
     game::{
         Colour, Error, Game, Move, Outcome, Point, Position, StandardOpening, Symmetry, Verdict,
+        move_name,
     },
 };
 
@@ -134,7 +135,7 @@ impl Review {
     pub fn remarks(&self) -> Vec<String> {
         let mut remarks =
             Vec::from_iter(self.judged().filter_map(|(number, played, judgement)| {
-                let point = played.point.map_or("pass".into(), |point| point.to_string());
+                let point = move_name(played.point);
                 Some(format!("{number}. {} {point}: {}.", played.colour, judgement.blame(played)?))
             }));
         if !self.is_finished {

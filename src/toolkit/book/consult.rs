@@ -8,10 +8,10 @@ use std::{
 
 use anyhow::Result;
 
-use super::{Book, Entry, KnownMove, Node, SearchResult, Value, after};
+use super::{Book, Entry, KnownMove, Node, SearchResult, Value};
 use crate::{
     engine::api::{Answer, Fact, Solution, Subject},
-    game::{Point, Position, Verdict},
+    game::{Point, Position},
 };
 
 /// How far below a position the stored lines are followed. What lies deeper is backed up into these.
@@ -92,9 +92,9 @@ impl Book {
         while let Some(Waypoint { moves, value, onward }) = queue.pop_front() {
             let is_open = value.as_ref().is_none_or(|it| !it.value.is_decided());
             if is_open && moves.len() < MAX_PLIES && seen.len() < MAX_POSITIONS {
-                let here = moves.iter().try_fold(start.clone(), |it, &at| after(&it, Some(at)))?;
+                let here = moves.iter().try_fold(start.clone(), |it, &at| it.after(Some(at)))?;
                 for point in onward {
-                    let next = after(&here, Some(point))?;
+                    let next = here.after(Some(point))?;
                     if seen.len() < MAX_POSITIONS && seen.insert(self.key(&next)?.0) {
                         let moves = [&moves[..], &[point]].concat();
                         queue.extend(self.entry(&next)?.map(|it| Waypoint::new(moves, it)));
@@ -113,8 +113,7 @@ impl Book {
             return Ok(solved);
         }
         let mut moves = self.moves(position)?.into_iter().filter_map(|known| {
-            let is_legal =
-                |&it: &Point| matches!(position.judge(it), Ok(Verdict::Legal | Verdict::Wins));
+            let is_legal = |&it: &Point| position.is_legal(it);
             Some(known.entry?.backed_up?.before(known.point.filter(is_legal)?))
         });
         let found = match first {

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 use super::{
-    Book, Claim, Entry, Key, Value, after, history,
+    Book, Claim, Entry, Key, Value, history,
     notation::{self, Remark},
     rank,
     scratch::Scratch,
@@ -81,7 +81,7 @@ impl TreeWriter<'_> {
         self.tree.node(0, Some(Move { colour: position.to_move(), point }))?;
         self.line.push(point);
         self.bytes += NODE_BYTES;
-        after(position, point)
+        Ok(position.after(point)?)
     }
 
     /// Describes the tree's last node. `has_figure` says that its move's label gives its value.

@@ -12,7 +12,7 @@ use std::{
 
 use anyhow::Result;
 
-use super::{Book, Entry, Growth, Key, Value, after, minimax::Node, offers::STONES_BEFORE_OFFERS};
+use super::{Book, Entry, Growth, Key, Value, minimax::Node, offers::STONES_BEFORE_OFFERS};
 use crate::game::{Colour, Point, Position};
 
 /// A move that scores this much less than the best is e times less likely.
@@ -138,7 +138,7 @@ impl<'a> Frontier<'a> {
         let mut choices = Vec::new();
         for known in &node.moves {
             let point = Some(known.line[0]);
-            let finding = self.book.entry(&after(position, point)?)?.and_then(|it| it.finding);
+            let finding = self.book.entry(&position.after(point)?)?.and_then(|it| it.finding);
             let found = finding.and_then(|it| estimate(it.value.before()));
             choices.push(Choice { point, value: Some(known.value), found });
         }
@@ -168,7 +168,7 @@ impl<'a> Frontier<'a> {
         let plain = |it: &Choice| Some(it.value?.score().clamp(-CLEAR_SCORE, CLEAR_SCORE));
         let kept = |it: &Choice| {
             let Some(point) = it.point else { return anyhow::Ok(None) };
-            let kept = self.book.value_with_offers(&after(three, Some(point))?, count)?;
+            let kept = self.book.value_with_offers(&three.after(Some(point))?, count)?;
             Ok(kept.map(|it| it.value.before()))
         };
         let kept = Result::<Vec<_>>::from_iter(choices.iter().map(kept))?;

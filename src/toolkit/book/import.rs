@@ -5,7 +5,7 @@ use std::iter;
 use anyhow::{Context, Result, ensure};
 
 use super::{
-    Book, Conflict, after,
+    Book, Conflict,
     notation::{self, Label},
     statement::Statements,
 };
@@ -173,7 +173,7 @@ impl TreeReader<'_> {
 
     fn play(&mut self, point: Option<Point>, end: NodeId) -> Result<()> {
         let Visit { position, moves, .. } = self.last();
-        let position = after(position, point)?;
+        let position = position.after(point)?;
         add(moves, point);
         self.visit(position, end);
         Ok(())
@@ -222,7 +222,7 @@ impl TreeReader<'_> {
         };
         self.has_contents |= !text.is_empty();
         let meant = notation::verdict(text).filter(|_| has_verdicts).unwrap_or(text);
-        match (notation::read_label(meant), after(position, Some(point))) {
+        match (notation::read_label(meant), position.after(Some(point))) {
             (Label::Text(""), _) => Ok(()),
             (Label::Text(_), _) => self.statements.label(position, point, text),
             // On a stone, it is no move's value.

@@ -4,7 +4,7 @@
 
 use anyhow::Result;
 
-use super::{Entry, SearchResult, Value, after};
+use super::{Entry, SearchResult, Value};
 use crate::{
     engine::{
         patterns::{Board, Cell, Threat},
@@ -40,7 +40,7 @@ impl<'a> Node<'a> {
             // Of mirror images, a line shows the one that the user knows.
             let is_image = |stored: &Point| node.images(link).any(|it| it == *stored);
             let point = entry.moves.iter().flatten().copied().find(is_image).unwrap_or(link);
-            let next = entry_of(&after(position, Some(point))?)?.and_then(|it| it.backed_up);
+            let next = entry_of(&position.after(Some(point))?)?.and_then(|it| it.backed_up);
             node.moves.extend(next.map(|it| it.before(point)));
         }
         Ok(node)

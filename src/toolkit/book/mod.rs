@@ -130,7 +130,7 @@ impl Book {
 
     /// Legal moves may reach the same stones as a forbidden one. What was found there is not its worth.
     fn entry_after(&self, position: &Position, point: Option<Point>) -> Result<Option<Entry>> {
-        let mut entry = self.entry(&after(position, point)?)?;
+        let mut entry = self.entry(&position.after(point)?)?;
         if let Some(entry) = entry.as_mut().filter(|_| part::is_forbidden(position, point)) {
             (entry.finding, entry.backed_up) = (None, None);
         }
@@ -232,7 +232,7 @@ impl Book {
         let mut earlier = position.cleared();
         for &point in history(position) {
             self.change(&earlier, |entry| entry.add_move(Some(point)))?;
-            earlier = after(&earlier, Some(point))?;
+            earlier = earlier.after(Some(point))?;
         }
         Ok(())
     }
@@ -268,14 +268,6 @@ impl Book {
         let (key, symmetry) = Key::of(&self.view.image(position));
         Ok((key, self.view.then(symmetry)))
     }
-}
-
-/// Without the referee: a library may well show a forbidden move.
-fn after(position: &Position, point: Option<Point>) -> Result<Position> {
-    let mut after = position.clone();
-    point.map(|point| after.place(point, position.to_move())).transpose()?;
-    after.set_to_move(!position.to_move());
-    Ok(after)
 }
 
 /// Every position from which one move leads to `position`, with that move.

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::HashSet};
 
 use anyhow::Result;
 
-use super::{Book, SearchResult, Value, after, minimax::Node};
+use super::{Book, SearchResult, Value, minimax::Node};
 use crate::game::{Position, offer_shape};
 
 /// Black's fifth move follows so many stones.
@@ -35,7 +35,7 @@ impl Book {
         }
         let mut fourths = Vec::new();
         for point in self.entry(position)?.unwrap_or_default().links {
-            let kept = self.value_with_offers(&after(position, Some(point))?, count)?;
+            let kept = self.value_with_offers(&position.after(Some(point))?, count)?;
             fourths.extend(kept.map(|it| it.before(point)));
         }
         // That some fourth moves lose is no proof that all do.

@@ -4,7 +4,7 @@
 use anyhow::{Context, Result};
 
 use super::{Book, Key};
-use crate::game::{Point, Position, Verdict};
+use crate::game::{Point, Position};
 
 /// Made by the first run that needs it.
 const TABLE: &str = include_str!("open-lemmas.sql");
@@ -35,8 +35,7 @@ impl Book {
             let point: Point = point.parse().ok()?;
             let is_on_board = point.x.max(point.y) < position.size();
             let point = is_on_board.then(|| symmetry.inverse().apply(point, position.size()))?;
-            matches!(position.judge(point), Ok(Verdict::Legal | Verdict::Wins))
-                .then_some((point, cost))
+            position.is_legal(point).then_some((point, cost))
         };
         let attacks: Vec<_> = serde_json::from_str(&attacks).context(DAMAGED)?;
         let attacks = Option::from_iter(attacks.into_iter().map(attack)).context(DAMAGED)?;

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Book, Key, after, scratch::Scratch};
+use super::{Book, Key, scratch::Scratch};
 use crate::game::{Point, Position, Rule, Symmetry, Variant, Verdict};
 
 pub enum Part {
@@ -52,7 +52,7 @@ impl Book {
                     continue;
                 };
                 if !is_forbidden(position, point) {
-                    enter(after(position, point)?, &mut path)?;
+                    enter(position.after(point)?, &mut path)?;
                 }
             }
         }

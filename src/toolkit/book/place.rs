@@ -1,7 +1,7 @@
 //! Naming a position of a game file for a user, with rows counted as that user counts them.
 
 use super::{Book, history};
-use crate::game::{Colour, Point, Position, Rows, Symmetry};
+use crate::game::{Colour, Point, Position, Rows, Symmetry, move_name};
 
 impl Book {
     /// Yixin-Board, whose view is transposed, counts from the bottom too.
@@ -39,8 +39,7 @@ impl Book {
 }
 
 pub(super) fn line_name(line: &[Option<Point>], rows: Rows, size: u8) -> String {
-    let name =
-        |point: &Option<Point>| point.map_or("pass".into(), |it| rows.turn(it, size).to_string());
+    let name = |point: &Option<Point>| move_name(point.map(|it| rows.turn(it, size)));
     if line.is_empty() {
         "the start".into()
     } else {

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Book, Entry, Value, after, moves_to, scratch::Scratch};
+use super::{Book, Entry, Value, moves_to, scratch::Scratch};
 use crate::game::{Colour, Point, Position, Symmetry};
 
 /// Depth first, so that a walk takes memory only for its longest line: each position on the way,
@@ -82,7 +82,7 @@ impl Book {
     /// Every position of the book is on a stored line, if only as its start. So one stored move to
     /// `position` is enough, except that two passes lead in a circle and must not keep each other.
     fn is_reached(&self, position: &Position, start: &Position) -> Result<bool> {
-        let passed = after(position, None)?;
+        let passed = position.after(None)?;
         Ok(self.is_reached_without_pass(position, start)?
             || self.stores_move(&passed, None)?
                 && (!self.stores_move(position, None)?
@@ -112,7 +112,7 @@ impl Book {
 fn step(path: &mut Path) -> Result<Option<(Option<Point>, Position)>> {
     while let Some((position, moves)) = path.last_mut() {
         if let Some(point) = moves.pop() {
-            return Ok(Some((point, after(position, point)?)));
+            return Ok(Some((point, position.after(point)?)));
         }
         path.pop();
     }

@@ -6,7 +6,7 @@ use ahash::RandomState;
 use anyhow::{Context, Result};
 
 use super::{
-    Book, Claim, Conflict, Entry, Imported, Part, Value, after, history, moves_to, notation,
+    Book, Claim, Conflict, Entry, Imported, Part, Value, history, moves_to, notation,
     part::is_forbidden, statement::Statements,
 };
 use crate::{
@@ -111,7 +111,7 @@ impl Book {
                 self.entry(start)?.context("the book does not have that position")?;
                 let start = self.view.image(start);
                 history(&start).iter().try_fold(start.cleared(), |earlier, &point| {
-                    add(&earlier).and_then(|()| after(&earlier, Some(point)))
+                    add(&earlier).and_then(|()| Ok(earlier.after(Some(point))?))
                 })?;
                 self.walk(part, |position| add(position).map(|()| true))
             }

@@ -7,7 +7,7 @@
 
 use anyhow::Result;
 
-use super::{Entry, Key, after, minimax::Node, moves_to, scratch::Scratch, store::Store};
+use super::{Entry, Key, minimax::Node, moves_to, scratch::Scratch, store::Store};
 use crate::game::{Point, Position, Symmetry, Verdict};
 
 /// Trying every move of one position takes as long as settling so many positions.
@@ -78,7 +78,7 @@ impl Upkeep {
     fn link_down(&self, store: &Store, key: &Key) -> Result<()> {
         let position = key.position()?;
         for point in position.empty_points() {
-            let next = store.get(&Key::of(&after(&position, Some(point))?).0)?;
+            let next = store.get(&Key::of(&position.after(Some(point))?).0)?;
             if next.is_some_and(|it| it.backed_up.is_some()) {
                 self.link(store, &position, point)?;
             }

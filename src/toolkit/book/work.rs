@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Book, Entry, Ranking, SearchResult, Value, after, history};
+use super::{Book, Entry, Ranking, SearchResult, Value, history};
 use crate::{
     engine::api::{Answer, Report, Solution},
     game::{Point, Position, Verdict},
@@ -101,7 +101,7 @@ impl Book {
         let (value, depth) = (finding.value.after(), finding.depth.saturating_sub(1));
         self.change(position, |entry| entry.add_move(Some(point)))?;
         let rest = SearchResult { value, depth, line: line.to_vec() };
-        self.try_change(&after(position, Some(point))?, |entry| entry.find(rest))?;
+        self.try_change(&position.after(Some(point))?, |entry| entry.find(rest))?;
         match finding.value {
             Value::Win(_) => self.try_change(position, |entry| entry.find(finding)),
             _ => Ok(()),
@@ -128,7 +128,7 @@ impl Book {
     fn add_expected_line(&self, position: &Position) -> Result<()> {
         history(position).iter().try_fold(position.cleared(), |earlier, &point| {
             self.add_if_expected(&earlier, point)?;
-            after(&earlier, Some(point))
+            anyhow::Ok(earlier.after(Some(point))?)
         })?;
         Ok(())
     }
@@ -140,7 +140,7 @@ impl Book {
         if let Some(expected) = finding(position)?
             && expected.line.first() == Some(&point)
             && !expected.value.is_decided()
-            && finding(&after(position, Some(point))?)?.is_none()
+            && finding(&position.after(Some(point))?)?.is_none()
         {
             self.add_move(position, expected)?;
         }
@@ -150,7 +150,7 @@ impl Book {
     /// If the position is lost, then the one before it is won.
     fn add_finding(&self, position: &Position, finding: SearchResult) -> Result<()> {
         if let (Value::Loss(_), Some(&last)) = (finding.value, history(position).last()) {
-            let mut before = after(position, None)?;
+            let mut before = position.after(None)?;
             before.remove(last)?;
             if before.judge(last)? == Verdict::Legal {
                 self.try_change(&before, |entry| entry.find(finding.before(last)))?;

@@ -48,14 +48,9 @@ pub struct Expansion {
     pub steps: Vec<ProofStep>,
 }
 
-/// The position after a move or a pass.
+/// The solver plays only on empty points.
 pub fn after(position: &Position, reply: Option<Point>) -> Position {
-    let mut next = position.clone();
-    if let Some(point) = reply {
-        next.place(point, position.to_move()).expect("the point is empty");
-    }
-    next.set_to_move(!position.to_move());
-    next
+    position.after(reply).expect("the point is empty")
 }
 
 impl Expansion {

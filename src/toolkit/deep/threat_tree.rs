@@ -1,8 +1,8 @@
 //! Spells out a win by threats as steps of a proof. The verifier's zones tell which defences have to
 //! be listed.
 //!
-//! The attacks come from the prover, or by Kawano's simulation from a *model*, the tree of a like position. Then the
-//! prover is asked only where that tree has no answer or a wrong one.
+//! The attacks come from the prover, or by Kawano's simulation from a *model*, the tree of a like
+//! position. Then the prover is asked only where that tree has no answer or a wrong one.
 
 use ahash::AHashMap;
 

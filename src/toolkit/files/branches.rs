@@ -11,7 +11,7 @@ use crate::{
         properties::{self, letters, moves_of},
         tree::{GameTree, NodeId, TreeNode, at_line},
     },
-    game::{self, Colour, Move, Point, Symmetry},
+    game::{self, Colour, Move, Point, Symmetry, move_name},
 };
 
 /// What follows a position.
@@ -266,7 +266,7 @@ impl Walk {
 
     /// Why no line has the very moves of `path`.
     fn failure(self, path: &[Option<Point>], options: ReadOptions) -> Error {
-        let name = |point: &Option<Point>| point.map_or("pass".into(), |it| it.to_string());
+        let name = |point: &Option<Point>| move_name(*point);
         let hint = self.arrivals.first().map_or(String::new(), |Arrival { symmetries, .. }| {
             let how = if symmetries[0] { "in another order" } else { "turned or mirrored" };
             let moves = Vec::from_iter(self.first_line.iter().map(name)).join(" ");

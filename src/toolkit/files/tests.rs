@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Output, browse};
 use crate::{
     formats::{tree::GameTree, *},
-    game::{Point, Rows, Rule},
+    game::{Point, Rows, Rule, move_name},
 };
 
 const HEADER: &[u8] = b"\xffRenLib\xff\x03\x04\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff";
@@ -23,7 +23,7 @@ fn open(bytes: &[u8], options: ReadOptions) -> Result<Record, String> {
 }
 
 fn line(record: &Record) -> String {
-    let name = |it: &RecordedMove| it.played.point.map_or("pass".into(), |it| it.to_string());
+    let name = |it: &RecordedMove| move_name(it.played.point);
     Vec::from_iter(record.moves.iter().map(name)).join(" ")
 }
 

@@ -9,7 +9,7 @@ use crate::{
         link::{KEYS, ROWS, VERSION},
         rule_keyword,
     },
-    game::{Colour, Move, written},
+    game::{Colour, Move, move_name, written},
 };
 
 /// For a record that counts rows from the top.
@@ -22,7 +22,7 @@ pub fn write(record: &Record) -> String {
     let (mut moves, mut due) = (String::new(), record.first);
     for Move { colour, point } in record.moves.iter().map(|it| ROWS.turn_move(it.played, size)) {
         moves += if colour == due { "" } else { "pass" };
-        moves += &point.map_or("pass".into(), |point| point.to_string());
+        moves += &move_name(point);
         due = !colour;
     }
     let first = if record.first == Colour::White { "white" } else { "" };

@@ -2,7 +2,7 @@
 
 use shisan::{
     Colour,
-    internals::{formats::RecordedMove, sanitise},
+    internals::{formats::RecordedMove, move_name, sanitise},
     toolkit::analysis::{Player, Players, Remark, Review, standing},
 };
 
@@ -24,7 +24,7 @@ pub fn review(review: &Review) -> String {
     for (number, (RecordedMove { played, .. }, judgement)) in
         (1..).zip(review.record.moves.iter().zip(&review.judgements))
     {
-        let point = played.point.map_or("pass".into(), |point| point.to_string());
+        let point = move_name(played.point);
         let figure = judgement.as_ref().map_or("not reviewed".into(), |it| standing(it.played));
         text += &format!("{number:>3}. {} {point:<4} {figure:>11}", played.colour);
         text.extend(judgement.iter().flat_map(|it| it.note(*played)).map(|it| format!("  {it}")));

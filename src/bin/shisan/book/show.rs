@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde_json::{Value as Json, json};
 use shisan::{
     Point, Position, Verdict,
-    internals::{Variant, sanitise},
+    internals::{Variant, move_name, sanitise},
     toolkit::book::{Book, Entry, KnownMove, SearchResult, Value},
 };
 
@@ -132,7 +132,7 @@ impl Shown {
                 open_defences = book.open_defences(&next)?;
             }
         }
-        let name = point.map_or("pass".into(), |point| point.to_string());
+        let name = move_name(point);
         let after = Self::of(name, entry.unwrap_or_default());
         let [backed_up, found] = [after.backed_up, after.found].map(|result| {
             result.map(|it| SearchResult { value: it.value.before(), depth: it.depth + 1, ..it })

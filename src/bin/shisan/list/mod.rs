@@ -15,6 +15,7 @@ use shisan::{
     internals::{
         RULES, SIZES,
         formats::{self, tree::GameTree},
+        move_name,
     },
     toolkit::files::{
         GameFilter, PlayedUnder, Years, browse,
@@ -180,5 +181,5 @@ fn mixture<T: Copy + Display + PartialEq>(
 }
 
 fn name(played: Move) -> String {
-    played.point.map_or("pass".into(), |point| point.to_string())
+    move_name(played.point)
 }

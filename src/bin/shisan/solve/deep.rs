@@ -7,7 +7,7 @@ use indicatif::HumanCount;
 use serde_json::{Value, json};
 use shisan::{
     Point, Position, Stop,
-    internals::{Rows, written},
+    internals::{Rows, move_name, written},
     toolkit::{
         deep::{self, DeepAnswer, DeepQuestion, DeepSolution, Progress, Remainder},
         files::Target,
@@ -94,14 +94,10 @@ fn text(position: &Position, first: Option<Point>, outcome: &DeepSolution, rows:
 fn left(Remainder { first, replies }: &Remainder) -> String {
     let shown = replies.iter().take(SHOWN_REPLIES);
     let shown =
-        shown.map(|&(reply, lemmas)| format!("{} ({})", reply_name(reply), HumanCount(lemmas)));
+        shown.map(|&(reply, lemmas)| format!("{} ({})", move_name(reply), HumanCount(lemmas)));
     let more = replies.len().saturating_sub(SHOWN_REPLIES);
     let listed = Vec::from_iter(shown.chain((more > 0).then(|| format!("and {more} more"))));
     format!("Open replies to {first}, with a guess of their lemmas: {}\n", listed.join(", "))
-}
-
-fn reply_name(reply: Option<Point>) -> String {
-    reply.map_or("pass".into(), |point| point.to_string())
 }
 
 fn json(position: &Position, first: Option<Point>, outcome: &DeepSolution, rows: Rows) -> Value {
@@ -113,7 +109,7 @@ fn json(position: &Position, first: Option<Point>, outcome: &DeepSolution, rows:
     };
     let Progress { proved, open, nodes, elapsed } = outcome.progress;
     let left = outcome.remainder.as_ref().map(|Remainder { first, replies }| {
-        let reply = |&(reply, lemmas)| json!({"reply": reply_name(reply), "lemmas": lemmas});
+        let reply = |&(reply, lemmas)| json!({"reply": move_name(reply), "lemmas": lemmas});
         json!({"move": first.to_string(), "replies": Vec::from_iter(replies.iter().map(reply))})
     });
     json!({

@@ -75,13 +75,14 @@ struct LemmaNode {
 
 struct Attack {
     first: Point,
-    replies: Replies,
+    resistance: Resistance,
     /// Against the replies that are not hard.
     plies: u32,
     lemma: Place,
 }
 
-enum Replies {
+/// What the defender has against an attack.
+enum Resistance {
     /// Hardest first.
     Hard(Vec<HardReply>),
     OneWins,
@@ -92,21 +93,21 @@ enum Replies {
 }
 
 impl Attack {
-    fn new(first: Point, replies: Replies) -> Self {
-        Self { first, replies, plies: 0, lemma: 0..0 }
+    fn new(first: Point, resistance: Resistance) -> Self {
+        Self { first, resistance, plies: 0, lemma: 0..0 }
     }
 }
 
 impl LemmaNode {
     fn hard_replies(&self) -> &[HardReply] {
         match self.attacks.get(self.chosen) {
-            Some(Attack { replies: Replies::Hard(replies), .. }) => replies,
+            Some(Attack { resistance: Resistance::Hard(replies), .. }) => replies,
             _ => &[],
         }
     }
 
     fn attack_to_expand(&self) -> Option<Point> {
-        let is_unexpanded = |it: &&Attack| matches!(it.replies, Replies::Unexpanded { .. });
+        let is_unexpanded = |it: &&Attack| matches!(it.resistance, Resistance::Unexpanded { .. });
         self.proposal.or(self.attacks.get(self.chosen).filter(is_unexpanded).map(|it| it.first))
     }
 
@@ -207,11 +208,11 @@ impl<'a> LemmaGraph<'a> {
                 }
             }
             Done::Expanded(first, draft) => {
-                let mut attack = Attack::new(first, Replies::OneWins);
+                let mut attack = Attack::new(first, Resistance::OneWins);
                 if let Some(Draft { hard, plies, text }) = draft {
                     attack.lemma = spool.map_or(Ok(0..0), |spool| spool.add(&text))?;
-                    (attack.replies, attack.plies) =
-                        (Replies::Hard(self.link(id, first, hard)?), plies);
+                    (attack.resistance, attack.plies) =
+                        (Resistance::Hard(self.link(id, first, hard)?), plies);
                 }
                 let attacks = &mut self.nodes[id].attacks;
                 match attacks.iter_mut().find(|it| it.first == first) {
@@ -282,12 +283,12 @@ impl<'a> LemmaGraph<'a> {
 
     /// Infinite for one that has failed, or is not there.
     fn attack_cost(&self, node: &LemmaNode, index: usize) -> f64 {
-        match node.attacks.get(index).map(|attack| &attack.replies) {
-            Some(Replies::Hard(replies)) => {
+        match node.attacks.get(index).map(|attack| &attack.resistance) {
+            Some(Resistance::Hard(replies)) => {
                 replies.iter().map(|&(_, id)| self.nodes[id].cost).sum()
             }
-            Some(&Replies::Unexpanded { cost }) => cost,
-            Some(Replies::OneWins) | None => f64::INFINITY,
+            Some(&Resistance::Unexpanded { cost }) => cost,
+            Some(Resistance::OneWins) | None => f64::INFINITY,
         }
     }
 

@@ -4,7 +4,7 @@ use std::mem;
 
 use anyhow::Result;
 
-use super::{ADVISED, Attack, LemmaGraph, LemmaNode, ROOT, Replies};
+use super::{ADVISED, Attack, LemmaGraph, LemmaNode, ROOT, Resistance};
 use crate::toolkit::book::OpenLemma;
 
 /// A book's word on a failure is not taken: such an attack is merely tried last.
@@ -40,7 +40,8 @@ impl LemmaNode {
         // A cost of zero would be a win.
         let usable = |cost: f64| cost.clamp(ADVISED, MAX_COST);
         let cheapest = (0..attacks.len()).min_by(|&a, &b| attacks[a].1.total_cmp(&attacks[b].1));
-        let attack = |(first, cost)| Attack::new(first, Replies::Unexpanded { cost: usable(cost) });
+        let attack =
+            |(first, cost)| Attack::new(first, Resistance::Unexpanded { cost: usable(cost) });
         (self.cost, self.chosen) = (usable(cost), cheapest.unwrap_or(0));
         (self.attacks, self.is_changed) = (attacks.into_iter().map(attack).collect(), false);
     }
