@@ -13,8 +13,8 @@ const FIRST_THREAD_BYTES: usize = MB / 4;
 /// them it maps varies from run to run. A rule's pattern tables stay once it has been played.
 const SLACK_BYTES: usize = 5 * MB / 4;
 const MIN_PROVER_BYTES: usize = MB / 2;
-/// Forgetting half of a larger graph would take long enough to matter on the clock.
-const MAX_PROVER_BYTES: usize = 4 * MB;
+/// What the prover's graph gets on top of a `hash_size`, so that a small one leaves a table.
+const EXTRA_PROVER_BYTES: usize = 4 * MB;
 const MIN_TABLE_BYTES: usize = MB;
 pub const DEFAULT_LIMIT: usize = 512 * MB;
 /// With less, there is no search.
@@ -28,9 +28,9 @@ const TABLE_BYTES_PER_NODE: u64 = 24;
 /// A search of this many nodes on one thread outweighs the wait for huge pages.
 const HUGE_PAGE_NODES: u64 = 1_000_000;
 
-/// A memory limit that leaves one thread a table of `bytes`.
+/// A memory limit that leaves one thread about `bytes` for the table and the prover's graph.
 pub fn limit_for_table(bytes: u64) -> u64 {
-    bytes.saturating_add((FIXED_BYTES + pool_bytes(1) + MAX_PROVER_BYTES + SLACK_BYTES) as u64)
+    bytes.saturating_add((FIXED_BYTES + pool_bytes(1) + EXTRA_PROVER_BYTES + SLACK_BYTES) as u64)
 }
 
 fn pool_bytes(threads: usize) -> usize {
@@ -55,7 +55,8 @@ impl MemoryPlan {
         // The threads get at most half of what is free, and the table the rest.
         let free = limit - FIXED_BYTES;
         let threads = threads.min(1 + (free / 2 - least) / (THREAD_BYTES + MIN_PROVER_BYTES));
-        let prover_bytes = (free / 6).min(MAX_PROVER_BYTES);
+        // In a won position the graph fills about a quarter as fast as the table.
+        let prover_bytes = free / 6;
         let rest = free - pool_bytes(threads) - prover_bytes - SLACK_BYTES;
         Ok(Self { threads, prover_bytes, max_table_bytes: rest })
     }
@@ -136,7 +137,8 @@ mod tests {
     fn analysis_takes_what_it_is_given_and_the_system_has() {
         let endless = crate::Limits::default().budget(crate::platform::Instant::now(), 200);
         let plan = MemoryPlan::new(Some(8000 << 20), 2).unwrap();
-        assert!((7950 * MB..8000 * MB).contains(&plan.table_bytes(&endless, false)));
+        let taken = plan.table_bytes(&endless, false) + plan.prover_bytes;
+        assert!((7950 * MB..8000 * MB).contains(&taken) && plan.prover_bytes > 1000 * MB);
         assert_eq!(plan.table_bytes(&endless, true), 2 * 512 * MB);
         assert_eq!(obtainable(MB), MB);
         assert!(obtainable(1 << 62) < 1 << 57);

@@ -66,7 +66,8 @@ impl Engine {
     }
 
     /// Sets the most memory that a process holding just this engine may use, in bytes. Without a
-    /// limit, the tables stay within 512 MB. Play takes no more than that for each thread.
+    /// limit, the tables stay within 512 MB. In play, the hash table has no more than that for
+    /// each thread.
     pub fn set_memory_limit(&mut self, bytes: Option<u64>) {
         self.memory_limit = bytes;
     }

@@ -4,8 +4,9 @@ use super::{
     Prover,
     edge::{Edge, Status, doubled},
     expand::Expanded,
-    graph::{ProofGraph, Vertex},
+    graph::ProofGraph,
     guess::{self, Killers},
+    shard::Vertex,
 };
 use crate::{
     engine::{

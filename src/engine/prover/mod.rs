@@ -10,6 +10,7 @@ mod edge;
 mod expand;
 mod graph;
 mod guess;
+mod shard;
 mod shared;
 #[cfg(test)]
 mod tests;
