@@ -1,23 +1,25 @@
-//! Black's winning strategies for the empty board: the move of each lemma of a proof.
+//! Winning strategies for the empty board and for Renju's openings: the move of each lemma of a proof.
 //!
 //! After any reply to one of these moves, the position is in here again or the prover wins it.
 //! `docs/deep.md` has the file's layout.
 
 use crate::game::{Colour, Point, Position, Rule, Symmetry};
 
-/// A file does not name its rule and size.
-pub static BUILT_IN: [(Rule, u8, &[u8]); 4] = [
-    (Rule::Freestyle, 15, include_bytes!("strategies/freestyle-15.bin")),
-    (Rule::Freestyle, 20, include_bytes!("strategies/freestyle-20.bin")),
-    (Rule::ExactFive, 15, include_bytes!("strategies/exact-five-15.bin")),
-    (Rule::Renju, 15, include_bytes!("strategies/renju-15.bin")),
+/// A file does not name its rule, its size and the side that wins.
+pub static BUILT_IN: [(Rule, u8, Colour, &[u8]); 5] = [
+    (Rule::Freestyle, 15, Colour::Black, include_bytes!("strategies/freestyle-15.bin")),
+    (Rule::Freestyle, 20, Colour::Black, include_bytes!("strategies/freestyle-20.bin")),
+    (Rule::ExactFive, 15, Colour::Black, include_bytes!("strategies/exact-five-15.bin")),
+    (Rule::Renju, 15, Colour::Black, include_bytes!("strategies/renju-15.bin")),
+    (Rule::Renju, 15, Colour::White, include_bytes!("strategies/renju-15-white.bin")),
 ];
 const HEADER: &[u8] = b"shisan strategy 1\n";
 
 /// The move, and within how many plies it wins.
 pub fn winning_move(position: &Position) -> Option<(Point, u32)> {
-    let game = (position.rule(), position.dimensions());
-    let (.., strategy) = BUILT_IN.iter().find(|&&(rule, size, _)| game == (rule, (size, size)))?;
+    let game = (position.rule(), position.dimensions(), position.to_move());
+    let (.., strategy) =
+        BUILT_IN.iter().find(|&&(rule, size, winner, _)| game == (rule, (size, size), winner))?;
     look_up(strategy, position)
 }
 
@@ -39,7 +41,7 @@ fn look_up(strategy: &[u8], position: &Position) -> Option<(Point, u32)> {
     })
 }
 
-/// The records with no stone, with two, with four and so on.
+/// The records with no white stone, with one, with two and so on.
 fn groups_in(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     std::iter::from_fn(move || {
         let length = u32::from_le_bytes(bytes.split_off(..4)?.try_into().ok()?);
@@ -47,7 +49,7 @@ fn groups_in(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     })
 }
 
-/// Black's stones in order and then White's, if a game can have them with Black to move.
+/// Black's stones in order and then White's, if a game without passes can have them.
 fn key(position: &Position, symmetry: Symmetry) -> Option<Vec<u8>> {
     let (size, count) = (position.size(), position.occupied().len());
     let mut stones = Vec::with_capacity(count);
@@ -56,8 +58,8 @@ fn key(position: &Position, symmetry: Symmetry) -> Option<Vec<u8>> {
         stones.push((position.colour_at(point)? == Colour::White, y, x));
     }
     stones.sort_unstable();
-    let is_reachable =
-        position.to_move() == Colour::Black && 2 * stones.partition_point(|it| !it.0) == count;
+    let lead = usize::from(position.to_move() == Colour::White);
+    let is_reachable = 2 * stones.partition_point(|it| !it.0) == count + lead;
     let points = stones.into_iter().map(|(_, y, x)| Point::new(x, y));
     is_reachable.then(|| points.flat_map(|point| bytes(point, size)).collect())
 }
@@ -79,8 +81,8 @@ fn point(bytes: &[u8]) -> Option<Point> {
     }
 }
 
-/// The file for the `lemmas` of a proof that the empty board is won within `plies`. Those after a
-/// pass are left out, since a brain never meets them and they are easy to prove again.
+/// The file for the `lemmas` of one side's proofs, in which no game has more than `plies`. Those after
+/// a pass are left out, since a brain never meets them and they are easy to prove again.
 pub fn encode(lemmas: &[(Position, Point)], plies: u8) -> Vec<u8> {
     let mut groups = Vec::new();
     for (position, first) in lemmas {

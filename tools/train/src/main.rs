@@ -36,7 +36,7 @@ enum Subcommand {
     Tune(tune::Options),
     /// List positions and win claims from games, for `shisan solve --suite FILE --verify`
     Claims(claims::Options),
-    /// Take the brain's strategy out of a proof of the empty board
+    /// Take the brain's strategy out of deep proofs
     Strategy(strategy::Options),
     /// Rewrite the weights of an earlier release in the version that the engine can be built with
     Convert(convert::Options),
