@@ -12,7 +12,7 @@ use crate::{
 };
 
 const SAMPLES: usize = 8;
-const WON_BY_BLACK: &str = "D1 D4 D6 D7 D10 D12 I3 I4 I6 I7 I8 I9 I10 I12";
+const WON_BY_BLACK: &str = "D1 D4 D5 D6 D7 D10 D12 I3 I4 I6 I7 I8 I9 I10 I12";
 const WON_BY_WHITE: &str = "D13 I13";
 
 fn empty_boards() -> impl Iterator<Item = Position> {
