@@ -23,11 +23,14 @@ pub struct Options {
     /// two have the same position, the move is that of the earlier
     #[arg(required = true)]
     proofs: Vec<PathBuf>,
-    /// The file to write
+    /// The file to write. One that exists is replaced only if its name ends in `.bin`
     out: PathBuf,
 }
 
 pub fn run(Options { proofs, out }: &Options) -> Result<()> {
+    // If the output is left out after a glob, the last proof stands in its place.
+    let is_free = !out.exists() || out.extension().is_some_and(|it| it == "bin");
+    ensure!(is_free, "{} exists and is no .bin file. Name the output last", out.display());
     let (mut moves, mut seen, mut longest, mut first_game) = (Vec::new(), HashSet::new(), 0, None);
     for path in proofs {
         let name = path.display();
@@ -47,4 +50,19 @@ pub fn run(Options { proofs, out }: &Options) -> Result<()> {
 
 fn verify(path: &Path) -> Result<Theorem> {
     ProofFile::open(gzip::unpacking(File::open(path)?)?)?.verify(Ok)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_proof_in_the_place_of_the_output_is_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let out = folder.path().join("last.sgf");
+        std::fs::write(&out, "a proof").unwrap();
+        let error = run(&Options { proofs: Vec::new(), out: out.clone() }).unwrap_err();
+        assert!(error.to_string().contains("Name the output last"));
+        assert_eq!(std::fs::read_to_string(out).unwrap(), "a proof");
+    }
 }
