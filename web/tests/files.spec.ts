@@ -45,6 +45,24 @@ test("the files of release 0.1 open, and a collection has all its games", async 
   await expect(user.points(",")).toHaveCount(81);
 });
 
+test("a game's number that is being typed outlasts a redrawing of the study", async ({
+  user,
+  page,
+}) => {
+  await user.study();
+  await user.opens("two.sgf", "(;RU[0]PB[Ann];B[aa])(;RU[0]PB[Bo];B[bb])");
+  const number = page.getByLabel("Game, of 2");
+  await number.fill("2");
+  // Unlike a real click, this leaves the focus in the field, as a late answer of the worker does.
+  await user.point("h8").dispatchEvent("click");
+  await expect(user.point("h8")).toHaveAccessibleName(/black/);
+  expect(await number.inputValue()).toBe("2");
+  await page.keyboard.press("Enter");
+  await user.sees("Bo – ?");
+  await user.opens("next.sgf", "(;RU[0];B[aa])(;RU[0];B[bb])");
+  await expect(number).toHaveValue("1");
+});
+
 test("a file is dropped and moves are pasted, on any page", async ({ user, page }) => {
   await user.visit();
   await page.evaluate(() => {

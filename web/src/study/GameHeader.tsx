@@ -1,6 +1,7 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { catalogue } from "../engine/catalogue.ts";
 import { Select } from "../ui/fields.tsx";
-import { command, study, studyEntry } from "./study.ts";
+import { command, generation, study, studyEntry } from "./study.ts";
 
 function title(facts: Map<string, string>): string {
   const players =
@@ -8,6 +9,30 @@ function title(facts: Map<string, string>): string {
   return [players, ...["RE", "GN", "EV", "DT"].map((key) => facts.get(key))]
     .filter(Boolean)
     .join(" · ");
+}
+
+/** It is written only when another game is shown, or any redrawing would wipe out what is being typed. */
+function GameNumber({ number, count }: { number: number; count: number }) {
+  const input = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    if (input.current) input.current.valueAsNumber = number;
+  }, [number, generation.value]);
+  return (
+    <label class="field">
+      <span>Game, of {count}</span>
+      <input
+        ref={input}
+        type="number"
+        min={1}
+        max={count}
+        onChange={({ currentTarget: field }) =>
+          field.value &&
+          field.reportValidity() &&
+          command({ kind: "goToGame", number: field.valueAsNumber })
+        }
+      />
+    </label>
+  );
 }
 
 /** What the file says of the game, its rule, and which of the file's games it is. */
@@ -26,22 +51,7 @@ export function GameHeader() {
           options={catalogue.rules}
           onChange={(rule) => command({ kind: "rule", rule })}
         />
-        {count > 1 && (
-          <label class="field">
-            <span>Game, of {count}</span>
-            <input
-              type="number"
-              min={1}
-              max={count}
-              value={number}
-              onChange={({ currentTarget: field }) =>
-                field.value &&
-                field.reportValidity() &&
-                command({ kind: "goToGame", number: field.valueAsNumber })
-              }
-            />
-          </label>
-        )}
+        {count > 1 && <GameNumber number={number} count={count} />}
       </div>
     </>
   );
