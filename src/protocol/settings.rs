@@ -9,7 +9,7 @@ use super::{
     words::{quote, split_word},
 };
 use crate::{
-    engine::api::{DEFAULT_LIMIT, Level, Limits, limit_for_table},
+    engine::api::{DEFAULT_LIMIT, Level, Limits, limit_for_hash_size},
     game::Rule,
     platform::fresh_seed,
 };
@@ -204,7 +204,7 @@ impl Settings {
     }
 
     pub fn memory_limit(&self) -> Option<u64> {
-        self.max_memory.into_iter().chain(self.hash_size.map(limit_for_table)).min()
+        self.max_memory.into_iter().chain(self.hash_size.map(limit_for_hash_size)).min()
     }
 
     /// For the whole process. A `hash_size` alone limits only the table.

@@ -29,7 +29,7 @@ const TABLE_BYTES_PER_NODE: u64 = 24;
 const HUGE_PAGE_NODES: u64 = 1_000_000;
 
 /// A memory limit that leaves one thread about `bytes` for the table and the prover's graph.
-pub fn limit_for_table(bytes: u64) -> u64 {
+pub fn limit_for_hash_size(bytes: u64) -> u64 {
     bytes.saturating_add((FIXED_BYTES + pool_bytes(1) + EXTRA_PROVER_BYTES + SLACK_BYTES) as u64)
 }
 

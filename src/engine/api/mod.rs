@@ -19,7 +19,7 @@ mod training;
 pub use knowledge::{Fact, Subject};
 pub use level::Level;
 pub use limits::{Limits, seed, threads_for};
-pub use memory::{DEFAULT_LIMIT, LEAST_LIMIT, limit_for_table};
+pub use memory::{DEFAULT_LIMIT, LEAST_LIMIT, limit_for_hash_size};
 pub use player::Engine;
 pub use ponder::Expectation;
 pub use prediction::{Prediction, predict};

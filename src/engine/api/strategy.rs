@@ -5,22 +5,53 @@
 
 use crate::game::{Colour, Point, Position, Rule, Symmetry};
 
-/// A file does not name its rule, its size and the side that wins.
-pub static BUILT_IN: [(Rule, u8, Colour, &[u8]); 5] = [
-    (Rule::Freestyle, 15, Colour::Black, include_bytes!("strategies/freestyle-15.bin")),
-    (Rule::Freestyle, 20, Colour::Black, include_bytes!("strategies/freestyle-20.bin")),
-    (Rule::ExactFive, 15, Colour::Black, include_bytes!("strategies/exact-five-15.bin")),
-    (Rule::Renju, 15, Colour::Black, include_bytes!("strategies/renju-15.bin")),
-    (Rule::Renju, 15, Colour::White, include_bytes!("strategies/renju-15-white.bin")),
+/// A strategy's file, and what that does not name.
+pub struct Strategy {
+    pub rule: Rule,
+    pub size: u8,
+    pub winner: Colour,
+    file: &'static [u8],
+}
+
+pub static BUILT_IN: [Strategy; 5] = [
+    Strategy {
+        rule: Rule::Freestyle,
+        size: 15,
+        winner: Colour::Black,
+        file: include_bytes!("strategies/freestyle-15.bin"),
+    },
+    Strategy {
+        rule: Rule::Freestyle,
+        size: 20,
+        winner: Colour::Black,
+        file: include_bytes!("strategies/freestyle-20.bin"),
+    },
+    Strategy {
+        rule: Rule::ExactFive,
+        size: 15,
+        winner: Colour::Black,
+        file: include_bytes!("strategies/exact-five-15.bin"),
+    },
+    Strategy {
+        rule: Rule::Renju,
+        size: 15,
+        winner: Colour::Black,
+        file: include_bytes!("strategies/renju-15.bin"),
+    },
+    Strategy {
+        rule: Rule::Renju,
+        size: 15,
+        winner: Colour::White,
+        file: include_bytes!("strategies/renju-15-white.bin"),
+    },
 ];
 const HEADER: &[u8] = b"shisan strategy 1\n";
 
 /// The move, and within how many plies it wins.
 pub fn winning_move(position: &Position) -> Option<(Point, u32)> {
     let game = (position.rule(), position.dimensions(), position.to_move());
-    let (.., strategy) =
-        BUILT_IN.iter().find(|&&(rule, size, winner, _)| game == (rule, (size, size), winner))?;
-    look_up(strategy, position)
+    let strategy = BUILT_IN.iter().find(|it| game == (it.rule, (it.size, it.size), it.winner))?;
+    look_up(strategy.file, position)
 }
 
 fn look_up(strategy: &[u8], position: &Position) -> Option<(Point, u32)> {

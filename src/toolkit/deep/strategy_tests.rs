@@ -16,8 +16,8 @@ const WON_BY_BLACK: &str = "D1 D4 D5 D6 D7 D10 D12 I3 I4 I6 I7 I8 I9 I10 I12";
 const WON_BY_WHITE: &str = "D13 I13";
 
 fn empty_boards() -> impl Iterator<Item = Position> {
-    let of_black = strategy::BUILT_IN.iter().filter(|it| it.2 == Colour::Black);
-    of_black.map(|&(rule, size, ..)| Position::new(rule, size.into()).unwrap())
+    let of_black = strategy::BUILT_IN.iter().filter(|it| it.winner == Colour::Black);
+    of_black.map(|it| Position::new(it.rule, it.size.into()).unwrap())
 }
 
 /// Each proved opening, up to the loser's first turn after the third move.
