@@ -6,8 +6,8 @@ use crate::{engine::api::Level, game::Rule};
 pub use crate::{
     engine::{
         api::{
-            Prediction, custom_engine, labelled_search, predict, search_on_node_clock, strategy,
-            threads_for,
+            Prediction, custom_engine, labelled_search, predict, search_for, search_on_node_clock,
+            search_on_simulated_threads, strategy, threads_for,
         },
         nnue::{Evaluator, HotCells, Network, Pivots, Tiling, Weights, features},
         patterns::{Board, Cell, CellSet, Pattern, View, views},

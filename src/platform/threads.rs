@@ -9,6 +9,11 @@ pub fn cores() -> usize {
     thread::available_parallelism().map_or(1, NonZero::get)
 }
 
+/// Lets another thread have this core.
+pub fn give_way() {
+    thread::yield_now();
+}
+
 /// Threads that wait between searches, so that a move does not pay for starting them.
 pub struct Helpers(Option<ThreadPool>);
 

@@ -25,4 +25,6 @@ pub use ponder::Expectation;
 pub use prediction::{Prediction, predict};
 pub use report::{Analysis, Assessment, Report, score_of_win_rate};
 pub use solver::{Answer, Question, Solution, Solver};
-pub use training::{custom_engine, labelled_search, search_on_node_clock};
+pub use training::{
+    custom_engine, labelled_search, search_for, search_on_node_clock, search_on_simulated_threads,
+};

@@ -9,6 +9,7 @@ use crate::{
         search::{Budget, DatagenOptions, Job, Label, Stop, Tuning},
     },
     game::{Error, Position},
+    platform::threads::give_way,
 };
 
 /// An iteration that explodes is given up at this many times the soft limit, with no labels.
@@ -53,6 +54,33 @@ pub fn search_on_node_clock(
     Ok(engine.run(position, Job::PLAY, &[], budget, &Stop::new(), |_| {})?.into_best())
 }
 
+/// A move after `time` of searching, with nothing held back for a manager's delays.
+pub fn search_for(
+    engine: &mut Engine,
+    position: &Position,
+    time: Duration,
+) -> Result<Report, Error> {
+    let budget = Budget { max_time: Some(time), ..Limits::default().budget_for(position) };
+    Ok(engine.run(position, Job::PLAY, &[], budget, &Stop::new(), |_| {})?.into_best())
+}
+
+/// A move by `threads` that share `nodes`, on however few cores. They take turns at each look at the
+/// clock, so each gets its share.
+pub fn search_on_simulated_threads(
+    engine: &mut Engine,
+    position: &Position,
+    nodes: u64,
+    threads: usize,
+) -> Result<Report, Error> {
+    let take_turns = Stop::polling(|| {
+        give_way();
+        false
+    });
+    engine.threads = threads;
+    let limits = Limits { nodes: Some(nodes), ..Limits::default() };
+    engine.search_with(position, &limits, &take_turns, |_| {})
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -67,5 +95,15 @@ mod tests {
             assert!((left / 100..left / 4).contains(&spent(left)), "{left}");
         }
         assert_eq!(spent(40_000), spent(40_000));
+    }
+
+    #[test]
+    fn simulated_threads_may_outnumber_the_cores_and_share_the_nodes() {
+        let mut position = Position::new(Rule::Freestyle, 15).unwrap();
+        position.play_all(&parse_points("b2c3d2f6").unwrap()).unwrap();
+        let mut engine = Engine::new();
+        let report = search_on_simulated_threads(&mut engine, &position, 40_000, 24).unwrap();
+        assert_eq!(engine.pool.unwrap().0.threads, 24);
+        assert!((40_000..80_000).contains(&report.nodes), "{}", report.nodes);
     }
 }

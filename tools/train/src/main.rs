@@ -30,7 +30,7 @@ enum Subcommand {
     Fit(fit::Options),
     /// Measure the losses of weights on games
     Loss(loss::Options),
-    /// Play two sets of weights or search numbers against each other at equal nodes
+    /// Play two sets of weights or search numbers against each other at equal nodes or time
     Duel(duel::Options),
     /// Tune the search numbers together by SPSA
     Tune(tune::Options),

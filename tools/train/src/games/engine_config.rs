@@ -17,8 +17,20 @@ pub struct EngineConfig {
     _networks: [Arc<Network>; RULES.len()],
     pub tuning: Tuning,
     pub nodes: u64,
-    /// Whether a match game gives it [`Self::CLOCK_MOVES`] times its nodes, to share out as it likes.
-    pub has_clock: bool,
+    pub pace: Pace,
+}
+
+/// What a side's nodes stand for in a match game.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pace {
+    /// Each move gets them.
+    Nodes,
+    /// Each move gets them, for this many threads together.
+    Threads(usize),
+    /// The game gets [`EngineConfig::CLOCK_MOVES`] times as many, to share out as the engine likes.
+    Clock,
+    /// Each move gets as many microseconds.
+    Timed,
 }
 
 impl EngineConfig {
@@ -28,11 +40,11 @@ impl EngineConfig {
     pub fn new(weights: Option<&Path>, nodes: u64) -> Result<Self> {
         let weights = files::weights(weights)?;
         let _networks = RULES.map(|rule| weights.network(rule));
-        Ok(Self { weights, _networks, tuning: Tuning::default(), nodes, has_clock: false })
+        Ok(Self { weights, _networks, tuning: Tuning::default(), nodes, pace: Pace::Nodes })
     }
 
-    pub fn on_clock(self, has_clock: bool) -> Self {
-        Self { has_clock, ..self }
+    pub fn at(self, pace: Pace) -> Self {
+        Self { pace, ..self }
     }
 
     /// Changes search numbers, each given as NAME=VALUE.

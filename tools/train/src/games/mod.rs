@@ -8,5 +8,5 @@ pub mod selfplay;
 pub mod store;
 pub mod training_game;
 
-pub use engine_config::EngineConfig;
+pub use engine_config::{EngineConfig, Pace};
 pub use league::League;

@@ -1,4 +1,4 @@
-//! A match at equal nodes between two sets of weights or search numbers.
+//! A match at equal nodes or time between two sets of weights or search numbers.
 
 use std::path::PathBuf;
 
@@ -6,9 +6,9 @@ use anyhow::Result;
 use rayon::prelude::*;
 use shisan::toolkit::arena::Pentanomial;
 
-use super::play_pair;
+use super::{PaceOptions, play_pair};
 use crate::{
-    games::{EngineConfig, League},
+    games::{EngineConfig, League, Pace},
     progress,
 };
 
@@ -32,9 +32,11 @@ pub struct Options {
     /// The percentage of those nodes that the challenger gets, to allow for its speed
     #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..))]
     speed: u64,
-    /// Give each side 20 times those nodes for the whole game instead, as a match clock
-    #[arg(long)]
-    clock: bool,
+    /// The challenger's threads, which share its nodes and take turns on the cores
+    #[arg(long, conflicts_with_all = ["clock", "timed"], value_parser = clap::value_parser!(u8).range(1..=64))]
+    threads: Option<u8>,
+    #[command(flatten)]
+    pace: PaceOptions,
     /// Chooses the openings. Confirm a result with another seed than the one that found it
     #[arg(long, default_value_t = 0)]
     seed: u32,
@@ -47,7 +49,10 @@ pub fn run(options: &Options) -> Result<()> {
     let challenger =
         EngineConfig::new(options.weights.as_deref(), nodes)?.with_settings(&options.set)?;
     let defender = EngineConfig::new(options.against.as_deref(), options.nodes)?;
-    let [challenger, defender] = [challenger, defender].map(|it| it.on_clock(options.clock));
+    let pace = options.pace.pace();
+    let challenger =
+        challenger.at(options.threads.map_or(pace, |count| Pace::Threads(count.into())));
+    let defender = defender.at(pace);
     let result = play([&challenger, &defender], &options.leagues, options.pairs, options.seed)?;
     println!("{}", describe(result));
     Ok(())
@@ -74,4 +79,21 @@ pub fn play(
 pub fn describe(result: Pentanomial) -> String {
     let [low, elo, high] = result.elo().unwrap_or_default();
     format!("{elo:+.0} Elo [{low:+.0}, {high:+.0}] in {} games", 2 * result.count())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::train;
+
+    #[test]
+    fn a_duel_is_played_at_one_pace() {
+        let duel =
+            |pace| train(&format!("duel --pairs 2 --nodes 600 --leagues renju15 {pace}"), &[]);
+        for pace in ["--clock", "--timed", "--threads 3"] {
+            duel(pace).unwrap();
+        }
+        for paces in ["--clock --timed", "--threads 3 --clock", "--threads 3 --timed"] {
+            assert!(duel(paces).unwrap_err().to_string().contains("cannot be used with"));
+        }
+    }
 }

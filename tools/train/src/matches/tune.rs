@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::play_pair;
+use super::{PaceOptions, play_pair};
 use crate::{
     games::{EngineConfig, League},
     progress,
@@ -30,9 +30,8 @@ pub struct Options {
     /// Nodes a move
     #[arg(long, default_value_t = 20_000)]
     nodes: u64,
-    /// Give each side 20 times those nodes for the whole game instead, as a match clock
-    #[arg(long)]
-    clock: bool,
+    #[command(flatten)]
+    pace: PaceOptions,
     /// Weights to play with, instead of the built-in ones
     #[arg(long)]
     weights: Option<PathBuf>,
@@ -57,7 +56,7 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<()> {
     let base = EngineConfig::new(options.weights.as_deref(), options.nodes)?
         .with_settings(&options.set)?;
-    let base = base.on_clock(options.clock);
+    let base = base.at(options.pace.pace());
     let names = Vec::from_iter(base.clone().tuning.entries().into_iter().map(|entry| entry.0));
     for name in &options.only {
         ensure!(names.contains(&name.as_str()), "no search number is called {name}");
