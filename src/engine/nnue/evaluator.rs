@@ -164,7 +164,7 @@ impl Kernel for Forward<'_, '_> {
         let defences = threats::legal_defences(board);
         let inputs = Inputs {
             accumulators: [&sums[us], &sums[!us]],
-            regions: head.regions.pool(simd, tiling, tiles, &mut buffers.regions[us]),
+            regions: head.regions.pool(simd, us, tiling, tiles, &mut buffers.regions[us]),
             pivots: head.pivots.pool(simd, &mut buffers.pivots, board, &defences),
             defences: match defences.is_empty() {
                 true => None,

@@ -12,10 +12,7 @@ use super::{
     pivots::PivotLayer,
     regions::RegionLayer,
 };
-use crate::{
-    game::Colour,
-    platform::simd::{Simd, Vector},
-};
+use crate::platform::simd::{Simd, Vector};
 
 /// The accumulator is halved on its way into an `i16`.
 const ACCUMULATOR_SHIFT: u32 = 1;
@@ -26,6 +23,16 @@ const _: () = assert!(FORCING_DIVISOR == 1 << FINER, "those sums go in as they a
 /// The activations, each as the least that it lets through.
 const RELU: i16 = 0;
 const LINEAR: i16 = i16::MIN;
+/// Where the first layer's rows start for each vector of [`Inputs`]. The defences are often absent, so
+/// they come last.
+const FIRST_INPUTS: [usize; 6] = [
+    features::FIRST,
+    features::FIRST + CHANNELS,
+    features::REGION_FIRST,
+    features::PIVOT_FIRST,
+    features::DEFENCE_FIRST,
+    features::DEFENCE_FIRST + CHANNELS,
+];
 
 /// What the first layer reads. Each pair is the mover's, then the opponent's.
 pub struct Inputs<'a> {
@@ -37,16 +44,13 @@ pub struct Inputs<'a> {
     pub threats: usize,
 }
 
-/// The layers of one side to move.
+/// The layers of one model, which sees the position from the side to move.
 pub struct Heads {
     threats: Vec<[i16; UNITS]>,
     pub regions: RegionLayer,
-    /// For the own channels, and for the other ones.
-    first: [Layer; 2],
-    region_first: Layer,
     pub pivots: PivotLayer,
-    pivot_first: Layer,
-    defence_first: [Layer; 2],
+    /// In the order of [`FIRST_INPUTS`].
+    first: [Layer; FIRST_INPUTS.len()],
     second: Layer,
     second_bias: [i16; UNITS],
     output: Vector,
@@ -63,20 +67,17 @@ pub struct Heads {
 
 /// A square matrix. For each pair of inputs and each half of the outputs, a row holds each output's
 /// two weights side by side, as [`Simd::multiply_pairs`] wants them.
-struct Layer([[Vector; 2]; WIDTH / 2]);
+type Layer = [[Vector; 2]; WIDTH / 2];
 
 impl Heads {
-    pub fn new(mover: Colour, row: impl Fn(usize) -> [i16; WIDTH]) -> Self {
-        let layer = |first: usize| Layer::new(from_fn(|input| row(first + input)));
+    pub fn new(row: impl Fn(usize) -> [i16; WIDTH]) -> Self {
+        let layer = |first: usize| layer(from_fn(|input| row(first + input)));
         let by_defence = |first| from_fn(|block| from_fn(|at| row(first + 2 * block + at)));
         Self {
             threats: (features::THREATS..features::FIRST).map(&row).collect(),
-            first: from_fn(|side| layer(features::FIRST + side * CHANNELS)),
-            regions: RegionLayer::new(mover, &row),
-            region_first: layer(features::REGION_FIRST),
-            pivots: PivotLayer::new(mover, &row),
-            pivot_first: layer(features::PIVOT_FIRST),
-            defence_first: from_fn(|side| layer(features::DEFENCE_FIRST + side * CHANNELS)),
+            first: FIRST_INPUTS.map(layer),
+            regions: RegionLayer::new(&row),
+            pivots: PivotLayer::new(&row),
             second: layer(features::SECOND),
             second_bias: row(features::SECOND_BIAS),
             output: Vector(row(features::OUTPUT)),
@@ -95,31 +96,27 @@ impl Heads {
     /// The first hidden layer, after its ReLU.
     #[inline(always)]
     pub fn first_layer<S: Simd>(&self, simd: S, inputs: &Inputs) -> Vector {
-        let mut sums = [simd.zero(); 2];
-        for (layer, accumulator) in self.first.iter().zip(inputs.accumulators) {
-            let mut input = Vector::ZERO;
-            for (input, sum) in input.0.iter_mut().zip(accumulator) {
+        let mut rows = [[0; WIDTH]; FIRST_INPUTS.len()];
+        for (row, accumulator) in rows.iter_mut().zip(inputs.accumulators) {
+            for (input, sum) in row.iter_mut().zip(accumulator) {
                 *input = (sum >> ACCUMULATOR_SHIFT).min(i16::MAX.into()) as i16;
             }
-            sums = layer.accumulate(simd, sums, &input);
         }
-        let mut input = Vector::ZERO;
-        for (input, &unit) in input.0.iter_mut().zip(&inputs.regions.0) {
+        for (input, &unit) in rows[2].iter_mut().zip(&inputs.regions.0) {
             *input = unit.clamp(i16::MIN >> FINER, i16::MAX >> FINER) << FINER;
         }
-        sums = self.region_first.accumulate(simd, sums, &input);
-        sums = self.pivot_first.accumulate(simd, sums, &inputs.pivots);
-        if let Some(defences) = &inputs.defences {
-            for (layer, input) in self.defence_first.iter().zip(defences) {
-                sums = layer.accumulate(simd, sums, input);
-            }
+        rows[3] = inputs.pivots.0;
+        let mut count = 4;
+        if let Some([own, other]) = &inputs.defences {
+            (rows[4], rows[5], count) = (own.0, other.0, 6);
         }
+        let sums = multiply(simd, self.first.as_flattened(), rows[..count].as_flattened());
         finish(simd, sums, ONE_SHIFT + FINER, &self.threats[inputs.threats], RELU)
     }
 
     #[inline(always)]
     pub fn evaluate<S: Simd>(&self, simd: S, hidden: &Vector) -> Evaluation {
-        let sums = self.second.accumulate(simd, [simd.zero(); 2], hidden);
+        let sums = multiply(simd, &self.second, &hidden.0);
         let second = simd.load(&finish(simd, sums, ONE_SHIFT, &self.second_bias, RELU));
         let logit = simd.total(simd.multiply_pairs(second, simd.load(&self.output)));
         let mut uncertainties = [0; 2];
@@ -144,7 +141,7 @@ impl Heads {
         defending: bool,
         side: usize,
     ) -> S::Shorts {
-        let sums = self.context[side].accumulate(simd, [simd.zero(); 2], hidden);
+        let sums = multiply(simd, &self.context[side], &hidden.0);
         let bias = &self.policy[usize::from(defending)][side];
         simd.load(&finish(simd, sums, ONE_SHIFT, bias, LINEAR))
     }
@@ -152,7 +149,7 @@ impl Heads {
     /// The weights of the line channels in a move's score, in both halves.
     #[inline(always)]
     pub fn line_weights<S: Simd>(&self, simd: S, hidden: &Vector, defending: bool) -> S::Shorts {
-        let sums = self.line_context.accumulate(simd, [simd.zero(); 2], hidden);
+        let sums = multiply(simd, &self.line_context, &hidden.0);
         let mut both = finish(simd, sums, ONE_SHIFT, &self.line_policy, LINEAR);
         both.0.iter_mut().for_each(|weight| *weight = weight.wrapping_mul(ANSWER_FACTOR));
         let half = simd.split(simd.load(&both))[usize::from(defending)];
@@ -172,26 +169,31 @@ pub fn move_score(product: i32, bonuses: [i16; 2]) -> i32 {
     (logit * POLICY_PER_LOGIT) >> ONE_SHIFT
 }
 
-impl Layer {
-    fn new(by_input: [[i16; WIDTH]; WIDTH]) -> Self {
-        let row = |pair: usize, half: usize| {
-            Vector(from_fn(|at| by_input[2 * pair + at % 2][half * WIDTH / 2 + at / 2]))
-        };
-        Self(from_fn(|pair| from_fn(|half| row(pair, half))))
-    }
+fn layer(by_input: [[i16; WIDTH]; WIDTH]) -> Layer {
+    let row = |pair: usize, half: usize| {
+        Vector(from_fn(|at| by_input[2 * pair + at % 2][half * WIDTH / 2 + at / 2]))
+    };
+    from_fn(|pair| from_fn(|half| row(pair, half)))
+}
 
-    #[inline(always)]
-    fn accumulate<S: Simd>(&self, simd: S, mut sums: [S::Ints; 2], input: &Vector) -> [S::Ints; 2] {
-        // `black_box` keeps the input in memory, from where a pair is broadcast in one load. Without
-        // it, the compiler inlines the input's computation here, one scalar at a time.
-        for (rows, &pair) in self.0.iter().zip(black_box(input).0.as_chunks().0) {
+/// The sums of one [`Layer`], or of several that add to the same outputs.
+#[inline(always)]
+fn multiply<S: Simd>(simd: S, layers: &[[Vector; 2]], inputs: &[i16]) -> [S::Ints; 2] {
+    /// So many pairs of inputs make one round of the loop.
+    const ROUND: usize = 4;
+    // `black_box` keeps the inputs in memory, from where a pair is broadcast in one load. It also hides
+    // their count. Given all products at once, the compiler spills some or adds them in one long chain.
+    let pairs = black_box(inputs).as_chunks::<2>().0;
+    let mut sums = [simd.zero(); 2];
+    for (rows, pairs) in layers.as_chunks::<ROUND>().0.iter().zip(pairs.as_chunks::<ROUND>().0) {
+        for (rows, &pair) in rows.iter().zip(pairs) {
             let pair = simd.repeat_pair(pair);
             for (sum, row) in sums.iter_mut().zip(rows) {
                 *sum = simd.add_ints(*sum, simd.multiply_pairs(pair, simd.load(row)));
             }
         }
-        sums
     }
+    sums
 }
 
 /// Scales a layer's sums back to [`ONE`], adds the bias, and applies the activation.

@@ -1,6 +1,6 @@
 //! One rule's weights, laid out for the kernels, and the accumulator that they give.
 
-use std::array::from_fn;
+use std::{array::from_fn, hint::black_box, sync::Arc};
 
 use super::{
     Weights,
@@ -43,10 +43,9 @@ impl Accumulator {
 
     #[inline(always)]
     fn add_to_board<S: Simd>(&mut self, simd: S, gains: [S::Shorts; 2]) {
-        self.board = [
-            plus(&self.board[0], &simd.store(gains[0])),
-            plus(&self.board[1], &simd.store(gains[1])),
-        ];
+        // Or the compiler starts to take the vectors apart inside the loop that adds them up.
+        let gains = black_box([simd.store(gains[0]), simd.store(gains[1])]);
+        self.board = [plus(&self.board[0], &gains[0]), plus(&self.board[1], &gains[1])];
     }
 }
 
@@ -55,7 +54,8 @@ pub struct Network {
     codebook: Box<[[Vector; 2]; Pattern::LIMIT]>,
     /// These two are by the side to move.
     pub(super) line_codebooks: [Box<LineCodebook>; 2],
-    pub(super) heads: [Box<Heads>; 2],
+    /// Where both sides have one model they share these, since two copies overflow the first cache.
+    pub(super) heads: [Arc<Heads>; 2],
 }
 
 impl Network {
@@ -87,12 +87,10 @@ impl Network {
                 line_codebooks[mover][pattern] = lines(pattern, mover);
             }
         }
-        Self {
-            codebook,
-            line_codebooks,
-            heads: Colour::BOTH
-                .map(|mover| Box::new(Heads::new(mover, |row| weights.row(models[mover] + row)))),
-        }
+        let heads = |model| Arc::new(Heads::new(|row| weights.row(model + row)));
+        let black = heads(models[0]);
+        let white = if models[1] == models[0] { black.clone() } else { heads(models[1]) };
+        Self { codebook, line_codebooks, heads: [black, white] }
     }
 
     #[inline(always)]
@@ -138,8 +136,8 @@ impl Network {
         cells: &CellSet,
         colours: [Colour; 2],
     ) -> [Vector; 2] {
-        let (mut sums, mut cells) = ([simd.load(&Vector::ZERO); 2], cells.clone());
-        while let Some(cell) = cells.pop() {
+        let mut sums = [simd.load(&Vector::ZERO); 2];
+        for cell in cells {
             for (sum, colour) in sums.iter_mut().zip(colours) {
                 *sum = simd.add(*sum, self.channels(simd, board.patterns(cell), colour));
             }

@@ -25,7 +25,7 @@ const EFFECTS: [u8; 16] = [0, 0, 0, 0, 0, 0, 1, 1, 1, 2, 2, 3, 3, 4, 5, 5];
 /// In place of an effect, for the pivot's own mark.
 const ITSELF: usize = features::EFFECTS - 1;
 
-/// Something that a pivot adds up, numbered as the board has it, whoever is to move.
+/// Something that a pivot adds up, numbered so that the board gives it in few steps.
 ///
 /// Every pivot has the same number of terms, since the end of a loop over its partners could not be
 /// predicted. So each cell within reach is a term, and adds nothing unless it is marked.
@@ -41,17 +41,12 @@ impl Term {
     const COUNT: usize = 1024;
     const UNMARKED: u8 = 0;
 
-    /// Its row among the weights, counted from [`features::PIVOTS`], for a pivot of `colour`.
-    fn row(self, colour: Colour, mover: Colour) -> Option<usize> {
-        let side = usize::from(colour != mover);
+    /// Its row among the weights, counted from [`features::PIVOTS`], for the mover's pivot if `side` is 0.
+    fn row(self, side: usize) -> Option<usize> {
         let Some(at) = self.0.checked_sub(Self::PARTNERS) else {
-            let shapes = [self.0 % 16, self.0 / 16 % 16];
-            let shapes = 16 * shapes[colour] + shapes[!colour];
-            return Some(features::pivot_shapes_row(side, self.0 >= Self::ALONG, shapes));
+            return Some(features::pivot_shapes_row(side, self.0 >= Self::ALONG, self.0 % 256));
         };
         let (effect, mark) = (at / Self::PER_EFFECT, (at % Self::PER_EFFECT).checked_sub(1)?);
-        let classes = [mark / 2 / CLASSES, mark / 2 % CLASSES];
-        let mark = features::mark([classes[mover], classes[!mover]], mark % 2 == 1);
         (effect < features::EFFECTS).then(|| features::partner_row(side, effect, mark))
     }
 }
@@ -73,7 +68,7 @@ const MARGIN: usize = 4 * (1 << i8::BITS) / 2;
 
 /// Finds a position's pivots.
 pub struct Pivots {
-    /// For the forcing points, the defences and the suspects: one more than their mark as Black sees it.
+    /// For the forcing points, the defences and the suspects: one more than their mark.
     marks: [u8; Cell::COUNT + 2 * MARGIN],
     /// Each is eight times its cell's index, plus its bit of [`pivot_lines`]. Eight are written at once.
     found: [u16; MAX_PIVOTS + 8],
@@ -106,10 +101,10 @@ impl Pivots {
     #[inline(always)]
     fn find(&mut self, board: &Board, defences: &CellSet) -> usize {
         let forcing = board.forcing_cells(Colour::Black).union(board.forcing_cells(Colour::White));
-        let (mut points, mut count) = (forcing.union(defences).union(board.suspects()), 0);
+        let (points, mut count) = (forcing.union(defences).union(board.suspects()), 0);
         let marks = &mut self.marks[MARGIN..][..Cell::COUNT];
         marks.fill(Term::UNMARKED);
-        while let Some(cell) = points.pop() {
+        for cell in &points {
             marks[cell.index()] = mark(board, cell) + u8::from(defences.contains(cell));
             let (lines, new) = bit_places(pivot_lines(board.shapes_of_both(cell)));
             for (found, line) in self.found[count..][..8].iter_mut().zip(lines) {
@@ -124,17 +119,23 @@ impl Pivots {
 impl Pivot<'_> {
     /// Passes on the rows that it adds up, counted from [`features::PIVOTS`].
     pub fn for_rows(&self, mut visit: impl FnMut(usize)) {
-        let mover = self.board.to_move();
-        self.for_terms(|term| term.row(self.colour, mover).into_iter().for_each(&mut visit));
+        self.for_terms(|term| term.row(self.side()).into_iter().for_each(&mut visit));
+    }
+
+    /// 0 if it is the mover's, and else 1.
+    #[inline(always)]
+    fn side(&self) -> usize {
+        usize::from(self.colour != self.board.to_move())
     }
 
     #[inline(always)]
     fn for_terms(&self, mut visit: impl FnMut(Term)) {
-        let Self { marks, effects, board, slot, .. } = *self;
+        let Self { marks, effects, board, slot, colour } = *self;
         let [along, across @ ..] = board.shapes_from(slot);
-        visit(Term(Term::ALONG + usize::from(along)));
+        let own_first = |shapes: u8| usize::from(shapes.rotate_left(4 * !colour as u32));
+        visit(Term(Term::ALONG + own_first(along)));
         for shapes in across {
-            visit(Term(shapes.into()));
+            visit(Term(own_first(shapes)));
         }
         let (centre, stride) = (MARGIN + slot.cell().index(), STRIDES[slot.index() % 4]);
         visit(Term(Term::PARTNERS + ITSELF * Term::PER_EFFECT + usize::from(marks[centre] % 64)));
@@ -169,7 +170,7 @@ fn mark(board: &Board, cell: Cell) -> u8 {
         table
     };
     let bits = |colour| Combination::bits(board.combination(cell, colour));
-    BY_BOTH[usize::from(bits(Colour::Black) | bits(Colour::White) << 4)]
+    BY_BOTH[usize::from(bits(board.to_move()) | bits(!board.to_move()) << 4)]
 }
 
 /// A bit for each colour and direction that has at least a two, and at least a three across it.
@@ -205,15 +206,15 @@ fn pivot_lines(shapes_of_both: [u8; 4]) -> u8 {
     twos & CROSSED[usize::from(threes)]
 }
 
-/// The weights of one side to move, by the pivot's colour and by [`Term`].
+/// The weights of one model, by the pivot's side and by [`Term`].
 pub struct PivotLayer([Box<[Vector; Term::COUNT]>; 2]);
 
 impl PivotLayer {
-    pub fn new(mover: Colour, row: impl Fn(usize) -> [i16; WIDTH]) -> Self {
+    pub fn new(row: impl Fn(usize) -> [i16; WIDTH]) -> Self {
         let weights =
             |at: Option<usize>| at.map_or(Vector::ZERO, |at| Vector(row(features::PIVOTS + at)));
-        Self(Colour::BOTH.map(|colour| {
-            let terms = (0..Term::COUNT).map(|at| weights(Term(at).row(colour, mover)));
+        Self([0, 1].map(|side| {
+            let terms = (0..Term::COUNT).map(|at| weights(Term(at).row(side)));
             Vec::from_iter(terms).try_into().ok().expect("it has just been given that length")
         }))
     }
@@ -233,7 +234,7 @@ impl PivotLayer {
             defences,
             #[inline(always)]
             |pivot| {
-                let (mut sum, weights) = (simd.load(&Vector::ZERO), &*self.0[pivot.colour]);
+                let (mut sum, weights) = (simd.load(&Vector::ZERO), &*self.0[pivot.side()]);
                 pivot.for_terms(
                     #[inline(always)]
                     |term| sum = simd.add(sum, simd.load(&weights[term.0])),

@@ -33,33 +33,33 @@ impl RegionUnits {
         Self { inputs: [Half::ZERO; _], units: [Vector::ZERO; _], pooled: Vector::ZERO };
 }
 
-/// The layer of one side to move. It runs for most regions of every evaluation, so its inputs and
+/// The layer of one model. It runs for most regions of every evaluation, so its inputs and
 /// weights are bytes. Its units come out [`REGION_STEPS`] times finer than [`ONE`].
 pub struct RegionLayer {
-    /// By channel: each unit's weights for Black's sum and for White's.
+    /// By channel: each unit's weights for the mover's sum and for the opponent's.
     weights: [BytePairs; TILE_CHANNELS],
     bias: Vector,
 }
 
 impl RegionLayer {
-    pub fn new(mover: Colour, row: impl Fn(usize) -> [i16; WIDTH]) -> Self {
+    pub fn new(row: impl Fn(usize) -> [i16; WIDTH]) -> Self {
         let both = |channel| {
-            let [black, white] = Colour::BOTH.map(|colour| {
-                let side = usize::from(colour != mover);
+            let [own, other] = [0, 1].map(|side| {
                 row(features::REGION + side * TILE_CHANNELS + channel).map(|weight| weight as u8)
             });
-            BytePairs::new(Vector(from_fn(|unit| i16::from_le_bytes([black[unit], white[unit]]))))
+            BytePairs::new(Vector(from_fn(|unit| i16::from_le_bytes([own[unit], other[unit]]))))
         };
         let bias = row(features::REGION_BIAS).map(|bias| bias.wrapping_mul(REGION_STEPS as i16));
         Self { weights: from_fn(both), bias: Vector(bias) }
     }
 
     /// The sum of all regions' units, less what they would be with nothing in them. So the empty part
-    /// of a large board adds nothing. `last` must be what this layer left in it.
+    /// of a large board adds nothing. `last` must be what this layer left in it for `mover`.
     #[inline(always)]
     pub fn pool<S: Simd>(
         &self,
         simd: S,
+        mover: Colour,
         tiling: &Tiling,
         tiles: &TileSums,
         last: &mut RegionUnits,
@@ -73,7 +73,7 @@ impl RegionLayer {
                 upper[1..].iter().zip(&lower[1..]).zip(&mut last.inputs[region..])
             {
                 let right = simd.add(simd.load(above), simd.load(below));
-                let input = byte_pairs(simd, simd.add(left, right));
+                let input = byte_pairs(simd, mover, simd.add(left, right));
                 stale |= u64::from(differ(&input, known)) << region;
                 (*known, left, region) = (input, right, region + 1);
             }
@@ -104,12 +104,12 @@ fn differ(a: &Half, b: &Half) -> bool {
     a.0.iter().zip(&b.0).fold(0, |bits, (a, b)| bits | a ^ b) != 0
 }
 
-/// By channel: Black's sum in the low byte, and White's in the high one.
+/// By channel: the mover's sum in the low byte, and the opponent's in the high one.
 #[inline(always)]
-fn byte_pairs<S: Simd>(simd: S, sums: S::Shorts) -> Half {
+fn byte_pairs<S: Simd>(simd: S, mover: Colour, sums: S::Shorts) -> Half {
     let [mut pairs, white] = simd.split(simd.clip(divide(simd, sums, ONE / REGION_STEPS), 255));
     for at in 0..TILE_CHANNELS {
-        pairs.0[at] |= white.0[at] << 8;
+        pairs.0[at] = pairs.0[at] << (8 * mover as u32) | white.0[at] << (8 * !mover as u32);
     }
     pairs
 }

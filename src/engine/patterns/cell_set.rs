@@ -1,3 +1,5 @@
+use std::hint::select_unpredictable;
+
 use super::{
     Cell,
     cell::{PADDING, STRIDE},
@@ -44,20 +46,14 @@ impl CellSet {
 
     #[inline]
     pub fn iter(&self) -> Cells<'_> {
-        Cells { set: self, rows_left: self.filled_rows, row: 0, columns_left: 0 }
+        let rows_left = self.filled_rows;
+        Cells { set: self, rows_left, columns_left: self.lowest(rows_left) }
     }
 
-    /// Takes out the first cell. Unlike [`Self::iter`], it has no branch for the end of a row.
+    /// The first of the rows that have a bit in `rows`, or any row if none has.
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<Cell> {
-        if self.is_empty() {
-            return None;
-        }
-        let y = self.filled_rows.trailing_zeros() as usize % STRIDE;
-        let row = self.rows[y];
-        self.rows[y] = row & (row - 1);
-        self.filled_rows &= self.filled_rows - u32::from(self.rows[y] == 0);
-        Some(Cell::from_index(y * STRIDE + row.trailing_zeros() as usize))
+    fn lowest(&self, rows: u32) -> u32 {
+        self.rows[rows.trailing_zeros() as usize % STRIDE]
     }
 
     #[inline(always)]
@@ -158,26 +154,27 @@ impl CellList {
 /// The cells of a set, row by row.
 pub struct Cells<'a> {
     set: &'a CellSet,
+    /// The lowest is the present row.
     rows_left: u32,
-    row: usize,
     columns_left: u32,
 }
 
 impl Iterator for Cells<'_> {
     type Item = Cell;
 
-    #[inline]
+    /// The end of a row cannot be predicted, so every step fetches the next row, in case it is needed.
+    #[inline(always)]
     fn next(&mut self) -> Option<Cell> {
-        if self.columns_left == 0 {
-            if self.rows_left == 0 {
-                return None;
-            }
-            self.row = self.rows_left.trailing_zeros() as usize;
-            self.rows_left &= self.rows_left - 1;
-            self.columns_left = self.set.rows[self.row];
+        let Self { set, rows_left, columns_left } = *self;
+        if rows_left == 0 {
+            return None;
         }
-        let column = self.columns_left.trailing_zeros() as usize;
-        self.columns_left &= self.columns_left - 1;
-        Some(Cell::from_index(self.row * STRIDE + column))
+        let (later_rows, later_columns) =
+            (rows_left & (rows_left - 1), columns_left & columns_left.wrapping_sub(1));
+        let is_last = later_columns == 0;
+        self.rows_left = select_unpredictable(is_last, later_rows, rows_left);
+        self.columns_left = select_unpredictable(is_last, set.lowest(later_rows), later_columns);
+        let [y, x] = [rows_left.trailing_zeros(), columns_left.trailing_zeros()];
+        Some(Cell::from_index(y as usize * STRIDE + x as usize))
     }
 }
