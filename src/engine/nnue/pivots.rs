@@ -8,7 +8,7 @@
 
 use once_cell::sync::OnceCell;
 
-use super::features::{self, CLASSES, MARKS, PIVOT_CEILING, WIDTH};
+use super::features::{self, MARKS, PIVOT_CEILING, WIDTH};
 use crate::{
     engine::patterns::{Board, Cell, CellSet, Combination, FollowUps, LineSlot, Shape},
     game::{Colour, Direction, Rule},

@@ -5,7 +5,7 @@ use super::{
     foul::FoulJudge,
     lines::Lines,
     shape_table::ShapeTable,
-    spots::{LineSlot, Spots},
+    spots::{LineSlot, Spots, local_key},
     undo::Undo,
     zobrist,
 };
@@ -204,6 +204,18 @@ impl Board {
     #[inline]
     pub fn key_after_both(&self, cell: Cell, reply: Cell) -> u64 {
         self.key ^ zobrist::stone(cell, self.to_move) ^ zobrist::stone(reply, !self.to_move)
+    }
+
+    /// Identifies an empty cell together with its four patterns.
+    #[inline]
+    pub fn local_key(&self, cell: Cell) -> u64 {
+        local_key(cell, self.spots.of(cell))
+    }
+
+    /// What that was for the cell of the last move, or 0 if no move can be taken back.
+    #[inline]
+    pub fn last_local_key(&self) -> u64 {
+        self.height.checked_sub(1).map_or(0, |at| self.records[at].covered_key())
     }
 
     /// How many moves can be taken back.

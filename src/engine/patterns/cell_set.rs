@@ -121,8 +121,8 @@ impl<'a> IntoIterator for &'a CellSet {
     }
 }
 
-/// The cells of a large set in an array. Stepping through the set itself costs a mispredicted branch
-/// for each row.
+/// The cells of a large set in an array. They are found eight at a time, which is quicker than
+/// stepping through the set.
 pub struct CellList([Cell; Self::ROOM]);
 
 impl CellList {

@@ -24,6 +24,11 @@ impl ShapeEntry {
     }
 
     #[inline]
+    pub fn to_bits(self) -> u32 {
+        self.0
+    }
+
+    #[inline]
     pub fn pattern(self) -> Pattern {
         Pattern(self.0 as u16)
     }

@@ -102,6 +102,17 @@ impl Spots {
     }
 }
 
+/// Tells an empty cell with these entries from all others, but by chance. Its bits are not well mixed.
+#[inline(always)]
+pub fn local_key(cell: Cell, &[a, b, c, d]: &[ShapeEntry; 4]) -> u64 {
+    let pair = |low: ShapeEntry, high: ShapeEntry| {
+        u64::from(low.to_bits()) | u64::from(high.to_bits()) << 32
+    };
+    // The cell goes over the first entry's shapes, which follow from its pattern.
+    let straight = pair(a, b) ^ (cell.index() as u64) << 16;
+    straight.wrapping_mul(0xBF58_476D_1CE4_E5B9).rotate_left(32) ^ pair(c, d)
+}
+
 impl Index<LineSlot> for Spots {
     type Output = ShapeEntry;
 

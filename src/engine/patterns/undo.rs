@@ -5,7 +5,7 @@ use super::{
     classes::Change,
     lines::Lines,
     shape_table::{ShapeEntry, ShapeTable},
-    spots::{LineSlot, Spots},
+    spots::{LineSlot, Spots, local_key},
 };
 use crate::game::{Colour, Direction};
 
@@ -132,6 +132,12 @@ impl Undo {
     #[inline]
     pub fn covered(&self) -> [Pattern; 4] {
         self.spot.map(ShapeEntry::pattern)
+    }
+
+    /// And its [`local_key`].
+    #[inline]
+    pub fn covered_key(&self) -> u64 {
+        local_key(self.played, &self.spot)
     }
 
     /// Each slot changed on another cell, and the pattern that it had.

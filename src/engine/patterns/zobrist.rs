@@ -32,7 +32,7 @@ pub fn empty_board(position: &Position) -> u64 {
 
 /// The SplitMix64 generator's output at step `index`.
 pub const fn scramble(index: u64) -> u64 {
-    let mut bits = (index + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    let mut bits = index.wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     bits = (bits ^ bits >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
     bits = (bits ^ bits >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
     bits ^ bits >> 31

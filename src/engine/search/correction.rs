@@ -1,5 +1,6 @@
 //! Correction history: how far the network has been off in positions that arose in the same way.
 
+use super::tallies::nudged;
 use crate::engine::{nnue::features::threats_in_hand, patterns::Board};
 
 const BITS: u32 = 12;
@@ -28,8 +29,7 @@ impl Corrections {
         let weighted = rate * error.clamp(-MAX_ERROR, MAX_ERROR) / 100;
         let change = weighted.clamp(-MAX_CHANGE, MAX_CHANGE);
         for (table, key) in self.0[board.to_move()].iter_mut().zip(keys(board)) {
-            // The pull towards zero grows with the entry, which keeps it within the limit.
-            table[key] += (change - i32::from(table[key]) * change.abs() / LIMIT) as i16;
+            table[key] = nudged(table[key].into(), change, LIMIT);
         }
     }
 }

@@ -33,6 +33,7 @@ mod searcher;
 mod shared_prover;
 mod table;
 mod tables;
+mod tallies;
 mod time_manager;
 mod tuning;
 

@@ -3,6 +3,7 @@
 use super::{
     Job, Score,
     depth::Depth,
+    history::Outcome,
     moves::Pick,
     picker::Picker,
     searcher::{MAX_PLY, Searcher, StaticEval},
@@ -52,7 +53,7 @@ impl Node {
     }
 }
 
-/// How many of the moves that failed before a cut-off lose history.
+/// How many of the moves that fail in a position lose history.
 const BLAMED_MOVES: usize = 16;
 
 impl Searcher<'_> {
@@ -236,7 +237,7 @@ impl Searcher<'_> {
         eval: StaticEval,
         defences: Option<&Defences>,
     ) -> (Cell, Score) {
-        let (us, defending) = (self.board.to_move(), defences.is_some());
+        let defending = defences.is_some();
         // This stands if there is no move to try: then Black has only forbidden points, or the
         // threat cannot be met.
         let mut best_score =
@@ -266,10 +267,6 @@ impl Searcher<'_> {
                 best = pick.cell;
             }
             if score >= node.beta {
-                let (history, bonus) =
-                    (&mut self.data.history, node.depth.times(self.tuning.history_per_ply));
-                history.reward(us, defending, bonus, best, &failed[..tried.min(BLAMED_MOVES)]);
-                history.set_counter(us, self.board.last_moves()[0], best);
                 break;
             }
             if best == pick.cell
@@ -284,6 +281,16 @@ impl Searcher<'_> {
             tried += 1;
         }
         picker.finish(self);
+        if !self.stop_check.stopped() {
+            let outcome = Outcome {
+                depth: node.depth,
+                best,
+                is_cut_off: best != Cell::NOWHERE && best_score >= node.beta,
+                gain: best_score - eval.value,
+                failed: &failed[..tried.min(BLAMED_MOVES)],
+            };
+            self.data.history.learn(&self.board, defending, &self.tuning, &outcome);
+        }
         (best, best_score)
     }
 

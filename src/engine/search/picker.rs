@@ -1,14 +1,12 @@
 //! Hands out a position's moves, most promising first, doing no more work than is asked for.
 
 use super::{
-    Tuning,
-    history::History,
     moves::{Pick, Ranked},
     policy_cache::TopMoves,
     searcher::Searcher,
 };
 use crate::engine::{
-    patterns::{Board, Cell, CellSet},
+    patterns::{Cell, CellSet},
     threats::Defences,
 };
 
@@ -145,32 +143,16 @@ impl<'a> Picker<'a> {
             }
             top_moves
         });
-        let rank = self.ranking(board, &data.history, tuning);
-        data.moves.extend(top_moves.iter().map(|rated| rank(rated.cell(), rated.score())));
+        let bonus = data.history.bonus(board, self.defences.is_some(), tuning);
+        let rank = |rated: Ranked| Ranked::new(rated.cell(), rated.score() + bonus(rated.cell()));
+        data.moves.extend(top_moves.iter().map(rank));
     }
 
     fn list(&self, searcher: &mut Searcher, cells: &CellSet) {
         let Searcher { board, evaluator, data, tuning, .. } = searcher;
-        let rank = self.ranking(board, &data.history, tuning);
-        let rated = |cell, policy| data.moves.push(rank(cell, policy));
+        let bonus = data.history.bonus(board, self.defences.is_some(), tuning);
+        let rated = |cell, policy| data.moves.push(Ranked::new(cell, policy + bonus(cell)));
         evaluator.rate_moves(board, cells, self.defences.is_some(), rated);
-    }
-
-    /// Adds what the search has learnt of a move to its policy score.
-    #[inline]
-    fn ranking(
-        &self,
-        board: &Board,
-        history: &History,
-        tuning: &Tuning,
-    ) -> impl Fn(Cell, i32) -> Ranked {
-        let success = history.success(board.to_move(), self.defences.is_some());
-        let counter = history.counter(board.to_move(), board.last_moves()[0]);
-        move |cell, policy| {
-            let history = (i32::from(success[cell]) * tuning.history_weight) >> 10;
-            let bonus = if cell == counter { tuning.counter_bonus } else { 0 };
-            Ranked::new(cell, policy + history + bonus)
-        }
     }
 
     /// Few moves are likely, so that picking among them alone is cheap.

@@ -48,13 +48,13 @@ tunables! {
     /// `margin = rfp_base + rfp_per_ply * depth + rfp_square * depth² / 10`.
     rfp_base = 0, step 15;
     /// The RFP margin's term `rfp_per_ply * depth`.
-    rfp_per_ply = 20, step 8;
+    rfp_per_ply = 19, step 8;
     /// The RFP margin's term `rfp_square * depth² / 10`.
     rfp_square = 26, step 8;
     /// Added to the RFP margin, unscaled, when the mover faces a threat.
     rfp_defending = 117, step 30;
     /// A node that RFP ends scores `value - (value - beta) * rfp_blend / 100`.
-    rfp_blend = 30, step 15;
+    rfp_blend = 47, step 15;
 
     // Razoring.
     /// Razoring looks for fours alone if
@@ -65,18 +65,18 @@ tunables! {
 
     // Late move pruning (LMP), by the count of moves.
     /// LMP tries `(lmp_base + lmp_per_ply * depth) / 100` moves, and more only while all lose.
-    lmp_base = 52, step 80;
+    lmp_base = 160, step 80;
     /// LMP's move count grows by `lmp_per_ply / 100` for each ply of depth.
-    lmp_per_ply = 160, step 40;
+    lmp_per_ply = 148, step 40;
     /// LMP's move count is `lmp_pv / 100` higher on the principal variation.
     lmp_pv = 200, step 150;
     /// Below this depth, only the policy's cached top moves are listed, unless all of them lose.
-    top_moves_depth = 600, step 150;
+    top_moves_depth = 550, step 150;
 
     // LMP by the gap, which is how far a move's policy score trails the best move's. Letting the widest
     // gap follow the value and the uncertainty: +10 ± 18 Elo, selected.
     /// A move is pruned if its gap is over the widest gap, `gap_base + gap_per_ply * depth`.
-    gap_base = 202, step 50;
+    gap_base = 192, step 50;
     /// The widest gap's term `gap_per_ply * depth`.
     gap_per_ply = 75, step 10;
     /// Added to the widest gap on the principal variation.
@@ -111,7 +111,7 @@ tunables! {
     /// The LMR term for a late move: `lmr_late * log2(depth + 1) * log2(moves tried + 1)`.
     lmr_late = 20, step 5;
     /// The LMR term for an unlikely move: `lmr_gap * gap / 100`.
-    lmr_gap = 35, step 10;
+    lmr_gap = 21, step 10;
     /// The LMR term for a poor position: `lmr_behind * (alpha - value) / scale(u) / 100`, where `u` is
     /// the upside below alpha and the downside above it.
     lmr_behind = 24, step 10;
@@ -148,13 +148,28 @@ tunables! {
     /// Multi-cut ends a node if a move in the singular test reaches `beta + multi_cut_margin`.
     multi_cut_margin = 0, step 20;
 
-    // Move ordering.
+    // Move ordering. The local and reply histories, with the numbers that were tuned beside them:
+    // +26 Elo [+14, +37].
     /// A cut-off adds `history_per_ply * depth` to its move's history, and takes it from those before.
     history_per_ply = 120, step 30;
     /// Moves are ordered by `policy score + history * history_weight / 1024`.
-    history_weight = 26, step 5;
+    history_weight = 24, step 10;
     /// The countermove, which last refuted the opponent's move, is ordered as this much better.
-    counter_bonus = 132, step 25;
+    counter_bonus = 105, step 50;
+    /// The order also has the term `local_weight * tally / 1024`, for the move's local history.
+    local_weight = 270, step 100;
+    /// The order also has the term `reply_weight * tally / 1024`, for the move's reply history.
+    reply_weight = 200, step 90;
+    /// The best move's tallies gain `tally_bonus + tally_gain * (score - value) / 100`.
+    tally_bonus = 95, step 55;
+    /// The term `tally_gain * (score - value) / 100` of what the best move's tallies gain.
+    tally_gain = 35, step 30;
+    /// What the tallies of the other moves that were tried lose.
+    tally_malus = 165, step 60;
+    /// What the tallies of all tried moves lose if none beats alpha.
+    tally_fail_low = 38, step 28;
+    /// Each change of a tally grows by `tally_per_ply * depth` percent.
+    tally_per_ply = 14, step 14;
 
     // Correction history.
     /// A search moves its correction entries by `correction_rate * depth * (score - value) / 100`.
@@ -163,7 +178,7 @@ tunables! {
     /// downside and the upside.
     correction_weight = 96, step 25;
     /// The most that the mean uncertainty counts for when it scales the correction history.
-    correction_max_uncertainty = 250, step 80;
+    correction_max_uncertainty = 235, step 80;
 
     // The leaves.
     /// A mover who faces an open three is searched on until the depth is `-leaf_defence`.
