@@ -10,10 +10,12 @@ use crate::{
     game::{Error, Point, Position, Verdict},
 };
 
-/// The most candidates, and the nodes for each, in the first round. Each later round keeps a third
+/// The most candidates, and the most nodes for each, in the first round. Each later round keeps a third
 /// of them, and gives each four times the nodes.
 const CANDIDATES: usize = 486;
 const FIRST_NODES: u64 = 500;
+/// With fewer, a score says too little, and it is better to leave candidates out.
+const LEAST_NODES: u64 = 200;
 /// How many first moves the pairs are built on.
 const FIRST_MOVES: usize = 36;
 
@@ -44,9 +46,10 @@ pub fn balance(
             candidates = numbered.into_iter().map(extended).collect();
         }
     }
-    nearest(candidates, target, |moves, nodes| {
-        let left = shared.share(1);
-        let budget = Budget { nodes: nodes.min(left.nodes), ..left };
+    nearest(candidates, target, |moves, most_nodes, parts| {
+        let (share, left) = (shared.share(parts), shared.share(1));
+        let nodes = share.nodes.clamp(LEAST_NODES, most_nodes).min(left.nodes);
+        let budget = Budget { nodes, ..share };
         (!shared.is_spent())
             .then(|| Ok(shared.search(&after(position, moves)?, budget)?.assessment))
             .transpose()
@@ -54,18 +57,23 @@ pub fn balance(
 }
 
 /// The moves after which their first player stands nearest to `target`. `assess` searches the position
-/// after some with so many nodes, and gives `None` once the budget is spent.
+/// after some, with at most so many nodes and with one of so many parts of the budget that is left. It
+/// gives `None` once that is spent.
+///
+/// The rounds get equal parts. If the first ones took all, the choice would fall on a short search's error.
 fn nearest(
     candidates: Vec<Vec<Point>>,
     target: i32,
-    mut assess: impl FnMut(&[Point], u64) -> Result<Option<Assessment>, Error>,
+    mut assess: impl FnMut(&[Point], u64, usize) -> Result<Option<Assessment>, Error>,
 ) -> Result<Vec<Point>, Error> {
     let mut candidates = Vec::from_iter(candidates.into_iter().map(|it| (u32::MAX, it)));
     let mut nodes = FIRST_NODES;
     'rounds: while candidates.len() > 1 {
-        for at in 0..candidates.len() {
+        let count = candidates.len();
+        let rounds = 1 + (count - 1).ilog(3) as usize;
+        for at in 0..count {
             let (miss, moves) = &mut candidates[at];
-            let Some(assessment) = assess(moves, nodes)? else {
+            let Some(assessment) = assess(moves, nodes, rounds * count - at)? else {
                 // The best of the last round were searched first.
                 candidates[..at].sort_by_key(|&(miss, _)| miss);
                 break 'rounds;
@@ -99,7 +107,7 @@ mod tests {
     fn the_move_nearest_to_the_target_is_chosen_also_when_the_budget_runs_out() {
         // Moves in column x leave the side to move at 100 * x, but for a win in the last column.
         let column = |count, target, mut searches: u32| {
-            let assess = |moves: &[Point], _| {
+            let assess = |moves: &[Point], _, _| {
                 let assessment = match moves[0].x {
                     8 => Assessment::Win(9),
                     x => Assessment::Estimate(100 * i32::from(x)),
@@ -112,5 +120,17 @@ mod tests {
         assert_eq!([-610, -240, 50, -9000].map(|target| column(1, target, 99)), [6, 2, 0, 7]);
         assert_eq!(column(2, 390, 99), 4);
         assert_eq!(column(1, -610, 4), 3);
+    }
+
+    #[test]
+    fn the_last_round_gets_as_much_of_the_budget_as_the_first() {
+        let (mut left, mut shares) = (81_000, Vec::new());
+        let assess = |_: &[Point], _, parts| {
+            shares.push(left / parts);
+            left -= left / parts;
+            Ok(Some(Assessment::Estimate(0)))
+        };
+        nearest(vec![vec![Point::new(0, 0)]; 27], 0, assess).unwrap();
+        assert_eq!(shares, [vec![1000; 27], vec![3000; 9], vec![9000; 3]].concat());
     }
 }
