@@ -1,7 +1,7 @@
 /// The places of a byte's set bits, lowest first, and how many there are. Copying all eight places
 /// and then moving on by that many lists the bits without a branch.
 #[inline(always)]
-pub fn bit_places(byte: u8) -> (&'static [u16; 8], usize) {
+pub fn bit_places(byte: u8) -> ([u16; 8], usize) {
     static PLACES: [[u16; 8]; 256] = {
         let mut table = [[0; 8]; 256];
         let mut byte = 0;
@@ -15,5 +15,5 @@ pub fn bit_places(byte: u8) -> (&'static [u16; 8], usize) {
         }
         table
     };
-    (&PLACES[usize::from(byte)], byte.count_ones() as usize)
+    (PLACES[usize::from(byte)], byte.count_ones() as usize)
 }

@@ -71,7 +71,7 @@ type Layer = [[Vector; 2]; WIDTH / 2];
 
 impl Heads {
     pub fn new(row: impl Fn(usize) -> [i16; WIDTH]) -> Self {
-        let layer = |first: usize| layer(from_fn(|input| row(first + input)));
+        let layer = |first: usize| interleaved(from_fn(|input| row(first + input)));
         let by_defence = |first| from_fn(|block| from_fn(|at| row(first + 2 * block + at)));
         Self {
             threats: (features::THREATS..features::FIRST).map(&row).collect(),
@@ -97,18 +97,15 @@ impl Heads {
     #[inline(always)]
     pub fn first_layer<S: Simd>(&self, simd: S, inputs: &Inputs) -> Vector {
         let mut rows = [[0; WIDTH]; FIRST_INPUTS.len()];
-        for (row, accumulator) in rows.iter_mut().zip(inputs.accumulators) {
-            for (input, sum) in row.iter_mut().zip(accumulator) {
-                *input = (sum >> ACCUMULATOR_SHIFT).min(i16::MAX.into()) as i16;
-            }
-        }
-        for (input, &unit) in rows[2].iter_mut().zip(&inputs.regions.0) {
+        let [own, other, regions, pivots, defences @ ..] = &mut rows;
+        (*own, *other) = (halved(inputs.accumulators[0]), halved(inputs.accumulators[1]));
+        for (input, &unit) in regions.iter_mut().zip(&inputs.regions.0) {
             *input = unit.clamp(i16::MIN >> FINER, i16::MAX >> FINER) << FINER;
         }
-        rows[3] = inputs.pivots.0;
-        let mut count = 4;
+        *pivots = inputs.pivots.0;
+        let mut count = FIRST_INPUTS.len() - defences.len();
         if let Some([own, other]) = &inputs.defences {
-            (rows[4], rows[5], count) = (own.0, other.0, 6);
+            (*defences, count) = ([own.0, other.0], FIRST_INPUTS.len());
         }
         let sums = multiply(simd, self.first.as_flattened(), rows[..count].as_flattened());
         finish(simd, sums, ONE_SHIFT + FINER, &self.threats[inputs.threats], RELU)
@@ -157,6 +154,16 @@ impl Heads {
     }
 }
 
+/// An accumulator as the first layer reads it.
+#[inline(always)]
+fn halved(accumulator: &[i32; CHANNELS]) -> [i16; WIDTH] {
+    let mut row = [0; WIDTH];
+    for (input, sum) in row.iter_mut().zip(*accumulator) {
+        *input = (sum >> ACCUMULATOR_SHIFT).clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+    }
+    row
+}
+
 #[inline(always)]
 fn score_points(product: i32, bias: i16) -> i32 {
     (((product >> ONE_SHIFT) + i32::from(bias)) * SCORE_PER_LOGIT) >> ONE_SHIFT
@@ -169,7 +176,7 @@ pub fn move_score(product: i32, bonuses: [i16; 2]) -> i32 {
     (logit * POLICY_PER_LOGIT) >> ONE_SHIFT
 }
 
-fn layer(by_input: [[i16; WIDTH]; WIDTH]) -> Layer {
+fn interleaved(by_input: [[i16; WIDTH]; WIDTH]) -> Layer {
     let row = |pair: usize, half: usize| {
         Vector(from_fn(|at| by_input[2 * pair + at % 2][half * WIDTH / 2 + at / 2]))
     };

@@ -177,10 +177,12 @@ impl Network {
             let covered = self.channels(simd, board.last_covered(), colour);
             total[colour] = simd.subtract(total[colour], covered);
         }
-        after.add_to_tile(simd, tiling, board.last_moves()[0], total);
+        // A cell's gains go to its tile in the next round. In WebAssembly no load may pass a store, so
+        // a store in the same round would keep all the round's vectors waiting, and spill them.
+        let (mut cell, mut gains) = (board.last_moves()[0], total);
         for (slot, old) in board.last_changes() {
+            after.add_to_tile(simd, tiling, cell, gains);
             let [new, unchanged @ ..] = board.patterns_from(slot);
-            let mut gains = total;
             for colour in Colour::BOTH {
                 let three = self.three(simd, unchanged, colour);
                 gains[colour] = simd.subtract(
@@ -189,8 +191,9 @@ impl Network {
                 );
                 total[colour] = simd.add(total[colour], gains[colour]);
             }
-            after.add_to_tile(simd, tiling, slot.cell(), gains);
+            cell = slot.cell();
         }
+        after.add_to_tile(simd, tiling, cell, gains);
         after.add_to_board(simd, total);
     }
 }

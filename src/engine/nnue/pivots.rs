@@ -107,9 +107,8 @@ impl Pivots {
         for cell in &points {
             marks[cell.index()] = mark(board, cell) + u8::from(defences.contains(cell));
             let (lines, new) = bit_places(pivot_lines(board.shapes_of_both(cell)));
-            for (found, line) in self.found[count..][..8].iter_mut().zip(lines) {
-                *found = 8 * cell.index() as u16 + line;
-            }
+            self.found[count..][..8]
+                .copy_from_slice(&lines.map(|line| 8 * cell.index() as u16 + line));
             count = (count + new).min(MAX_PIVOTS);
         }
         count

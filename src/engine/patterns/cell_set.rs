@@ -141,9 +141,8 @@ impl CellList {
                 let x = usize::from(PADDING) + 8 * part;
                 let (places, count) = bit_places((set.rows[y] >> x) as u8);
                 let first = (y * STRIDE + x) as u16;
-                for (cell, &place) in self.0[len..][..8].iter_mut().zip(places) {
-                    *cell = Cell::from_index(usize::from(first + place));
-                }
+                let cells = places.map(|place| Cell::from_index(usize::from(first + place)));
+                self.0[len..][..8].copy_from_slice(&cells);
                 len += count;
             }
         }
