@@ -10,10 +10,14 @@ use crate::{
     game::{Error, Point, Position, Verdict},
 };
 
-/// The most candidates, and the most nodes for each, in the first round. Each later round keeps a third
-/// of them, and gives each four times the nodes.
+/// The most candidates, and the most nodes for each, in the first round.
 const CANDIDATES: usize = 486;
 const FIRST_NODES: u64 = 500;
+/// Each later round keeps one candidate in so many, and may give each so many times the nodes.
+const THINNING: usize = 3;
+const DEEPENING: u64 = 4;
+/// A lead comes out about this much larger in each round's deeper search, so the early rounds aim lower.
+const LEAD_GROWTH: f64 = 1.12;
 /// With fewer, a score says too little, and it is better to leave candidates out.
 const LEAST_NODES: u64 = 200;
 /// How many first moves the pairs are built on.
@@ -70,7 +74,8 @@ fn nearest(
     let mut nodes = FIRST_NODES;
     'rounds: while candidates.len() > 1 {
         let count = candidates.len();
-        let rounds = 1 + (count - 1).ilog(3) as usize;
+        let rounds = 1 + (count - 1).ilog(THINNING) as usize;
+        let aim = (f64::from(target) / LEAD_GROWTH.powi(rounds as i32 - 1)) as i32;
         for at in 0..count {
             let (miss, moves) = &mut candidates[at];
             let Some(assessment) = assess(moves, nodes, rounds * count - at)? else {
@@ -79,11 +84,11 @@ fn nearest(
                 break 'rounds;
             };
             let is_ours = moves.len().is_multiple_of(2);
-            *miss = imbalance(assessment, if is_ours { target } else { target.saturating_neg() });
+            *miss = imbalance(assessment, if is_ours { aim } else { aim.saturating_neg() });
         }
         candidates.sort_by_key(|&(miss, _)| miss);
-        candidates.truncate(candidates.len().div_ceil(3));
-        nodes *= 4;
+        candidates.truncate(candidates.len().div_ceil(THINNING));
+        nodes *= DEEPENING;
     }
     Ok(candidates.swap_remove(0).1)
 }
@@ -120,6 +125,16 @@ mod tests {
         assert_eq!([-610, -240, 50, -9000].map(|target| column(1, target, 99)), [6, 2, 0, 7]);
         assert_eq!(column(2, 390, 99), 4);
         assert_eq!(column(1, -610, 4), 3);
+    }
+
+    #[test]
+    fn the_early_rounds_keep_the_move_whose_lead_will_grow_to_the_target() {
+        let assess = |moves: &[Point], nodes: u64, _| {
+            let percent = [100, 112, 125, 140][(nodes / FIRST_NODES).ilog(DEEPENING) as usize];
+            Ok(Some(Assessment::Estimate(i32::from(moves[0].x) * percent / 10)))
+        };
+        let candidates = (0..81).map(|x| vec![Point::new(x, 0)]).collect();
+        assert_eq!(nearest(candidates, -504, assess).unwrap()[0].x, 36);
     }
 
     #[test]
