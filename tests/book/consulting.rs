@@ -14,12 +14,12 @@ fn column(analysis: &Json, field: &str) -> Vec<Json> {
 fn an_analysis_repeats_no_stored_depth_and_goes_past_it_when_asked() {
     let folder = Folder::new();
     let analyze = |rest: &str| folder.json(&format!("analyze {rest} --threads 1 --book a.db"));
-    let first = analyze(&format!("{QUIET} --depth 9"));
+    let first = analyze(&format!("{QUIET} --depth 11"));
     assert_eq!(column(&first, "from_book"), [false; 3]);
-    for limit in ["--depth 9", "--nodes 500"] {
+    for limit in ["--depth 11", "--nodes 500"] {
         let again = analyze(&format!("{QUIET} {limit}"));
         assert_eq!(column(&again, "win_rate"), column(&first, "win_rate"));
-        assert_eq!(column(&again, "depth"), [9; 3]);
+        assert_eq!(column(&again, "depth"), [11; 3]);
         assert_eq!(column(&again, "from_book"), [true; 3]);
         assert!(10 * again["nodes"].as_u64().unwrap() < first["nodes"].as_u64().unwrap());
         assert_eq!(again["book"], first["book"]);
@@ -28,7 +28,7 @@ fn an_analysis_repeats_no_stored_depth_and_goes_past_it_when_asked() {
     assert_eq!(column(&wider, "from_book"), [true, true, true, false, false]);
     let rates = Vec::from_iter(column(&wider, "win_rate").iter().map(|it| it.as_f64().unwrap()));
     assert!(rates.is_sorted_by(|a, b| a >= b), "{rates:?}");
-    assert_eq!(column(&analyze(&format!("{QUIET} --depth 12")), "depth"), [12; 3]);
+    assert_eq!(column(&analyze(&format!("{QUIET} --depth 14")), "depth"), [14; 3]);
 }
 
 #[test]

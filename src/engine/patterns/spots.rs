@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::{Cell, Shapes, shape_table::ShapeEntry};
+use super::{Cell, Shapes, fibonacci_hash, shape_table::ShapeEntry};
 use crate::game::{Colour, Direction};
 
 /// A cell and one direction through it.
@@ -110,7 +110,7 @@ pub fn local_key(cell: Cell, &[a, b, c, d]: &[ShapeEntry; 4]) -> u64 {
     };
     // The cell goes over the first entry's shapes, which follow from its pattern.
     let straight = pair(a, b) ^ (cell.index() as u64) << 16;
-    straight.wrapping_mul(0xBF58_476D_1CE4_E5B9).rotate_left(32) ^ pair(c, d)
+    fibonacci_hash(straight).rotate_left(32) ^ pair(c, d)
 }
 
 impl Index<LineSlot> for Spots {

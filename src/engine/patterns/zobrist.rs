@@ -1,6 +1,6 @@
 //! The random numbers whose exclusive-or identifies a position.
 
-use super::Cell;
+use super::{Cell, scramble};
 use crate::game::{Colour, Position};
 
 pub const WHITE_TO_MOVE: u64 = scramble(0);
@@ -28,12 +28,4 @@ pub fn dead_stone(cell: Cell) -> u64 {
 pub fn empty_board(position: &Position) -> u64 {
     let (width, height) = position.dimensions();
     scramble(u32::from_be_bytes([1, position.rule() as u8, width, height]).into())
-}
-
-/// The SplitMix64 generator's output at step `index`.
-pub const fn scramble(index: u64) -> u64 {
-    let mut bits = index.wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    bits = (bits ^ bits >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    bits = (bits ^ bits >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-    bits ^ bits >> 31
 }

@@ -1,7 +1,10 @@
 //! Correction history: how far the network has been off in positions that arose in the same way.
 
-use super::tallies::nudged;
-use crate::engine::{nnue::features::threats_in_hand, patterns::Board};
+use super::gravity::nudged;
+use crate::engine::{
+    nnue::features::threats_in_hand,
+    patterns::{Board, fibonacci_hash},
+};
 
 const BITS: u32 = 12;
 /// An entry stays within this, and so many of its units are a score point.
@@ -39,8 +42,8 @@ impl Corrections {
 fn keys(board: &Board) -> [usize; 2] {
     let [last, before] = board.last_moves();
     let hash = |other: usize| {
-        let key = (last.index() << 10 | other) as u32;
-        (key.wrapping_mul(0x9E37_79B1) >> (32 - BITS)) as usize
+        let key = (last.index() << 10 | other) as u64;
+        (fibonacci_hash(key) >> (u64::BITS - BITS)) as usize
     };
     [hash(before.index()), hash(threats_in_hand(board))]
 }

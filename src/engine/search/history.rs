@@ -3,12 +3,8 @@
 //! The policy cannot see why a move works. But the reason mostly lies along the move's own lines, or in
 //! the move that it answers. So a move is likely to fare as it did when those were the same.
 
-use super::{
-    Tuning,
-    depth::Depth,
-    tallies::{Context, Tallies, nudged},
-};
-use crate::engine::patterns::{Board, Cell};
+use super::{Tuning, depth::Depth, gravity::nudged, tallies::Tallies};
+use crate::engine::patterns::{Board, Cell, fibonacci_hash};
 
 pub struct History {
     /// By colour, then by whether the move was a defence. Within ±[`Self::LIMIT`].
@@ -50,7 +46,7 @@ impl History {
         let success = &self.success[us][usize::from(defending)];
         let counter = self.counters[us][board.last_moves()[0]];
         move |cell| {
-            let [local, reply] = keys(cell).map(|(context, item)| self.tallies.get(context, item));
+            let [local, reply] = keys(cell).map(|key| self.tallies.get(key));
             let tallied = local * tuning.local_weight + reply * tuning.reply_weight;
             ((i32::from(success[cell]) * tuning.history_weight + tallied) >> 10)
                 + if cell == counter { tuning.counter_bonus } else { 0 }
@@ -74,8 +70,8 @@ impl History {
         let keys = keys(board, defending);
         let percent = 100 + depth.clamp(Depth::ZERO, MAX_DEPTH).times(tuning.tally_per_ply);
         let mut nudge = |cell, change: i32| {
-            for (context, item) in keys(cell) {
-                self.tallies.nudge(context, item, change * percent / 100);
+            for key in keys(cell) {
+                self.tallies.nudge(key, change * percent / 100);
             }
         };
         if best == Cell::NOWHERE {
@@ -91,10 +87,10 @@ impl History {
 /// Gives a move's two keys: with its own patterns, and as a reply to the last move. That one counts
 /// together with the patterns that it was played on.
 #[inline]
-fn keys(board: &Board, defending: bool) -> impl Fn(Cell) -> [(Context, u64); 2] {
-    let kind = board.to_move() as u8 + 2 * u8::from(defending);
-    let (local, reply) = (Context::new(kind, 0), Context::new(4 + kind, board.last_local_key()));
-    move |cell| [(local, board.local_key(cell)), (reply, cell.index() as u64)]
+fn keys(board: &Board, defending: bool) -> impl Fn(Cell) -> [u64; 2] {
+    let kind = fibonacci_hash(1 + board.to_move() as u64 + 2 * u64::from(defending));
+    let reply = fibonacci_hash(kind ^ board.last_local_key()).rotate_left(32);
+    move |cell| [kind ^ board.local_key(cell), reply ^ cell.index() as u64]
 }
 
 #[cfg(test)]

@@ -10,6 +10,7 @@ mod datagen;
 mod delivery;
 mod depth;
 mod eval_cache;
+mod gravity;
 mod handicap;
 mod history;
 mod instant_move;
