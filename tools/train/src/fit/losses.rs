@@ -46,9 +46,10 @@ impl Losses {
         VALUE_WEIGHT * sample.value_weight * (sigmoid(logit) - target)
     }
 
-    /// Counts the policy's loss, and turns the moves' logits into their gradients.
+    /// Counts the policy's loss, and turns the moves' logits into their gradients. Only those are scaled
+    /// by `importance`, so that the losses of different weights compare.
     #[inline(always)]
-    pub fn add_policy(&mut self, sample: &Sample, logits: &mut [f32]) {
+    pub fn add_policy(&mut self, sample: &Sample, logits: &mut [f32], importance: f32) {
         if sample.moves.is_empty() {
             return;
         }
@@ -60,7 +61,7 @@ impl Losses {
             all_odds += *logit;
         }
         for (odds, policy_move) in logits.iter_mut().zip(&sample.moves) {
-            *odds = sample.policy_weight * (*odds / all_odds - policy_move.target);
+            *odds = importance * sample.policy_weight * (*odds / all_odds - policy_move.target);
         }
         self.add(POLICY, sample.policy_weight, all_odds.ln() - expected);
     }

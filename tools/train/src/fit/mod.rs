@@ -8,6 +8,7 @@ mod codebook;
 mod factors;
 mod fingerprint;
 mod held_out;
+mod importance;
 mod layer;
 mod line_sums;
 pub mod loss;

@@ -15,6 +15,7 @@ use shisan::{
 
 use super::{
     codebook::{COLOURS, Codebook},
+    importance,
     layer::{apply, apply_back},
     line_sums::LineSums,
     losses::Losses,
@@ -44,6 +45,8 @@ pub struct FloatNetwork<'a> {
     line_sums: LineSums,
     /// Each move's logit, and then the loss's gradient along it.
     moves: Vec<f32>,
+    /// The gradient takes it for a constant.
+    importance: fn(&Sample, f32, [f32; 2]) -> f32,
     pub losses: Losses,
 }
 
@@ -76,6 +79,7 @@ impl<'a> FloatNetwork<'a> {
             pivots: PivotUnits::default(),
             line_sums: LineSums::new(),
             moves: Vec::new(),
+            importance: importance::of_policy,
             losses: Losses::default(),
         }
     }
@@ -86,15 +90,13 @@ impl<'a> FloatNetwork<'a> {
             #[inline(always)]
             || {
                 let activations = self.forward(sample);
-                self.losses.add_policy(sample, &mut self.moves);
-                let d_uncertainties = self.losses.add_uncertainties(
-                    sample,
-                    activations.logit,
-                    activations.uncertainties,
-                );
+                let Activations { logit, uncertainties, .. } = activations;
+                let importance = (self.importance)(sample, logit, uncertainties);
+                self.losses.add_policy(sample, &mut self.moves, importance);
+                let d_uncertainties = self.losses.add_uncertainties(sample, logit, uncertainties);
                 // The uncertainties are measured from the value, so their loss pulls on it too.
-                let d_logit = self.losses.add_value(sample, activations.logit) - d_uncertainties[0]
-                    + d_uncertainties[1];
+                let d_logit =
+                    self.losses.add_value(sample, logit) - d_uncertainties[0] + d_uncertainties[1];
                 if let Some(gradient) =
                     gradient.filter(|_| d_logit != 0.0 || !self.moves.is_empty())
                 {

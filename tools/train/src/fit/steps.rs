@@ -29,12 +29,12 @@ use crate::{files, games::store::GameLocation, legacy};
 
 /// Games in one step.
 const BATCH: usize = 256;
-/// A step takes one played position in this many from each game, since neighbours say much the same.
+/// A step takes one tree position in this many from each game, since neighbours say much the same.
 const THINNING: usize = 6;
-/// The root moves of a position say much the same too, so their chance is this share of that.
-const ROOT_MOVE_SHARE: f32 = 0.3;
-/// The same for tree positions, which differ more.
-const TREE_SHARE: f32 = 0.6;
+/// A played position has this share of that chance, since a search meets few that are like it.
+const PLAYED_SHARE: f32 = 0.7;
+/// The same for the root moves, which differ least.
+const ROOT_MOVE_SHARE: f32 = 0.15;
 /// Unless told otherwise, a fit passes over its games this many times.
 const EPOCHS: u32 = 6;
 const RATE_FROM_RANDOM: f32 = 0.008;
@@ -167,9 +167,9 @@ fn backpropagate(
             let mut rng = Rng::with_seed(seed);
             let wanted = |kind| {
                 let share = match kind {
-                    SampleKind::Played => 1.0,
+                    SampleKind::Played => PLAYED_SHARE,
                     SampleKind::RootMove => ROOT_MOVE_SHARE,
-                    SampleKind::Tree => TREE_SHARE,
+                    SampleKind::Tree => 1.0,
                 };
                 rng.f32() * (THINNING as f32) < share
             };

@@ -25,6 +25,7 @@ fn game(league: League, seed: u64) -> TrainingGame {
 
 #[test]
 fn the_gradient_matches_finite_differences() {
+    const IMPORTANCE: f32 = 1.5;
     let (game, mut samples) = (game(League::Renju15, 3), Vec::new());
     targets::for_each(&game, |_| true, |s| samples.push(s)).unwrap();
     // Each kind of move has weights of its own.
@@ -37,10 +38,13 @@ fn the_gradient_matches_finite_differences() {
     weights.as_flattened_mut().iter_mut().for_each(|weight| *weight += 0.05 * (rng.f32() - 0.5));
     let measure = |weights: &[Row], mut gradient: Option<&mut [Row]>| {
         let mut network = FloatNetwork::new(game.rule, weights);
+        network.importance = |_, _, _| IMPORTANCE;
         samples.iter().for_each(|sample| network.learn(sample, gradient.as_deref_mut()));
         let [value, policy, uncertainties] = network.losses.sums;
         gradient.into_iter().for_each(|gradient| network.codebook.backward(weights, gradient));
-        f64::from(VALUE_WEIGHT) * value + policy + f64::from(UNCERTAINTY_WEIGHT) * uncertainties
+        f64::from(VALUE_WEIGHT) * value
+            + f64::from(IMPORTANCE) * policy
+            + f64::from(UNCERTAINTY_WEIGHT) * uncertainties
     };
     let mut gradient = vec![ZERO; weights.len()];
     measure(&weights, Some(&mut gradient));
