@@ -1,6 +1,6 @@
 //! Threads as an optional help: where the system has none to give, the caller works alone.
 
-use std::{num::NonZero, thread};
+use std::{iter, num::NonZero, thread};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -31,14 +31,19 @@ impl Helpers {
     }
 
     /// Gives each helper one of `jobs`, does `lead` on the caller's thread, and waits for all.
-    pub fn run(&self, jobs: impl Iterator<Item = impl FnOnce() + Send>, lead: impl FnOnce()) {
-        match &self.0 {
-            None => lead(),
-            Some(pool) => pool.in_place_scope(|scope| {
-                jobs.for_each(|job| scope.spawn(move |_| job()));
-                lead();
-            }),
-        }
+    pub fn run(
+        &self,
+        jobs: impl Iterator<Item = impl FnOnce() + Send> + Send,
+        lead: impl FnOnce(),
+    ) {
+        let Some(pool) = &self.0 else { return lead() };
+        // The caller may be a worker of its own rayon pool. Waiting in a rayon scope, it would take up
+        // that pool's other jobs, and so overrun its time or its stack. Hence another thread waits there.
+        let help = || pool.in_place_scope(|scope| jobs.for_each(|job| scope.spawn(move |_| job())));
+        with_helpers_on_call(iter::once(help), |start| {
+            start();
+            lead();
+        });
     }
 }
 
@@ -60,4 +65,36 @@ pub fn with_helpers_on_call(
 /// Frees `value` without making the caller wait, if a thread can be had.
 pub fn drop_in_background(value: impl Send + 'static) {
     _ = thread::Builder::new().spawn(move || drop(value));
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{
+        sync::{
+            Mutex,
+            mpsc::{RecvTimeoutError, channel},
+        },
+        time::Duration,
+    };
+
+    use super::*;
+
+    #[test]
+    fn a_rayon_worker_takes_up_no_other_job_while_it_waits_for_its_helpers() {
+        let callers = ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        let (other_job_ran, has_other_job_run) = channel();
+        let seen = Mutex::new(None);
+        callers.in_place_scope(|scope| {
+            scope.spawn(|scope| {
+                scope.spawn(|_| _ = other_job_ran.send(()));
+                let seen = &seen;
+                let help = move || {
+                    let outcome = has_other_job_run.recv_timeout(Duration::from_millis(100));
+                    *seen.lock().unwrap() = Some(outcome);
+                };
+                Helpers::new(1).run([help].into_iter(), || {});
+            });
+        });
+        assert_eq!(seen.into_inner().unwrap(), Some(Err(RecvTimeoutError::Timeout)));
+    }
 }
