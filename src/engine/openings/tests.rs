@@ -78,7 +78,8 @@ fn a_plain_advantage_is_taken() {
 
 /// The first action of an engine to which the mover stands at `value` in every position.
 fn choice_at(value: i32, game: &SeatedGame) -> Action {
-    let mut engine = constant_engine(value, Tuning::default());
+    // The searches score `value` or `-value` by turns, which the correction history would learn from.
+    let mut engine = constant_engine(value, Tuning { correction_weight: 0, ..Tuning::default() });
     decide(game, &mut engine, &nodes(3000), &Stop::new(), None).unwrap()[0]
 }
 
