@@ -40,7 +40,7 @@ fn a_path_can_be_forced_and_changes_no_result() {
 #[test]
 fn the_bench_signature() {
     let (_, output) = run(&["bench"]);
-    assert_eq!(output.lines().find(|line| line.starts_with("nodes: ")), Some("nodes: 681215"));
+    assert_eq!(output.lines().find(|line| line.starts_with("nodes: ")), Some("nodes: 337056"));
 }
 
 #[test]

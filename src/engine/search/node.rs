@@ -246,12 +246,14 @@ impl Searcher<'_> {
         let mut failed = [Cell::NOWHERE; BLAMED_MOVES];
         let mut tried = 0;
 
-        let move_count = self.tuning.lmp_move_count(&node);
-        let widest_gap = self.tuning.widest_gap(&node, eval, defending);
+        let lmp = self.tuning.lmp(&node, eval, defending);
         let top_moves_only = node.depth < Depth(self.tuning.top_moves_depth);
-        let mut picker = Picker::new(self, first.cell(), defences, widest_gap, top_moves_only);
-        while (tried < move_count || best_score.is_loss())
+        let mut picker = Picker::new(self, first.cell(), defences, lmp.widest_gap, top_moves_only);
+        // Nothing is pruned while every move has lost, which includes the time before the first.
+        while let Some(widest_gap) =
+            if best_score.is_loss() { Some(i32::MAX) } else { lmp.widest_gap_after(tried) }
             && let Some(pick) = picker.next(self, best_score.is_loss())
+            && pick.gap <= widest_gap
         {
             let extension = match first {
                 First::Skipped(cell) if cell == pick.cell => continue,

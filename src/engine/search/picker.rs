@@ -159,7 +159,7 @@ impl<'a> Picker<'a> {
     fn bring_likely_forward(&mut self, moves: &mut [Ranked]) {
         let moves = &mut moves[self.start..];
         self.best_score = moves.iter().copied().max().map_or(0, Ranked::score);
-        let least = Ranked::new(Cell::NOWHERE, self.best_score - self.widest_gap);
+        let least = Ranked::new(Cell::NOWHERE, self.best_score - self.widest_gap.max(0));
         let mut likely = 0;
         for at in 0..moves.len() {
             // Swapping every time avoids a branch that cannot be predicted.

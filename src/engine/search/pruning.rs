@@ -21,6 +21,25 @@ const GAP_AHEAD: i32 = 100;
 const GAP_BEHIND: i32 = 200;
 const GAP_UNCERTAINTY: i32 = 800;
 
+/// The limits of late move pruning in one node.
+#[derive(Clone, Copy)]
+pub struct Lmp {
+    move_count: i32,
+    /// How far the second move's score may trail the best. Below zero, there is no second move.
+    pub widest_gap: i32,
+    gap_tried: i32,
+}
+
+impl Lmp {
+    /// The widest gap for the move after `tried` others, or `None` if no move could be within it. Each
+    /// move that fails makes it likelier that all will.
+    #[inline]
+    pub fn widest_gap_after(self, tried: usize) -> Option<i32> {
+        let gap = self.widest_gap - self.gap_tried * log2(tried as i32) / 16;
+        ((tried as i32) < self.move_count && gap >= 0).then_some(gap)
+    }
+}
+
 impl Tuning {
     /// `amount` holds for a usual uncertainty.
     #[inline]
@@ -100,16 +119,19 @@ impl Tuning {
             && !node.alpha.is_win()
     }
 
-    /// Late move pruning (LMP): how many moves are tried, unless all of them lose.
+    /// Late move pruning (LMP): which moves are tried, unless all of them lose.
     #[inline]
-    pub(super) fn lmp_move_count(&self, node: &Node) -> usize {
+    pub(super) fn lmp(&self, node: &Node, eval: StaticEval, defending: bool) -> Lmp {
         let by_kind = if node.kind == NodeType::Pv { self.lmp_pv } else { 0 };
-        ((self.lmp_base + node.depth.times(self.lmp_per_ply) + by_kind) / 100).max(1) as usize
+        Lmp {
+            move_count: (self.lmp_base + node.depth.times(self.lmp_per_ply) + by_kind) / 100,
+            widest_gap: self.widest_gap(node, eval, defending),
+            gap_tried: self.gap_tried,
+        }
     }
 
-    /// How far a move's score may trail the best, unless all better ones lose.
     #[inline]
-    pub(super) fn widest_gap(
+    fn widest_gap(
         &self,
         node: &Node,
         StaticEval { value, evaluation }: StaticEval,
@@ -120,12 +142,17 @@ impl Tuning {
             self.unscaled(node.alpha - value, evaluation.upside()).clamp(-GAP_AHEAD, GAP_BEHIND);
         let sharpness = (evaluation.downside() + evaluation.upside()).min(GAP_UNCERTAINTY)
             - self.calm_uncertainty;
-        let gap = self.gap_base
+        let slope = if behind > 0 { self.gap_behind } else { self.gap_ahead };
+        let by_kind = match node.kind {
+            NodeType::Pv => self.gap_pv,
+            NodeType::Cut => self.gap_cut,
+            NodeType::All => 0,
+        };
+        self.gap_base
             + node.depth.times(self.gap_per_ply)
-            + (sharpness * self.gap_sharp - behind * self.gap_behind) / 100
-            + if node.kind == NodeType::Pv { self.gap_pv } else { 0 }
-            + if defending { self.gap_defending } else { 0 };
-        gap.max(0)
+            + (sharpness * self.gap_sharp - behind * slope) / 100
+            + by_kind
+            + if defending { self.gap_defending } else { 0 }
     }
 
     /// The depth that a move uses up. Forced sequences are narrow, so they come cheaper. In a calm
@@ -176,4 +203,21 @@ fn log2(number: i32) -> i32 {
     let number = number.max(1);
     let whole = number.ilog2() as i32;
     16 * whole + ((16 * number) >> whole) - 16
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn gaps(lmp: Lmp) -> Vec<i32> {
+        (1..).map_while(|tried| lmp.widest_gap_after(tried)).collect()
+    }
+
+    #[test]
+    fn the_widest_gap_narrows_until_the_count_or_the_gap_runs_out() {
+        let lmp = Lmp { move_count: 5, widest_gap: 300, gap_tried: 100 };
+        assert_eq!(gaps(lmp), [300, 200, 150, 100]);
+        assert_eq!(gaps(Lmp { widest_gap: 100, ..lmp }), [100, 0]);
+        assert!(gaps(Lmp { widest_gap: -1, ..lmp }).is_empty());
+    }
 }

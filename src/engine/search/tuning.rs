@@ -37,37 +37,37 @@ macro_rules! tunables {
 tunables! {
     // Uncertainty. Scaling by it: +33 Elo [+15, +51].
     /// The most that an uncertainty counts for in `scale`.
-    max_uncertainty = 703, step 150;
+    max_uncertainty = 694, step 150;
     /// What `scale` adds to an uncertainty, so that no margin shrinks to nothing.
-    uncertainty_floor = 33, step 25;
+    uncertainty_floor = 57, step 25;
 
     // Reverse futility pruning (RFP). Its narrow margins near the leaves: +17 ± 18 Elo, selected.
     /// RFP scales its margin by `(min(downside, max_uncertainty) + rfp_floor) / 150`.
-    rfp_floor = 4, step 20;
+    rfp_floor = 20, step 20;
     /// RFP ends a node if `value - margin >= beta`. Before scaling,
     /// `margin = rfp_base + rfp_per_ply * depth + rfp_square * depth² / 10`.
     rfp_base = 0, step 15;
     /// The RFP margin's term `rfp_per_ply * depth`.
-    rfp_per_ply = 19, step 8;
+    rfp_per_ply = 23, step 8;
     /// The RFP margin's term `rfp_square * depth² / 10`.
     rfp_square = 26, step 8;
     /// Added to the RFP margin, unscaled, when the mover faces a threat.
-    rfp_defending = 117, step 30;
+    rfp_defending = 116, step 30;
     /// A node that RFP ends scores `value - (value - beta) * rfp_blend / 100`.
     rfp_blend = 47, step 15;
 
     // Razoring.
     /// Razoring looks for fours alone if
     /// `value + (razor_base + razor_per_ply * depth) * scale(upside) <= alpha`.
-    razor_base = 77, step 25;
+    razor_base = 64, step 25;
     /// The razoring margin's term `razor_per_ply * depth`.
-    razor_per_ply = 49, step 12;
+    razor_per_ply = 66, step 12;
 
     // Late move pruning (LMP), by the count of moves.
     /// LMP tries `(lmp_base + lmp_per_ply * depth) / 100` moves, and more only while all lose.
-    lmp_base = 160, step 80;
+    lmp_base = 223, step 80;
     /// LMP's move count grows by `lmp_per_ply / 100` for each ply of depth.
-    lmp_per_ply = 148, step 40;
+    lmp_per_ply = 112, step 40;
     /// LMP's move count is `lmp_pv / 100` higher on the principal variation.
     lmp_pv = 200, step 150;
     /// Below this depth, only the policy's cached top moves are listed, unless all of them lose.
@@ -76,31 +76,37 @@ tunables! {
     // LMP by the gap, which is how far a move's policy score trails the best move's. Letting the widest
     // gap follow the value and the uncertainty: +10 ± 18 Elo, selected.
     /// A move is pruned if its gap is over the widest gap, `gap_base + gap_per_ply * depth`.
-    gap_base = 192, step 50;
+    gap_base = 189, step 50;
     /// The widest gap's term `gap_per_ply * depth`.
-    gap_per_ply = 75, step 10;
+    gap_per_ply = 80, step 10;
     /// Added to the widest gap on the principal variation.
-    gap_pv = 64, step 50;
+    gap_pv = 100, step 50;
     /// Added to the widest gap when the mover faces a threat.
-    gap_defending = 137, step 50;
-    /// The widest gap shrinks by `gap_behind * (alpha - value) / scale(upside) / 100`.
-    gap_behind = 110, step 30;
+    gap_defending = 75, step 50;
+    /// Added to the widest gap in a node that is expected to cut off.
+    gap_cut = 48, step 45;
+    /// Below alpha, the widest gap shrinks by `gap_behind * (alpha - value) / scale(upside) / 100`.
+    gap_behind = 220, step 45;
+    /// Above alpha, it grows by `gap_ahead * (value - alpha) / scale(upside) / 100`.
+    gap_ahead = 227, step 90;
+    /// The widest gap shrinks by `gap_tried * log2(moves tried)`.
+    gap_tried = 73, step 25;
     /// The widest gap grows by `gap_sharp * (downside + upside - calm_uncertainty) / 100`.
-    gap_sharp = 41, step 18;
+    gap_sharp = 36, step 18;
     /// At the root, the widest gap is `root_gap_base + root_gap_per_ply * depth`.
-    root_gap_base = 210, step 50;
+    root_gap_base = 220, step 50;
     /// The root's widest gap has the term `root_gap_per_ply * depth`.
     root_gap_per_ply = 55, step 10;
 
     // Fractional depth. A quiet move costs 100.
     /// The depth that a defence against a threat costs.
-    defence_cost = 63, step 15;
+    defence_cost = 97, step 15;
     /// The depth that a four costs when it only puts off a defence.
     delay_cost = 67, step 25;
     /// The depth that a four costs when the mover faces no threat.
-    four_cost = 92, step 20;
+    four_cost = 95, step 20;
     /// The depth that a three costs when the mover faces no threat.
-    three_cost = 91, step 15;
+    three_cost = 74, step 15;
     /// A position is calm if `downside + upside < calm_uncertainty`.
     calm_uncertainty = 480, step 120;
     /// In a calm position, a move costs `calm_cost * (calm_uncertainty - downside - upside) / 100`
@@ -109,18 +115,18 @@ tunables! {
 
     // Late move reductions (LMR). The reduction is the sum of the terms, and at least 0.
     /// The LMR term for a late move: `lmr_late * log2(depth + 1) * log2(moves tried + 1)`.
-    lmr_late = 20, step 5;
+    lmr_late = 24, step 5;
     /// The LMR term for an unlikely move: `lmr_gap * gap / 100`.
-    lmr_gap = 21, step 10;
+    lmr_gap = 23, step 10;
     /// The LMR term for a poor position: `lmr_behind * (alpha - value) / scale(u) / 100`, where `u` is
     /// the upside below alpha and the downside above it.
-    lmr_behind = 24, step 10;
+    lmr_behind = 49, step 10;
     /// Added to LMR in a node that is expected to cut off.
-    lmr_cut = 56, step 30;
+    lmr_cut = 82, step 30;
     /// Taken off LMR on the principal variation.
-    lmr_pv = 115, step 30;
+    lmr_pv = 118, step 30;
     /// Taken off LMR for a move that makes a three.
-    lmr_three = 118, step 25;
+    lmr_three = 142, step 25;
     /// LMR leaves at least one ply to a move that has more than this depth.
     lmr_keep_ply_depth = 300, step 100;
 
@@ -128,7 +134,7 @@ tunables! {
     /// A TT entry ends a node if `entry's depth >= depth - tt_slack`: +7 ± 18 Elo, selected.
     tt_slack = 100, step 35;
     /// Internal iterative reduction (IIR): a PV or cut node without a TT move loses this depth.
-    iir_reduction = 46, step 30;
+    iir_reduction = 73, step 30;
     /// IIR applies from this depth up.
     iir_depth = 400, step 80;
     /// Each time that a move raises alpha, the remaining moves lose this depth.
@@ -138,7 +144,7 @@ tunables! {
 
     // Singular extension and multi-cut. Their test searches all moves but the TT move, at half the depth.
     /// The TT move is tested for being the only good one from this depth up.
-    singular_depth = 650, step 80;
+    singular_depth = 701, step 80;
     /// The singular test needs a TT entry with `entry's depth >= depth - singular_slack`.
     singular_slack = 300, step 80;
     /// The TT move is singular if all others score below `entry's score - singular_per_ply * depth`.
@@ -153,13 +159,13 @@ tunables! {
     /// A cut-off adds `history_per_ply * depth` to its move's history, and takes it from those before.
     history_per_ply = 120, step 30;
     /// Moves are ordered by `policy score + history * history_weight / 1024`.
-    history_weight = 24, step 10;
+    history_weight = 29, step 10;
     /// The countermove, which last refuted the opponent's move, is ordered as this much better.
     counter_bonus = 105, step 50;
     /// The order also has the term `local_weight * tally / 1024`, for the move's local history.
-    local_weight = 270, step 100;
+    local_weight = 221, step 100;
     /// The order also has the term `reply_weight * tally / 1024`, for the move's reply history.
-    reply_weight = 200, step 90;
+    reply_weight = 225, step 90;
     /// The best move's tallies gain `tally_bonus + tally_gain * (score - value) / 100`.
     tally_bonus = 95, step 55;
     /// The term `tally_gain * (score - value) / 100` of what the best move's tallies gain.
@@ -182,9 +188,9 @@ tunables! {
 
     // The leaves.
     /// A mover who faces an open three is searched on until the depth is `-leaf_defence`.
-    leaf_defence = 116, step 40;
+    leaf_defence = 143, step 40;
     /// A leaf below beta is searched on until the depth is `-leaf_upside * (value + upside - beta) / 100`.
-    leaf_upside = 8, step 15;
+    leaf_upside = 6, step 15;
     /// Quiescence is a search by fours (VCF) of about this many nodes.
     leaf_nodes = 26, step 6;
 
