@@ -1,6 +1,6 @@
 //! What a search has found at the root.
 
-use super::{Label, Score};
+use super::{Label, Score, depth::Depth};
 use crate::engine::patterns::Cell;
 
 /// The move to play, and why.
@@ -11,6 +11,8 @@ pub struct Choice {
     pub score: Score,
     /// The last iteration that was completed.
     pub depth: u32,
+    /// That of the iteration which gave the line and the score. It may be one that was cut short.
+    pub(super) line_depth: Depth,
     pub deepest_ply: usize,
     /// The next best lines, if they were asked for.
     pub others: Vec<Choice>,
@@ -32,6 +34,7 @@ impl Choice {
             line: vec![cell],
             score,
             depth: 1,
+            line_depth: Depth::ZERO,
             deepest_ply: 1,
             others: Vec::new(),
             lost: Vec::new(),

@@ -8,6 +8,7 @@ use std::{
     time::Duration,
 };
 
+use super::iteration_race::DeepestIteration;
 use crate::platform::Instant;
 
 /// Ends a search from another thread. Clones share one flag, which stays set.
@@ -61,13 +62,15 @@ pub struct Budget {
 pub struct Control<'a> {
     pub budget: Budget,
     pub stop: &'a Stop,
+    pub(super) deepest: DeepestIteration,
     finished: AtomicBool,
     nodes: AtomicU64,
 }
 
 impl<'a> Control<'a> {
     pub fn new(budget: Budget, stop: &'a Stop) -> Self {
-        Self { budget, stop, finished: AtomicBool::new(false), nodes: AtomicU64::new(0) }
+        let (deepest, finished, nodes) = Default::default();
+        Self { budget, stop, deepest, finished, nodes }
     }
 
     pub fn finish(&self) {
@@ -85,7 +88,17 @@ pub struct StopCheck<'a> {
     pub control: &'a Control<'a>,
     reported: u64,
     next_look: u64,
-    stopped: bool,
+    /// The depth of the iteration that this thread is to give up once another has finished it.
+    race: Option<u32>,
+    state: State,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    Searching,
+    /// Stopped until the thread leaves the race.
+    Overtaken,
+    Stopped,
 }
 
 impl<'a> StopCheck<'a> {
@@ -94,7 +107,7 @@ impl<'a> StopCheck<'a> {
 
     pub fn new(control: &'a Control<'a>) -> Self {
         let next_look = Self::INTERVAL.min(control.budget.nodes);
-        Self { control, reported: 0, next_look, stopped: false }
+        Self { control, reported: 0, next_look, race: None, state: State::Searching }
     }
 
     /// Whether to stop, given this thread's node count.
@@ -103,7 +116,7 @@ impl<'a> StopCheck<'a> {
         if self.is_due(nodes) {
             self.look(nodes);
         }
-        self.stopped
+        self.stopped()
     }
 
     #[inline]
@@ -114,7 +127,22 @@ impl<'a> StopCheck<'a> {
     /// Once this holds, scores coming up from the search mean nothing.
     #[inline]
     pub fn stopped(&self) -> bool {
-        self.stopped
+        self.state != State::Searching
+    }
+
+    /// From now on, this thread also stops once any has finished the iteration of this depth.
+    pub(super) fn enter_race(&mut self, depth: u32) {
+        self.race = Some(depth);
+    }
+
+    /// Returns whether the thread was stopped only by the race. It may then search on.
+    pub(super) fn leave_race(&mut self) -> bool {
+        let was_overtaken = self.state == State::Overtaken;
+        if was_overtaken {
+            self.state = State::Searching;
+        }
+        self.race = None;
+        was_overtaken
     }
 
     /// Adds this thread's new nodes to the total, and returns that.
@@ -126,13 +154,18 @@ impl<'a> StopCheck<'a> {
     /// Like [`Self::check`], but looks at the clock now.
     #[cold]
     pub fn look(&mut self, nodes: u64) -> bool {
-        let Control { budget, stop, finished, .. } = self.control;
+        let Control { budget, stop, deepest, finished, .. } = self.control;
         let nodes_left = budget.nodes.saturating_sub(self.report(nodes));
         self.next_look = nodes + Self::INTERVAL.min(nodes_left);
-        self.stopped |= nodes_left == 0
+        if nodes_left == 0
             || stop.is_set()
             || finished.load(Relaxed)
-            || budget.max_time.is_some_and(|most| budget.started.elapsed() >= most);
-        self.stopped
+            || budget.max_time.is_some_and(|most| budget.started.elapsed() >= most)
+        {
+            self.state = State::Stopped;
+        } else if !self.stopped() && self.race.is_some_and(|depth| deepest.depth() >= depth) {
+            self.state = State::Overtaken;
+        }
+        self.stopped()
     }
 }

@@ -1,6 +1,6 @@
 //! Correction history: how far the network has been off in positions that arose in the same way.
 
-use super::gravity::nudged;
+use super::{gravity::nudged, histories::take_changes};
 use crate::engine::{
     nnue::features::threats_in_hand,
     patterns::{Board, fibonacci_hash},
@@ -14,6 +14,7 @@ const MAX_ERROR: i32 = 200;
 const MAX_CHANGE: i32 = 800;
 
 /// By the side to move, then by the kind of key.
+#[derive(Clone)]
 pub struct Corrections([[[i16; 1 << BITS]; 2]; 2]);
 
 impl Corrections {
@@ -34,6 +35,11 @@ impl Corrections {
         for (table, key) in self.0[board.to_move()].iter_mut().zip(keys(board)) {
             table[key] = nudged(table[key].into(), change, LIMIT);
         }
+    }
+
+    pub fn take_changes(&mut self, old: &Self, new: &Self) {
+        let [old, new] = [old, new].map(|it| it.0.as_flattened().as_flattened());
+        take_changes(self.0.as_flattened_mut().as_flattened_mut(), old, new);
     }
 }
 

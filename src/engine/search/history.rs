@@ -3,9 +3,10 @@
 //! The policy cannot see why a move works. But the reason mostly lies along the move's own lines, or in
 //! the move that it answers. So a move is likely to fare as it did when those were the same.
 
-use super::{Tuning, depth::Depth, gravity::nudged, tallies::Tallies};
+use super::{Tuning, depth::Depth, gravity::nudged, histories::take_changes, tallies::Tallies};
 use crate::engine::patterns::{Board, Cell, fibonacci_hash};
 
+#[derive(Clone)]
 pub struct History {
     /// By colour, then by whether the move was a defence. Within ±[`Self::LIMIT`].
     success: [[[i16; Cell::COUNT]; 2]; 2],
@@ -81,6 +82,15 @@ impl History {
             let for_gain = gain.clamp(-MAX_GAIN, MAX_GAIN) * tuning.tally_gain / 100;
             nudge(best, tuning.tally_bonus + for_gain);
         }
+    }
+
+    pub fn take_changes(&mut self, old: &Self, new: &Self) {
+        for us in 0..2 {
+            let [was, is] = [old, new].map(|it| it.success[us].as_flattened());
+            take_changes(self.success[us].as_flattened_mut(), was, is);
+            take_changes(&mut self.counters[us], &old.counters[us], &new.counters[us]);
+        }
+        self.tallies.take_changes(&old.tallies, &new.tallies);
     }
 }
 

@@ -198,7 +198,7 @@ impl Searcher<'_> {
         self.tables.transpositions.store(key, ply, entry);
         if entry.cuts(value, value) {
             let rate = node.depth.max(Depth::ZERO).times(self.tuning.correction_rate);
-            self.data.corrections.learn(&self.board, rate, score - value);
+            self.data.histories.corrections.learn(&self.board, rate, score - value);
         }
         // Pruning may have hidden what was proved before.
         if let Some(proof) = known.filter(TtEntry::is_proof) {
@@ -291,7 +291,7 @@ impl Searcher<'_> {
                 gain: best_score - eval.value,
                 failed: &failed[..tried.min(BLAMED_MOVES)],
             };
-            self.data.history.learn(&self.board, defending, &self.tuning, &outcome);
+            self.data.histories.moves.learn(&self.board, defending, &self.tuning, &outcome);
         }
         (best, best_score)
     }

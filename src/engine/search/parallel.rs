@@ -1,10 +1,16 @@
 //! Lazy SMP: every thread searches the whole position, and they help each other through the table.
+//!
+//! They also race through each iteration, and exchange their histories.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::{
+    iter::repeat_n,
+    panic::{AssertUnwindSafe, catch_unwind},
+};
 
 use super::{
     Budget, Choice, SharedSearch, Stop,
     control::Control,
+    histories::Exchange,
     searcher::{Searcher, ThreadData},
     shared_prover::{RootProofs, SharedProver},
 };
@@ -21,7 +27,8 @@ impl ThreadPool {
     /// If the system refuses more threads, the leader works alone.
     pub fn new(threads: usize, prover_bytes: usize) -> Self {
         let helpers = Helpers::new(threads - 1);
-        let thread_data = (0..=helpers.count()).map(|_| ThreadData::new()).collect();
+        let exchange = (helpers.count() > 0).then(Exchange::new);
+        let thread_data = repeat_n(exchange, 1 + helpers.count()).map(ThreadData::new).collect();
         Self { helpers, thread_data, prover: Prover::new(prover_bytes) }
     }
 
@@ -72,7 +79,8 @@ impl ThreadPool {
     }
 }
 
-/// Proofs first: the quickest win, else a move that no thread has refuted. Then depth, then score.
+/// Proofs first: the quickest win, else a move that no thread has refuted. Then the most lines, and
+/// the deepest. Scores compare only at one depth: a higher one from a shallower search is outdated.
 fn vote(choices: Vec<Option<Choice>>, root_proofs: &RootProofs) -> Option<Choice> {
     let choices: Vec<_> = choices.into_iter().flatten().collect();
     let lost = choices.iter().filter(|choice| choice.score.is_loss()).map(|c| (c.cell(), c.score));
@@ -81,6 +89,34 @@ fn vote(choices: Vec<Option<Choice>>, root_proofs: &RootProofs) -> Option<Choice
         let loss =
             losses.iter().filter(|(cell, _)| *cell == choice.cell()).map(|&(_, loss)| loss).min();
         let proved = loss.or(choice.score.is_win().then_some(choice.score));
-        (proved.unwrap_or(super::Score::DRAW), choice.depth, choice.score)
+        (proved.unwrap_or(super::Score::DRAW), choice.others.len(), choice.line_depth, choice.score)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::{
+        patterns::Cell,
+        search::{Score, depth::Depth},
+    };
+
+    /// Each thread has a cell, the depth of its line and a score.
+    fn winner(threads: &[(usize, i32, Score)], lost: &[usize]) -> usize {
+        let choices = threads.iter().map(|&(cell, plies, score)| {
+            let line_depth = Depth::plies(plies);
+            Some(Choice { line_depth, ..Choice::unsearched(Cell::from_index(cell), score) })
+        });
+        let losses = lost.iter().map(|&cell| (Cell::from_index(cell), Score::loss_in(8))).collect();
+        vote(choices.collect(), &RootProofs { win: None, losses }).unwrap().cell().index()
+    }
+
+    #[test]
+    fn a_proof_outvotes_a_deeper_line_and_that_a_higher_score() {
+        let estimates = [(1, 9, Score::estimate(80)), (2, 10, Score::estimate(-20))];
+        assert_eq!(winner(&estimates, &[]), 2);
+        assert_eq!(winner(&estimates, &[2]), 1);
+        assert_eq!(winner(&[(3, 10, Score::DRAW), estimates[1]], &[]), 3);
+        assert_eq!(winner(&[(3, 2, Score::win_in(11)), estimates[1]], &[]), 3);
+    }
 }

@@ -143,14 +143,14 @@ impl<'a> Picker<'a> {
             }
             top_moves
         });
-        let bonus = data.history.bonus(board, self.defences.is_some(), tuning);
+        let bonus = data.histories.moves.bonus(board, self.defences.is_some(), tuning);
         let rank = |rated: Ranked| Ranked::new(rated.cell(), rated.score() + bonus(rated.cell()));
         data.moves.extend(top_moves.iter().map(rank));
     }
 
     fn list(&self, searcher: &mut Searcher, cells: &CellSet) {
         let Searcher { board, evaluator, data, tuning, .. } = searcher;
-        let bonus = data.history.bonus(board, self.defences.is_some(), tuning);
+        let bonus = data.histories.moves.bonus(board, self.defences.is_some(), tuning);
         let rated = |cell, policy| data.moves.push(Ranked::new(cell, policy + bonus(cell)));
         evaluator.rate_moves(board, cells, self.defences.is_some(), rated);
     }

@@ -63,11 +63,12 @@ impl Searcher<'_> {
         let budget = self.stop_check.control.budget;
         let mut time_manager = TimeManager::new(&choice, self.evaluation());
         let done = self.options.head_start.as_ref().map_or(0, |earlier| earlier.depth);
-        // Every other helper runs a ply ahead, so that the threads do not all search alike.
+        // Every other helper starts a ply ahead, so that the threads do not all search alike.
         let mut depth = (done + 1 + self.thread_id as u32 % 2).min(budget.depth);
         let mut last_complete = None;
         while depth <= budget.depth {
-            self.iterate(root, &mut choice, depth);
+            depth = self.race(root, &mut choice, depth);
+            self.data.exchange_histories();
             if self.thread_id == 0
                 && !self.meets_distance(choice.score)
                 && !self.stop_check.stopped()
@@ -209,12 +210,14 @@ impl Searcher<'_> {
             root.moves[index].nodes += self.board.nodes() - start;
             score = self.options.known.cap(cell, score, node.depth);
 
-            let mut loss = (score.is_loss() && score < node.beta).then_some(score);
-            if score > node.alpha && !score.is_decided() && !all_lost && cell != choice.cell() {
-                loss = self.veto(cell);
-            }
-            if let Some(loss) = loss {
-                root.refute(cell, loss);
+            if score.is_loss() && score < node.beta {
+                self.found_loss(root, cell, score);
+            } else if score > node.alpha
+                && !score.is_decided()
+                && !all_lost
+                && cell != choice.cell()
+            {
+                self.veto(root, cell);
             }
             score = score.min(root.moves[index].loss.unwrap_or(Score::INFINITE));
             best = best.max(score);
@@ -226,6 +229,7 @@ impl Searcher<'_> {
                 if !choice.score.is_win() || score >= choice.score {
                     self.extend_pv(cell);
                     choice.line = self.pv[0].iter().rev().copied().collect();
+                    choice.line_depth = node.depth;
                     (choice.score, choice.deepest_ply) = (score.nudged(-noise), self.deepest_ply);
                 }
             }

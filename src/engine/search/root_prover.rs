@@ -54,29 +54,35 @@ impl Searcher<'_> {
         }
         loop {
             let Some(cell) = root.standing().nth(self.thread_id) else { break };
-            let Some(loss) = self.veto(cell) else { break };
-            root.refute(cell, loss);
+            if !self.veto(root, cell) {
+                break;
+            }
         }
     }
 
-    /// The loss that `cell` runs into, if the prover finds one.
-    pub(super) fn veto(&mut self, cell: Cell) -> Option<Score> {
+    /// Refutes `cell` if the prover finds that it loses, and returns whether it did.
+    pub(super) fn veto(&mut self, root: &mut RootMoves, cell: Cell) -> bool {
         let start = self.board.nodes();
         let node_limit = self.node_limit(self.tuning.veto_share, self.prover_nodes.veto);
         if node_limit == 0 {
-            return None;
+            return false;
         }
         self.play(cell);
         let (status, _) = self.prove(node_limit, |attempt| attempt.settle());
         self.board.undo();
         let Status::Proved(plies) = status else {
             self.prover_nodes.veto += self.board.nodes() - start;
-            return None;
+            return false;
         };
         // A refutation is not charged: it has saved the search more than it cost.
-        let loss = Score::loss_in(1 + usize::from(plies));
+        self.found_loss(root, cell, Score::loss_in(1 + usize::from(plies)));
+        true
+    }
+
+    /// Refutes `cell`, for the other threads too.
+    pub(super) fn found_loss(&self, root: &mut RootMoves, cell: Cell, loss: Score) {
+        root.refute(cell, loss);
         self.shared_prover.root_proofs().losses.push((cell, loss));
-        Some(loss)
     }
 
     fn node_limit(&self, thousandths: i32, used: u64) -> u64 {

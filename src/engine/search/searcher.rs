@@ -3,8 +3,7 @@
 use super::{
     Handicap, RootOptions, Score, Tables, Tuning,
     control::{Control, StopCheck},
-    correction::Corrections,
-    history::History,
+    histories::{Exchange, Histories},
     labels::TreeSample,
     moves::Ranked,
     shared_prover::{ProverNodes, SharedProver},
@@ -45,27 +44,34 @@ pub struct StaticEval {
 /// alignment keeps one thread's writes out of another's cache lines.
 #[repr(align(128))]
 pub struct ThreadData {
-    pub history: Box<History>,
-    pub corrections: Box<Corrections>,
+    pub histories: Box<Histories>,
+    /// A thread that works alone has none.
+    exchange: Option<Exchange>,
     pub scratch: Scratch,
     /// The moves of every position on the current path, each list after its parent's.
     pub moves: Vec<Ranked>,
 }
 
 impl ThreadData {
-    pub fn new() -> Self {
+    pub fn new(exchange: Option<Exchange>) -> Self {
         Self {
-            history: Box::new(History::EMPTY),
-            corrections: Box::new(Corrections::EMPTY),
+            histories: Box::new(Histories::EMPTY),
+            exchange,
             scratch: Scratch::new(DEAD_END_BYTES),
             moves: Vec::with_capacity(MAX_PLY * Cell::COUNT / 2),
         }
     }
 
     pub fn clear(&mut self) {
-        *self.history = History::EMPTY;
-        *self.corrections = Corrections::EMPTY;
+        *self.histories = Histories::EMPTY;
+        self.exchange.iter_mut().for_each(Exchange::clear);
         self.scratch.clear();
+    }
+
+    pub fn exchange_histories(&mut self) {
+        if let Some(exchange) = &mut self.exchange {
+            exchange.exchange(&mut self.histories);
+        }
     }
 }
 
@@ -147,7 +153,8 @@ impl<'a> Searcher<'a> {
 
     #[inline]
     pub fn static_eval(&mut self) -> StaticEval {
-        let (evaluation, learnt) = (self.evaluation(), self.data.corrections.get(&self.board));
+        let (evaluation, learnt) =
+            (self.evaluation(), self.data.histories.corrections.get(&self.board));
         let value = self.with_noise(evaluation) + self.tuning.correction(learnt, evaluation);
         StaticEval { value, evaluation }
     }

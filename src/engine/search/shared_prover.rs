@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::Score;
 use crate::engine::{patterns::Cell, prover::Prover};
 
-/// What any thread's prover has established about the root.
+/// What any thread has proved about the root.
 #[derive(Default)]
 pub struct RootProofs {
     /// The quickest win, and its line.

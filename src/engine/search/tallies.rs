@@ -1,6 +1,6 @@
 //! What recent searches have shown, for more keys than a table could have room for.
 
-use super::gravity::nudged;
+use super::{gravity::nudged, histories::take_changes};
 use crate::engine::patterns::fibonacci_hash;
 
 /// A tally stays within this.
@@ -13,6 +13,7 @@ const TAG: i16 = (1 << TAG_BITS) - 1;
 const INDEX_BITS: u32 = 15;
 
 /// A number for each key. It is 0 at first, and again once another key has taken its entry.
+#[derive(Clone)]
 pub struct Tallies([i16; 1 << INDEX_BITS]);
 
 impl Tallies {
@@ -28,6 +29,10 @@ impl Tallies {
     pub fn nudge(&mut self, key: u64, change: i32) {
         let (at, tag) = locate(key);
         self.0[at] = nudged(self.get(key), change, LIMIT) << TAG_BITS | tag;
+    }
+
+    pub fn take_changes(&mut self, old: &Self, new: &Self) {
+        take_changes(&mut self.0, &old.0, &new.0);
     }
 }
 
