@@ -11,7 +11,7 @@ use crate::{
         search::{Job, Stop, Tuning},
     },
     game::{Colour, Error, Position, Rule, Symmetry, Verdict, parse_points},
-    platform::Instant,
+    platform::{Instant, threads::give_way},
     testing::{
         after, can_make_five, constant_engine, forces_win, legal_moves, random_position,
         wins_within, with_mover,
@@ -202,6 +202,28 @@ fn an_analysis_has_distinct_legal_lines_and_no_distance_beyond_the_room() {
         }
     }
     assert!(tight >= 20, "{tight}");
+}
+
+#[test]
+fn racing_threads_report_whole_iterations_up_to_the_depth_limit() {
+    let limits = Limits { depth: Some(11), ..Limits::default() };
+    let take_turns = Stop::polling(|| {
+        give_way();
+        false
+    });
+    for count in [1, 3] {
+        let (mut engine, mut depths) = (Engine::new(), vec![0]);
+        engine.threads = 6;
+        let mut check = |lines: &[Report]| {
+            assert_eq!(BTreeSet::from_iter(lines.iter().map(|line| line.best)).len(), count);
+            assert!(lines.iter().all(|line| line.depth == lines[0].depth), "{lines:?}");
+            depths.push(lines[0].depth);
+        };
+        let lines = engine.analyse(&quiet_position(), count, &limits, &take_turns, &mut check);
+        check(&lines.unwrap());
+        assert_eq!(depths.pop(), Some(11));
+        assert!(depths.is_sorted_by(|a, b| a < b) && depths.ends_with(&[11]), "{depths:?}");
+    }
 }
 
 fn freestyle(moves: &str) -> Position {

@@ -37,41 +37,64 @@ impl DeepestIteration {
     }
 }
 
+/// An iteration searches the best line, and then the others if several are asked for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    BestLine,
+    OtherLines,
+}
+
 impl Searcher<'_> {
-    /// Brings `choice` to `depth` or beyond, by this thread's search or another's. Returns the depth.
-    pub(super) fn race(&mut self, root: &mut RootMoves, choice: &mut Choice, depth: u32) -> u32 {
+    /// Does a stage of the iteration of this depth, unless another thread finishes that iteration or a
+    /// later one first. Returns the depth that `choice` then has.
+    pub(super) fn race(
+        &mut self,
+        stage: Stage,
+        root: &mut RootMoves,
+        choice: &mut Choice,
+        depth: u32,
+    ) -> u32 {
+        let search = match stage {
+            Stage::BestLine => Self::iterate,
+            Stage::OtherLines => Self::search_multi_pv,
+        };
         let deepest = &self.stop_check.control.deepest;
         if self.is_racing(choice) && deepest.depth() < depth {
             self.stop_check.enter_race(depth);
-            self.iterate(root, choice, depth);
+            search(self, root, choice, depth);
             if !self.stop_check.leave_race() {
-                if self.is_racing(choice) && !self.stop_check.stopped() {
+                let is_last = stage == Stage::OtherLines || self.options.job.multi_pv() == 1;
+                if is_last && self.is_racing(choice) && !self.stop_check.stopped() {
                     deepest.offer(Choice { depth, ..choice.clone() });
                 }
                 return depth;
             }
         }
-        // This thread may have proved in the meantime what the other did not know.
-        let holds = |other: &Choice| self.is_racing(choice) && root.loss_of(other.cell()).is_none();
-        let adopted = deepest.choice().clone().filter(holds);
-        match adopted {
+        let other = deepest.choice().clone();
+        match other.filter(|other| self.is_racing(choice) && self.still_holds(root, other)) {
             Some(other) => {
                 root.promote_cell(other.cell());
                 *choice = other;
                 choice.depth
             }
             None => {
-                self.iterate(root, choice, depth);
+                search(self, root, choice, depth);
                 depth
             }
         }
     }
 
-    /// Only a single line with an estimate passes between threads. Several lines and labels need
-    /// this thread's own results for the other moves, and a win needs its proof.
+    /// Only estimates pass between threads, since a proof must not be given up for one. Labels need this
+    /// thread's own results for all moves.
     fn is_racing(&self, choice: &Choice) -> bool {
-        matches!(self.options.job, Job::Play { .. } | Job::Analyse { lines: 1 })
-            && !choice.score.is_decided()
+        !choice.score.is_decided() && !matches!(self.options.job, Job::Datagen(_))
+    }
+
+    /// Whether none of the lines has been refuted since it was searched.
+    fn still_holds(&self, root: &mut RootMoves, choice: &Choice) -> bool {
+        self.take_losses(root);
+        let mut lines = choice.others.iter().chain([choice]);
+        lines.all(|line| line.score.is_loss() || root.loss_of(line.cell()).is_none())
     }
 }
 
@@ -128,7 +151,7 @@ mod tests {
         let mut choice = Choice::unsearched(root.moves[0].pick.cell, Score::DRAW);
         root.moves.last_mut().unwrap().pick.cell = corner();
         prepare(&mut root, &mut choice);
-        let reached = searcher.race(&mut root, &mut choice, depth);
+        let reached = searcher.race(Stage::BestLine, &mut root, &mut choice, depth);
         (reached, choice.cell() == corner(), control.deepest.depth())
     }
 
@@ -142,12 +165,18 @@ mod tests {
     }
 
     #[test]
-    fn a_thread_with_a_proof_or_several_lines_searches_for_itself() {
+    fn a_thread_with_a_proof_searches_for_itself() {
         let alone = (3, false, 5);
         assert_eq!(race(Job::PLAY, 3, |root, _| root.refute(corner(), Score::loss_in(8))), alone);
         assert_eq!(race(Job::PLAY, 3, |_, choice| choice.score = Score::win_in(9)), alone);
-        assert_eq!(race(Job::Analyse { lines: 2 }, 3, |_, _| {}), alone);
-        assert_eq!(race(Job::EveryMove, 6, |_, _| {}), (6, false, 5));
+    }
+
+    #[test]
+    fn the_best_of_several_lines_is_not_offered_as_an_iteration() {
+        for job in [Job::Analyse { lines: 2 }, Job::EveryMove] {
+            assert_eq!(race(job, 3, |_, _| {}), (5, true, 5));
+            assert_eq!(race(job, 6, |_, _| {}), (6, false, 5));
+        }
     }
 
     #[test]

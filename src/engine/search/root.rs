@@ -3,6 +3,7 @@
 use super::{
     Choice, Handicap, Job, Score,
     depth::Depth,
+    iteration_race::Stage,
     node::{Node, NodeType},
     root_moves::RootMoves,
     searcher::Searcher,
@@ -67,7 +68,7 @@ impl Searcher<'_> {
         let mut depth = (done + 1 + self.thread_id as u32 % 2).min(budget.depth);
         let mut last_complete = None;
         while depth <= budget.depth {
-            depth = self.race(root, &mut choice, depth);
+            depth = self.race(Stage::BestLine, root, &mut choice, depth);
             self.data.exchange_histories();
             if self.thread_id == 0
                 && !self.meets_distance(choice.score)
@@ -88,7 +89,7 @@ impl Searcher<'_> {
             }
             choice.depth = depth;
             if self.options.job.multi_pv() > 1 {
-                self.search_multi_pv(root, &mut choice, depth);
+                depth = self.race(Stage::OtherLines, root, &mut choice, depth);
                 if self.stop_check.stopped() {
                     break;
                 }

@@ -49,9 +49,7 @@ impl Searcher<'_> {
     /// Refutes standing moves from the best down, until one holds out. Each thread starts at a
     /// different one, so that a replacement for a refuted move has already been looked at.
     pub(super) fn veto_best(&mut self, root: &mut RootMoves) {
-        for &(cell, loss) in &self.shared_prover.root_proofs().losses {
-            root.refute(cell, loss);
-        }
+        self.take_losses(root);
         loop {
             let Some(cell) = root.standing().nth(self.thread_id) else { break };
             if !self.veto(root, cell) {
@@ -83,6 +81,13 @@ impl Searcher<'_> {
     pub(super) fn found_loss(&self, root: &mut RootMoves, cell: Cell, loss: Score) {
         root.refute(cell, loss);
         self.shared_prover.root_proofs().losses.push((cell, loss));
+    }
+
+    /// Refutes the moves that other threads have refuted.
+    pub(super) fn take_losses(&self, root: &mut RootMoves) {
+        for &(cell, loss) in &self.shared_prover.root_proofs().losses {
+            root.refute(cell, loss);
+        }
     }
 
     fn node_limit(&self, thousandths: i32, used: u64) -> u64 {
