@@ -7,6 +7,8 @@ pub const MB: usize = 1 << 20;
 pub const FIXED_BYTES: usize = 14 * MB;
 /// A thread's board, stack, accumulators, move lists and dead ends.
 const THREAD_BYTES: usize = 7 * MB / 4;
+/// For having helpers at all: the thread that waits for them, and the histories that are exchanged.
+const HELPERS_BYTES: usize = 3 * MB / 2;
 /// [`FIXED_BYTES`] has room for the rest of the first thread.
 const FIRST_THREAD_BYTES: usize = MB / 4;
 /// The table leaves this much unused. The system counts the program's own pages too, and how many of
@@ -34,7 +36,10 @@ pub fn limit_for_hash_size(bytes: u64) -> u64 {
 }
 
 fn pool_bytes(threads: usize) -> usize {
-    FIRST_THREAD_BYTES + threads.saturating_sub(1) * THREAD_BYTES
+    match threads.saturating_sub(1) {
+        0 => FIRST_THREAD_BYTES,
+        helpers => FIRST_THREAD_BYTES + HELPERS_BYTES + helpers * THREAD_BYTES,
+    }
 }
 
 /// What fits into a memory limit.
@@ -54,7 +59,8 @@ impl MemoryPlan {
         }
         // The threads get at most half of what is free, and the table the rest.
         let free = limit - FIXED_BYTES;
-        let threads = threads.min(1 + (free / 2 - least) / (THREAD_BYTES + MIN_PROVER_BYTES));
+        let for_helpers = (free / 2 - least).saturating_sub(HELPERS_BYTES);
+        let threads = threads.min(1 + for_helpers / (THREAD_BYTES + MIN_PROVER_BYTES));
         // In a won position the graph fills about a quarter as fast as the table.
         let prover_bytes = free / 6;
         let rest = free - pool_bytes(threads) - prover_bytes - SLACK_BYTES;
@@ -128,8 +134,10 @@ mod tests {
 
     #[test]
     fn a_further_thread_is_paid_for_by_the_table() {
-        let [one, two] = [1, 2].map(|threads| MemoryPlan::new(Some(70 << 20), threads).unwrap());
-        assert_eq!((two.threads, one.max_table_bytes - two.max_table_bytes), (2, THREAD_BYTES));
+        let plans = [1, 2, 3].map(|threads| MemoryPlan::new(Some(70 << 20), threads).unwrap());
+        assert_eq!(plans.map(|plan| plan.threads), [1, 2, 3]);
+        let [one, two, three] = plans.map(|plan| plan.max_table_bytes);
+        assert_eq!([one - two, two - three], [HELPERS_BYTES + THREAD_BYTES, THREAD_BYTES]);
     }
 
     #[test]
